@@ -1,0 +1,1 @@
+"""Cards, positions, rules and advice. No pixels, no I/O. Not public: use `kabal`."""

@@ -1,0 +1,5 @@
+"""The one error that bad input raises."""
+
+
+class KabalError(Exception):
+    """Something that the user can put right. The message names the cause."""

@@ -1,0 +1,136 @@
+"""A Klondike table, which may break the rules, and a position, which cannot."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+
+from kabal_engine.cards import DECK, Card, Pile, shuffled
+from kabal_engine.errors import KabalError
+from kabal_engine.problems import BrokenRules, Problem, Trouble
+
+COLUMNS = 7
+DEALT_STOCK = 24
+
+
+@dataclass(frozen=True)
+class Rules:
+    draw: int = 1
+    passes: int | None = None  # None is unlimited
+    take_back: bool = False
+
+    def __post_init__(self) -> None:
+        if type(self.draw) is not int or self.draw not in (1, 3):
+            raise KabalError(f"draw must be 1 or 3, not {self.draw!r}.")
+        if self.passes is not None and (type(self.passes) is not int or self.passes < 1):
+            raise KabalError(f"passes must be 1 or more, or unlimited, not {self.passes!r}.")
+        if type(self.take_back) is not bool:
+            raise KabalError(f"take_back must be true or false, not {self.take_back!r}.")
+
+
+@dataclass(frozen=True)
+class Column:
+    """Both parts list the buried card first."""
+
+    down: Pile = ()
+    up: Pile = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.down and not self.up
+
+    @property
+    def uncovered(self) -> Card | None:
+        return self.up[-1] if self.up else None
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: tuple[Column, ...]
+    foundations: tuple[Card, ...] = ()  # the uncovered card of each started pile
+    stock: Pile = ()  # the next card first
+    waste: Pile = ()  # the buried card first
+    rules: Rules = Rules()
+    pass_number: int = 1
+    assumed: tuple[str, ...] = ()  # what one picture could not show
+
+    def __post_init__(self) -> None:
+        if len(self.columns) != COLUMNS:
+            raise KabalError(f"Klondike has {COLUMNS} columns, not {len(self.columns)}.")
+        if type(self.pass_number) is not int or self.pass_number < 1:
+            raise KabalError(f"The pass must be 1 or more, not {self.pass_number!r}.")
+        if self.pass_number > (self.rules.passes or self.pass_number):
+            raise KabalError(
+                f"This is pass {self.pass_number}, but the rules allow {self.rules.passes}."
+            )
+
+    def foundation_height(self, suit: str) -> int:
+        return max((card.rank for card in self.foundations if card.suit == suit), default=0)
+
+
+@dataclass(frozen=True)
+class Position(Table):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if problems := broken_rules(self):
+            raise BrokenRules(problems)
+
+    @staticmethod
+    def of(table: Table) -> "Position":
+        return Position(**vars(table))
+
+
+def builds_on(card: Card, parent: Card, steps: int = 1) -> bool:
+    """Whether `card` may lie `steps` places after `parent` in a run."""
+    return parent.rank - card.rank == steps and (card.is_red != parent.is_red) == steps % 2
+
+
+def broken_rules(table: Table) -> list[Problem]:
+    piles = [table.stock, table.waste, *(column.down + column.up for column in table.columns)]
+    in_play = Counter(card for pile in piles for card in pile if card)
+    named = in_play + Counter(table.foundations)
+    problems = [Problem(Trouble.DOUBLED_CARD, (card,)) for card in named if named[card] > 1]
+    problems += [
+        Problem(Trouble.TWIN_FOUNDATIONS, (one, other))
+        for one, other in combinations(table.foundations, 2)
+        if one.suit == other.suit
+    ]
+    problems += [
+        Problem(Trouble.UNDER_FOUNDATION, (card, highest))
+        for highest in table.foundations
+        for card in in_play
+        if card.suit == highest.suit and card.rank < highest.rank
+    ]
+    for number, column in enumerate(table.columns, 1):
+        known = [(place, card) for place, card in enumerate(column.up) if card]
+        problems += [
+            Problem(Trouble.BROKEN_RUN, (card, parent), number)
+            for (above, parent), (below, card) in pairwise(known)
+            if not builds_on(card, parent, below - above)
+        ]
+    count = sum(map(len, piles)) + sum(card.rank for card in table.foundations)
+    if count != len(DECK) and not problems:
+        all_known = all(card for pile in piles for card in pile)
+        absent = [c for c in DECK if c not in named and c.rank > table.foundation_height(c.suit)]
+        problems.append(Problem(Trouble.CARD_COUNT, tuple(absent) * all_known, count=count))
+    return problems
+
+
+def deal(number: int, rules: Rules) -> Position:
+    """A numbered deal with every card known."""
+    cards = iter(shuffled(number))
+    piles: list[list[Card]] = [[] for _ in range(COLUMNS)]
+    for row in range(COLUMNS):
+        for pile in piles[row:]:
+            pile.append(next(cards))
+    columns = tuple(Column(tuple(pile[:-1]), (pile[-1],)) for pile in piles)
+    return Position(columns, stock=tuple(cards), rules=rules)
+
+
+def as_seen(position: Position, seen: frozenset[Card | None] = frozenset()) -> Position:
+    """The position as a player knows it: of the face-down cards, only those in `seen`."""
+
+    def masked(pile: Pile) -> Pile:
+        return tuple(card if card in seen else None for card in pile)
+
+    columns = tuple(Column(masked(column.down), column.up) for column in position.columns)
+    return replace(position, columns=columns, stock=masked(position.stock))

@@ -1,0 +1,47 @@
+"""What is wrong or doubtful, as data. The app puts it into words."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from kabal_engine.cards import Card
+from kabal_engine.errors import KabalError
+
+
+class Trouble(StrEnum):
+    # Broken rules
+    DOUBLED_CARD = "doubled_card"
+    UNDER_FOUNDATION = "under_foundation"
+    TWIN_FOUNDATIONS = "twin_foundations"
+    BROKEN_RUN = "broken_run"
+    CARD_COUNT = "card_count"
+    # The picture
+    NO_CARDS = "no_cards"
+    NO_TABLE = "no_table"
+    NO_COLOUR = "no_colour"
+    NEVER_STILL = "never_still"
+    TOO_DARK = "too_dark"
+    TOO_BLURRED = "too_blurred"
+    TOO_FAR = "too_far"
+    CUT_OFF = "cut_off"
+    STRAY_CARD = "stray_card"
+    JOKER = "joker"
+    # Doubts
+    WHICH_CARD = "which_card"
+    UNREAD_CARD = "unread_card"
+    WHICH_PILE = "which_pile"
+    WHICH_COLUMNS = "which_columns"
+    WHICH_UNCOVERED = "which_uncovered"
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: Trouble
+    cards: tuple[Card, ...] = ()
+    column: int | None = None  # from 1
+    count: int | None = None
+
+
+class BrokenRules(KabalError):
+    def __init__(self, problems: list[Problem]) -> None:
+        super().__init__("; ".join(" ".join([p.kind, *map(str, p.cards)]) for p in problems))
+        self.problems = problems
