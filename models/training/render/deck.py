@@ -1,0 +1,178 @@
+"""An invented deck: one style of index, pip, court and back, drawn card by card."""
+
+import cv2
+import numpy as np
+
+from training.render.assets import Assets
+from training.render.lettering import ENGLISH, NORDIC, letter, rank_masks, word
+from training.render.paint import Array, Rng, colour, filled, inked, pick, resized, stamp
+from training.render.patterns import card_back, court_figure, ornament
+from training.render.pips import drawn_pips
+
+# Faces 0 to 51 are the engine's card numbers.
+JOKER, BACK = 52, 53
+
+_CORNERS = [(x, y) for x in (-1, 1) for y in (-1.0, 1.0)]
+_SIX = [*_CORNERS, (-1, 0), (1, 0)]
+_EIGHT = _CORNERS + [(x, y / 3) for x, y in _CORNERS]
+PIP_PLACES: dict[int, list[tuple[int, float]]] = {
+    2: [(0, -1), (0, 1)],
+    3: [(0, -1), (0, 0), (0, 1)],
+    4: _CORNERS,
+    5: [*_CORNERS, (0, 0)],
+    6: _SIX,
+    7: [*_SIX, (0, -0.5)],
+    8: [*_SIX, (0, -0.5), (0, 0.5)],
+    9: [*_EIGHT, (0, 0)],
+    10: [*_EIGHT, (0, -0.67), (0, 0.67)],
+}
+
+
+class Deck:
+    """All lengths are pixels of a card that is `width` wide."""
+
+    def __init__(
+        self, rng: Rng, assets: Assets, width: int, letters: tuple[str, ...] | None = None
+    ) -> None:
+        self.rng, self.assets = rng, assets
+        self.width, self.height = width, round(width * rng.uniform(1.36, 1.62))
+        self.paper = colour(rng.uniform(228, 250) - rng.uniform(0, 1, 3) * (14, 6, 4))
+        self.black = colour(rng.uniform(8, 55) + rng.normal(0, 4, 3))
+        self.red = colour(rng.uniform((15, 10, 155), (75, 70, 240)))
+        self.art = pick(rng, assets.art) if assets.art and rng.random() < 0.93 else None
+        self.font = pick(rng, pick(rng, assets.font_families))
+        self.jumbo = rng.random() < 0.1
+        self.four_indices = rng.random() < (0.2 if self.jumbo else 0.5)
+        self._design_index(letters or (ENGLISH if rng.random() < 0.62 else pick(rng, NORDIC)))
+        self._design_pips()
+        self._design_panel()
+        self._drawn = {BACK: card_back(rng, assets, width, self.height, self.paper)}
+
+    def _design_index(self, letters: tuple[str, ...]) -> None:
+        rng, width = self.rng, self.width
+        self.glyph = width * (rng.uniform(0.2, 0.3) if self.jumbo else rng.uniform(0.105, 0.2))
+        masks = rank_masks(rng, self.font, letters, pen_share=0.35)
+        scale = self.glyph / masks[7].shape[0]
+        widest = width * (0.25 if self.jumbo else rng.uniform(0.13, 0.18))
+        self.ranks = [
+            resized(m, min(m.shape[1] * scale, widest), m.shape[0] * scale) for m in masks
+        ]
+        half = max(self.ranks[7].shape[1], 0.8 * self.ranks[9].shape[1]) / 2
+        self.index_x = half + width * rng.uniform(0.022, 0.065)
+        self.index_y = self.glyph / 2 + width * rng.uniform(0.035, 0.1)
+        self.index_end = self.index_x + half
+
+    def _design_pips(self) -> None:
+        rng, width = self.rng, self.width
+        shapes = pick(rng, self.assets.art).pips if self.art and rng.random() < 0.45 else None
+        self.shapes = shapes or drawn_pips(rng)
+        slim = rng.uniform(0.74, 1.02) * np.array([1.05, rng.uniform(0.8, 0.95), 1, 0.97])
+        small = min(self.glyph * rng.uniform(0.55, 0.95), 2 * self.index_x - 0.03 * width)
+        large = width * (rng.uniform(0.14, 0.19) if self.jumbo else rng.uniform(0.18, 0.29))
+        self.small_pips, self.large_pips = (
+            [resized(shape, size * s, size) for shape, s in zip(self.shapes, slim, strict=True)]
+            for size in (small, large)
+        )
+        step = self.glyph * rng.uniform(0.58, 0.8) + small / 2
+        beside = rng.random() < 0.025
+        self.small_offset = (step, 0.0) if beside else (0.0, step)
+        clear = self.index_end + large * slim[0] / 2 + width * rng.uniform(-0.015, 0.05)
+        self.pip_x = min(max(clear, 0.24 * width), 0.39 * width)
+        low = self.jumbo or beside
+        self.pip_y = width * (rng.uniform(0.36, 0.46) if low else rng.uniform(0.2, 0.36))
+
+    def _design_panel(self) -> None:
+        rng, width = self.rng, self.width
+        inset = min(self.index_end + width * rng.uniform(0, 0.035), 0.3 * width)
+        self.frame = round(inset), round(self.pip_y - width * rng.uniform(0.11, 0.17))
+        self.framed = rng.random() < 0.65
+        self.frame_colour = pick(rng, [self.black, self.black, self.red, (150.0, 90.0, 40.0)])
+        self.court_pip_twice = rng.random() < 0.3
+        self.blank = filled(width, self.height, self.paper)
+        if rng.random() < (0.6 if self.jumbo else 0.1):
+            tint = colour(np.array(self.paper) - rng.uniform((25, 5, 0), (110, 35, 10)))
+            x, y = self.frame if self.jumbo or rng.random() < 0.3 else (round(0.04 * width),) * 2
+            cv2.rectangle(self.blank, (x, y), (width - 1 - x, self.height - 1 - y), tint, -1)
+
+    def index_places(self) -> list[tuple[float, float, int, int]]:
+        """x, y of each index, whether it is upright (1) and whether on its own left (1)."""
+        x, y = self.index_x, self.index_y
+        upright = [(x, y, 1, 1)] + [(self.width - x, y, 1, -1)] * self.four_indices
+        return upright + [(self.width - x, self.height - y, -1, side) for x, y, _, side in upright]
+
+    def face(self, number: int) -> Array:
+        if number not in self._drawn:
+            self._drawn[number] = self._joker() if number == JOKER else self._card(number)
+        return self._drawn[number]
+
+    def _card(self, number: int) -> Array:
+        suit, rank = number // 13, number % 13 + 1
+        card, ink = self.blank.copy(), np.zeros((self.height, self.width), np.uint8)
+        self._print_indices(ink, self.ranks[rank - 1], self.small_pips[suit])
+        if rank > 10:
+            figure = self.art.courts[suit][rank - 11] if self.art else court_figure(self.rng)
+            self._print_court(card, ink, figure, suit)
+        ink = np.maximum(ink, ink[::-1, ::-1])
+        if rank == 1:
+            self._print_ace(ink, suit)
+        for across, along in PIP_PLACES.get(rank, []):
+            pip = self.large_pips[suit]
+            x = self.width / 2 + across * (self.width / 2 - self.pip_x)
+            y = self.height / 2 + along * (self.height / 2 - self.pip_y)
+            stamp(ink, pip[::-1] if along > 0 else pip, x, y)
+        return inked(card, ink, self.red if suit in (1, 2) else self.black)
+
+    def _print_indices(self, ink: Array, glyph: Array, pip: Array) -> None:
+        for x, y, upright, side in self.index_places():
+            if upright > 0:
+                stamp(ink, glyph, x, y + max(0, (glyph.shape[0] - self.glyph) / 3))
+                stamp(ink, pip, x + side * self.small_offset[0], y + self.small_offset[1])
+
+    def _print_figure(self, card: Array, figure: Array, x: int, y: int) -> None:
+        area = card[y:-y, x:-x]
+        figure = resized(figure, area.shape[1], area.shape[0])
+        area[:] = cv2.multiply(area, figure, scale=1 / 255)
+
+    def _print_court(self, card: Array, ink: Array, figure: Array, suit: int) -> None:
+        x, y = self.frame
+        if self.framed:
+            self._print_figure(card, figure, x, y)
+            far = self.width - 1 - x, self.height - 1 - y
+            cv2.rectangle(card, (x, y), far, self.frame_colour, max(1, self.width // 130))
+        else:
+            self._print_figure(card, figure, round(0.8 * x), round(0.6 * y) + 1)
+        if not self.art or self.rng.random() < 0.5:
+            pip = self.large_pips[suit]
+            left, middle = x + 0.58 * pip.shape[1], y + 0.62 * pip.shape[0]
+            sides = [left, self.width - left]
+            for across in sides if self.court_pip_twice else [pick(self.rng, [left, *sides])]:
+                stamp(ink, pip, across, middle)
+                half_x, half_y = pip.shape[1] // 2, pip.shape[0] // 2 + 1
+                row, column = round(middle), round(across)
+                area = np.s_[max(row - half_y, 0) : row + half_y, column - half_x : column + half_x]
+                card[area] = card[::-1, ::-1][area] = self.blank[area]
+
+    def _print_ace(self, ink: Array, suit: int) -> None:
+        rng, pip = self.rng, self.large_pips[suit]
+        ornate = suit == 3 and rng.random() < 0.7
+        if ornate or rng.random() < 0.3:
+            size = self.width * rng.uniform(0.35, 0.68)
+            pip = resized(self.shapes[suit], size, size * 1.15)
+        if ornate:
+            pip = np.minimum(pip, 255 - ornament(rng, pip.shape[1], pip.shape[0]))
+            maker = word(rng, self.font, 8, self.width * 0.06)
+            stamp(ink, maker, self.width / 2, self.height * 0.8)
+        stamp(ink, pip, self.width / 2, self.height / 2)
+
+    def _joker(self) -> Array:
+        card, ink = self.blank.copy(), np.zeros((self.height, self.width), np.uint8)
+        self._print_figure(
+            card, self.art.joker if self.art else court_figure(self.rng), *self.frame
+        )
+        size = min(self.glyph, 0.11 * self.width) * self.rng.uniform(0.7, 1)
+        for n, sign in enumerate("JOKER"):
+            mask = resized(letter(self.font, sign), size * 0.8, size)
+            for x, y, upright, _ in self.index_places():
+                if upright > 0:
+                    stamp(ink, mask, x, y + 1.15 * size * n)
+        return inked(card, np.maximum(ink, ink[::-1, ::-1]), pick(self.rng, [self.red, self.black]))

@@ -1,0 +1,142 @@
+"""Where cards lie, in card widths, in the order in which they were put down."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+import numpy as np
+
+from training.render.deck import BACK, JOKER
+from training.render.paint import Rng, log_uniform, pick
+
+
+@dataclass(frozen=True)
+class Placement:
+    face: int
+    x: float
+    y: float
+    angle: float = 0.0  # radians, clockwise
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How one player lays out Klondike."""
+
+    pitch: float = 1.25
+    down_step: float = 0.2
+    up_step: float = 0.42
+    untidiness: float = 0.015
+    row_offset: float = -1.9  # from the columns' first cards to the stock; positive is below them
+    stock_on_left: bool = True
+    waste_fan: float = 0.0
+
+
+def _pile(
+    rng: Rng, faces: Sequence[int], x: float, y: float, untidiness: float, fan: float = 0
+) -> list[Placement]:
+    slips = rng.normal(0, untidiness, (len(faces), 3))
+    return [
+        Placement(face, x + n * fan + dx, y + dy, turn)
+        for n, (face, (dx, dy, turn)) in enumerate(zip(faces, slips, strict=True))
+    ]
+
+
+def klondike(
+    rng: Rng,
+    habits: Habits,
+    columns: Sequence[Sequence[int]],
+    foundations: Sequence[int],
+    waste: Sequence[int],
+    stock: int,
+) -> list[Placement]:
+    placements = []
+    for n, column in enumerate(columns):
+        x, y = n * habits.pitch, rng.normal(0, 2 * habits.untidiness)
+        for face in column:
+            placements += _pile(rng, [face], x, y, habits.untidiness)
+            step = habits.down_step if face == BACK else habits.up_step
+            y += step * (1 + np.clip(rng.normal(0, 6 * habits.untidiness), -0.35, 0.35))
+            x += rng.normal(0, habits.untidiness / 2)
+    places = [habits.pitch * (n if habits.stock_on_left else 6 - n) for n in range(7)]
+    y, slip = habits.row_offset, habits.untidiness
+    placements += _pile(rng, [BACK] * min(stock, 4), places[0], y, slip)
+    fan_start = places[1] - (0 if habits.stock_on_left else 2 * habits.waste_fan)
+    placements += _pile(rng, waste[-3:], fan_start, y, slip, habits.waste_fan)
+    for x, face in zip(places[3:], foundations, strict=False):
+        placements += _pile(rng, [face - 1, face] if face % 13 else [face], x, y, slip / 2)
+    return placements
+
+
+def _any_klondike(rng: Rng, cards: Iterator[int]) -> list[Placement]:
+    habits = Habits(
+        pitch=rng.uniform(1.02, 1.5),
+        down_step=0.012 if rng.random() < 0.1 else rng.uniform(0.1, 0.5),
+        up_step=rng.uniform(0.22, 0.6),
+        untidiness=log_uniform(rng, 0.006, 0.06),
+        row_offset=-rng.uniform(1.65, 2.1),
+        stock_on_left=rng.random() < 0.7,
+        waste_fan=pick(rng, [0, rng.uniform(0.18, 0.45)]),
+    )
+    longest = pick(rng, [2, 5, 7, 9])
+    columns = [
+        [BACK] * int(rng.integers(n + 2)) + list(islice(cards, int(rng.integers(longest))))
+        for n in range(7)
+    ]
+    columns = [c + [next(cards)] * (rng.random() < 0.85) for c in columns]
+    return klondike(rng, habits, columns, list(islice(cards, 4)), list(islice(cards, 3)), 4)
+
+
+def _pyramid(rng: Rng, cards: Iterator[int]) -> list[Placement]:
+    pitch, step, slip = rng.uniform(1.03, 1.3), rng.uniform(0.5, 1), log_uniform(rng, 0.01, 0.06)
+    placements = _pile(rng, [BACK] * 3, -3.4, 0, slip) + _pile(rng, [next(cards)], -2.2, 0, slip)
+    for row in range(7):
+        for n in range(row + 1):
+            if row < 5 or rng.random() < 0.8:
+                placements += _pile(rng, [next(cards)], (n - row / 2) * pitch, row * step, slip)
+    return placements
+
+
+def _spread(rng: Rng, cards: Iterator[int]) -> list[Placement]:
+    step, pitch = rng.uniform(0.2, 0.55), rng.uniform(1.2, 1.9)
+    rows = [list(islice(cards, 13)) for _ in range(4)]
+    slip = log_uniform(rng, 0.01, 0.05)
+    return [p for n, row in enumerate(rows) for p in _pile(rng, row, 0, n * pitch, slip, step)]
+
+
+def _hands(rng: Rng, cards: Iterator[int]) -> list[Placement]:
+    placements = []
+    for x, y in ((0, 0), (3, 0), (0, 2.7), (3, 2.7)):
+        radius, angle = log_uniform(rng, 0.4, 3), rng.uniform(0, 2 * np.pi)
+        step = rng.uniform(0.16, 0.3) / (radius + 0.7)
+        pivot_x, pivot_y = x - radius * np.sin(angle), y + radius * np.cos(angle)
+        for n, face in enumerate(islice(cards, int(rng.integers(6, 14)))):
+            turn = angle + (n - 5 + rng.normal(0, 0.15)) * step
+            at = pivot_x + radius * np.sin(turn), pivot_y - radius * np.cos(turn)
+            placements.append(Placement(face, *at, turn))
+    return placements
+
+
+def _heaps(rng: Rng, cards: Iterator[int]) -> list[Placement]:
+    """A grid of single cards, squared piles and untidy heaps."""
+    placements, pitch = [], rng.uniform(1.1, 1.7)
+    for x, y in np.ndindex(5, 3):
+        count = int(rng.integers(1, 5))
+        faces = [BACK] * count if rng.random() < 0.25 else list(islice(cards, count))
+        slip = log_uniform(rng, 0.006, 0.25)
+        for p in _pile(rng, faces, x * pitch, y * (pitch + 0.5), slip):
+            placements.append(Placement(p.face, p.x, p.y, 2 * p.angle))
+    return placements
+
+
+_KINDS: list[Callable[[Rng, Iterator[int]], list[Placement]]] = [
+    *[_any_klondike] * 7,
+    *[_heaps] * 2,
+    _pyramid,
+    _spread,
+    _hands,
+]
+
+
+def any_layout(rng: Rng) -> list[Placement]:
+    """Cards come in no order, so that a net cannot guess one from its neighbour."""
+    return pick(rng, _KINDS)(rng, cycle(rng.permutation(JOKER + 1).tolist()))

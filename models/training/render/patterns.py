@@ -1,0 +1,109 @@
+"""Ornament: card backs, and court figures for a deck that has no art."""
+
+import cv2
+import numpy as np
+
+from training.render.assets import Assets
+from training.render.lettering import word
+from training.render.paint import (
+    Array,
+    Colour,
+    Rng,
+    any_colour,
+    colour,
+    filled,
+    inked,
+    noise,
+    pick,
+    resized,
+    stamp,
+)
+from training.render.pips import drawn_pips
+
+BACK_COLOURS = ((40, 35, 190), (150, 70, 30), (28, 26, 26), (120, 120, 225), (180, 120, 80))
+COURT_COLOURS = ((45, 40, 205), (40, 200, 240), (150, 80, 40), (25, 25, 25), (250, 250, 250))
+
+
+def ornament(rng: Rng, width: int, height: int) -> Array:
+    """A mask of lattice, filigree, repeated suit signs, or nothing."""
+    kind, period = rng.random(), max(2.5, width * rng.uniform(0.03, 0.16))
+    if kind < 0.35:
+        y, x = np.mgrid[:height, :width].astype(np.float32) * (2 * np.pi / period)
+        a, b = (x + y, x - y) if rng.random() < 0.6 else (x, y)
+        field = np.maximum(np.sin(a), np.sin(b)) if rng.random() < 0.5 else np.sin(a) * np.sin(b)
+        field = 3 * (field - rng.uniform(0.2, 0.85))
+    elif kind < 0.7:
+        field = noise(rng, width, height, period / 2, period / 2)
+        field = 3 * (rng.uniform(0.2, 0.8) - abs(field + field[::-1] + field[:, ::-1]) / 1.5)
+    elif kind < 0.87:
+        return _repeated_pips(rng, width, height)
+    else:
+        field = np.full((height, width), -1.0)
+    mask: Array = (np.clip(field + 0.5, 0, 1) * 255).astype(np.uint8)
+    return mask
+
+
+def _repeated_pips(rng: Rng, width: int, height: int) -> Array:
+    mask = np.zeros((height, width), np.uint8)
+    count = int(rng.integers(4, 9))
+    size = width / count * rng.uniform(0.5, 0.85)
+    pips = [resized(pip, size, size) for pip in drawn_pips(rng)]
+    rows, frame_only = round(count * height / width), rng.random() < 0.5
+    for row in range(rows):
+        for n in range(count):
+            if not (frame_only and 0 < row < rows - 1 and 0 < n < count - 1):
+                x, y = (n + 0.5) * width / count, (row + 0.5) * height / rows
+                stamp(mask, pips[(row + n) % 4], x, y)
+    return mask
+
+
+def card_back(rng: Rng, assets: Assets, width: int, height: int, paper: Colour) -> Array:
+    ground = colour(np.array(pick(rng, BACK_COLOURS)) + rng.normal(0, 14, 3))
+    ground = any_colour(rng) if rng.random() < 0.3 else ground
+    if assets.art and rng.random() < 0.2:
+        art = pick(rng, assets.art)
+        picture = art.back if rng.random() < 0.85 else art.joker[40:-40, 20:-20]
+        back = resized(np.ascontiguousarray(picture[..., rng.permutation(3)]), width, height)
+    else:
+        pattern = ornament(rng, width, height) * rng.uniform(0.3, 1)
+        back = inked(filled(width, height, ground), pattern, paper)
+    border = round(width * rng.uniform(0.035, 0.1)) * int(rng.random() < 0.65)
+    for _ in range(pick(rng, [0, 0, 1, 2, 4])):
+        inset, weight = border + round(width * rng.uniform(0, 0.2)), rng.uniform(0.005, 0.03)
+        corners = (inset, inset), (width - 1 - inset, height - 1 - inset)
+        cv2.rectangle(back, *corners, pick(rng, [ground, paper]), max(1, round(width * weight)))
+    emblem = np.zeros((height, width), np.uint8)
+    if rng.random() < 0.35:
+        font = pick(rng, pick(rng, assets.font_families))
+        text = word(rng, font, int(rng.integers(4, 10)), width * rng.uniform(0.12, 0.45))
+        if rng.random() < 0.7:
+            text = np.rot90(resized(text, height * rng.uniform(0.5, 0.9), text.shape[0]))
+        stamp(emblem, text, width / 2, height / 2)
+    elif rng.random() < 0.4:
+        size = width * rng.uniform(0.2, 0.5)
+        stamp(emblem, resized(pick(rng, drawn_pips(rng)), size, size), width / 2, height / 2)
+    back = inked(back, emblem, pick(rng, [paper, paper, any_colour(rng)]))
+    if not border:
+        return back
+    inner = back[border:-border, border:-border]
+    return cv2.copyMakeBorder(inner, *[border] * 4, cv2.BORDER_CONSTANT, value=paper)
+
+
+def court_figure(rng: Rng) -> Array:
+    """A crowned head over a patchwork robe, and the same again upside down."""
+    half = filled(130, 130, (255, 255, 255))
+    robe = filled(130, 130, pick(rng, COURT_COLOURS[:3]))
+    for _ in range(22):
+        patch = (rng.uniform((0, 55), 130) + rng.normal(0, 20, (4, 2))).astype(np.int32)
+        cv2.fillPoly(robe, [cv2.convexHull(patch)], pick(rng, COURT_COLOURS), cv2.LINE_AA)
+        cv2.polylines(robe, [cv2.convexHull(patch)], True, COURT_COLOURS[3], 1, cv2.LINE_AA)
+    shoulders = cv2.ellipse(np.zeros((130, 130), np.uint8), (65, 130), (68, 64), 0, 0, 360, 255, -1)
+    half = inked(half, shoulders, robe)
+    x = int(rng.integers(66, 82))
+    cv2.ellipse(half, (x, 50), (25, 26), 0, 0, 360, pick(rng, COURT_COLOURS[1:4]), -1, cv2.LINE_AA)
+    cv2.ellipse(half, (x, 48), (17, 23), 0, 0, 360, (205, 225, 250), -1, cv2.LINE_AA)
+    for dx, y in ((-7, 44), (7, 44), (0, 59)):
+        cv2.line(half, (x + dx - 3, y), (x + dx + 3, y), COURT_COLOURS[3], 2, cv2.LINE_AA)
+    crown = np.array([(-19, 32), (-26, 6), (-10, 17), (0, 3), (10, 17), (26, 6), (19, 32)]) + (x, 0)
+    cv2.fillPoly(half, [crown.astype(np.int32)], pick(rng, COURT_COLOURS[:2]), cv2.LINE_AA)
+    return np.vstack([half, half[::-1, ::-1]])

@@ -1,0 +1,57 @@
+"""Suit shapes drawn from curves, no two decks alike."""
+
+import cv2
+import numpy as np
+
+from training.render.paint import Array, Rng, trimmed
+
+SIZE = 96
+
+
+def _curve(*points: tuple[float, float]) -> Array:
+    """A cubic Bézier curve."""
+    t = np.linspace(0, 1, 16)[:, None]
+    weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+    curve: Array = weights @ np.array(points)
+    return curve
+
+
+def _mirrored(*halves: Array) -> Array:
+    """Fill outlines given for x >= 0, and their mirror images."""
+    mask = np.zeros((SIZE * 3 // 2, SIZE * 3 // 2), np.uint8)
+    for half in halves:
+        for side in (1, -1):
+            outline = (half * (side, 1) + (0.75, 0.2)) * SIZE
+            cv2.fillPoly(mask, [outline.round().astype(np.int32)], 255, cv2.LINE_AA)
+    return trimmed(mask)
+
+
+def _heart(rng: Rng) -> Array:
+    dip, widest = rng.uniform(0.14, 0.32), rng.uniform(0.25, 0.36)
+    lobe = _curve((0, dip), (0.08, -0.1), (0.5, -0.08), (0.5, widest))
+    flank = _curve((0.5, widest), (0.5, widest + 0.24), (rng.uniform(0.08, 0.26), 0.72), (0, 1))
+    return np.vstack([lobe, flank])
+
+
+def _stem(rng: Rng) -> Array:
+    foot = rng.uniform(0.08, 0.24)
+    flare = _curve((0.02, 0.45), (0.02, 0.8), (foot * rng.uniform(0.2, 0.6), 0.93), (foot, 1))
+    return np.vstack([[(0, 0.45)], flare, [(0, 1)]])
+
+
+def _disc(x: float, y: float, radius: float) -> Array:
+    angles = np.linspace(0, 2 * np.pi, 32)
+    return np.column_stack([x + radius * np.cos(angles), y + radius * np.sin(angles)])
+
+
+def drawn_pips(rng: Rng) -> list[Array]:
+    """Masks of the club, diamond, heart and spade."""
+    leaf, low = rng.uniform(0.205, 0.26), rng.uniform(0.54, 0.63)
+    neck = _disc(0, low - 0.08, rng.uniform(0.07, 0.15))
+    club = _mirrored(_disc(0, leaf, leaf), _disc(0.5 - leaf, low, leaf), neck, _stem(rng))
+    sag = rng.uniform(-0.005, 0.055)
+    side = _curve((0, 0), (0.167 - sag, 0.167 + sag), (0.333 - sag, 0.333 + sag), (0.5, 0.5))
+    diamond = _mirrored(np.vstack([side, side[::-1] * (1, -1) + (0, 1)]))
+    body = rng.uniform(0.76, 0.88)
+    spade = _mirrored(_heart(rng) * (1, -body) + (0, body), _stem(rng))
+    return [club, diamond, _mirrored(_heart(rng)), spade]

@@ -1,0 +1,108 @@
+"""What lies under and over the cards: table tops, clutter and hands."""
+
+import cv2
+import numpy as np
+
+from training.render.assets import Assets
+from training.render.lettering import word
+from training.render.paint import (
+    Array,
+    Colour,
+    Rng,
+    any_colour,
+    colour,
+    filled,
+    inked,
+    log_uniform,
+    noise,
+    pick,
+    resized,
+    stamp,
+)
+from training.render.patterns import ornament
+
+SURFACES = (
+    (25, 25, 25),
+    (70, 70, 70),
+    (228, 230, 230),
+    (60, 110, 170),
+    (150, 180, 205),
+    (60, 110, 30),
+)
+
+
+def grained(rng: Rng, width: int, height: int, ground: Colour, grain: tuple[float, float]) -> Array:
+    field = noise(rng, width, height, *grain) * rng.uniform(0, 0.13)
+    field += noise(rng, width, height, 5 * grain[0], 5 * grain[1]) * rng.uniform(0, 0.07)
+    shade = cv2.cvtColor(cv2.convertScaleAbs(field, alpha=128, beta=128), cv2.COLOR_GRAY2BGR)
+    return cv2.multiply(filled(width, height, ground), shade, scale=1 / 128)
+
+
+def any_table(rng: Rng, assets: Assets, width: int, height: int, card: float) -> Array:
+    """Wood, cloth or a mat with things on it. `card` is a card's width in pixels."""
+    ground = colour(np.array(pick(rng, SURFACES)) * rng.uniform(0.8, 1.1) + rng.normal(0, 4, 3))
+    fine = log_uniform(rng, 1.5, 8)
+    grain = pick(rng, [(fine, fine), (fine, 25 * fine), (25 * fine, fine)])
+    table = grained(rng, width, height, any_colour(rng) if rng.random() < 0.25 else ground, grain)
+    if rng.random() < 0.12:
+        tile = ornament(rng, *[round(card * rng.uniform(1, 3))] * 2)
+        cloth = np.tile(tile, (height // len(tile) + 1, width // len(tile) + 1))[:height, :width]
+        table = inked(table, cloth, any_colour(rng))
+    for _ in range(pick(rng, [0, 0, 2, 5, 10])):
+        _add_shape(rng, table, card)
+    if rng.random() < 0.3:
+        table = _with_print(rng, assets, table, card)
+    return table
+
+
+def _add_shape(rng: Rng, table: Array, card: float) -> None:
+    at = rng.uniform((0, 0), table.shape[1::-1])
+    box = at.tolist(), (card * rng.uniform(0.1, 3, 2)).tolist(), rng.uniform(0, 180)
+    kind = rng.random()
+    if kind < 0.3:
+        corners = cv2.boxPoints(box).astype(np.int32)
+        cv2.fillPoly(table, [corners], any_colour(rng), cv2.LINE_AA)
+    elif kind < 0.5:
+        cv2.ellipse(table, box, any_colour(rng), pick(rng, [-1, 2, 5]), cv2.LINE_AA)
+    else:
+        steps = rng.normal(0, card / 2, 2) + np.cumsum(rng.normal(0, card / 12, (20, 2)), axis=0)
+        cable = (at + np.cumsum(steps, axis=0)).astype(np.int32)
+        cv2.polylines(table, [cable], False, any_colour(rng), int(rng.integers(1, 7)), cv2.LINE_AA)
+
+
+def _with_print(rng: Rng, assets: Assets, table: Array, card: float) -> Array:
+    """A keyboard, a newspaper or a picture: things that look like indices and are not."""
+    width, height = (round(card * rng.uniform(1.5, 3.5)) for _ in range(2))
+    ink = np.zeros((height, width), np.uint8)
+    font, size = pick(rng, pick(rng, assets.font_families)), card * rng.uniform(0.08, 0.25)
+    keys, dark = rng.random() < 0.5, rng.random() < 0.5
+    for y in np.arange(size, height, size * (2.6 if keys else 1.7)).tolist():
+        for x in np.arange(size, width, size * (2.6 if keys else 5)).tolist():
+            stamp(ink, word(rng, font, 1 if keys else 5, size), x, y)
+            if keys:
+                corner = round(x - size), round(y - size)
+                cv2.rectangle(ink, (*corner, round(2.3 * size), round(2.3 * size)), 90)
+    paper, paint = ((30.0,) * 3, (220.0,) * 3)[:: 1 if dark else -1]
+    sheet = inked(filled(width, height, paper), ink, paint)
+    if assets.art and rng.random() < 0.2:
+        sheet = resized(pick(rng, assets.art).joker, width, height)
+    turn = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), 1)
+    turn[:, 2] = rng.uniform((0, 0), table.shape[1::-1])
+    return cv2.warpAffine(sheet, turn, table.shape[1::-1], table, borderMode=cv2.BORDER_TRANSPARENT)
+
+
+def with_hand(rng: Rng, image: Array, card: float) -> tuple[Array, Array]:
+    """The picture with an arm reaching in, and the arm's mask."""
+    height, width = image.shape[:2]
+    mask = np.zeros((height, width), np.uint8)
+    palm, angle = rng.uniform((0, 0), (width, height)), rng.uniform(0, 2 * np.pi)
+    limbs = [(np.pi, 12.0, 1.0), (0.0, 0.2, 1.3)]
+    limbs += [(turn, rng.uniform(1.1, 1.8), 0.27) for turn in (-0.9, -0.35, -0.1, 0.15, 0.4)]
+    for turn, length, girth in limbs:
+        tip = palm + card * length * np.array([np.cos(angle + turn), np.sin(angle + turn)])
+        ends = [point.astype(int).tolist() for point in (palm, tip)]
+        cv2.line(mask, ends[0], ends[1], 255, round(card * girth), cv2.LINE_AA)
+    tone = colour(np.array([150, 175, 225]) * rng.uniform(0.35, 1.05))
+    shadow = cv2.blur(mask, (round(card / 2), round(card / 2))) // 2
+    skin = grained(rng, width, height, tone, (card / 3, card / 3))
+    return inked(inked(image, shadow, (0, 0, 0)), mask, skin), mask

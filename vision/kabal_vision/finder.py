@@ -1,0 +1,84 @@
+"""The finder: marks every corner index and card end in a frame, whatever the card is."""
+
+import cv2
+import numpy as np
+
+from kabal_vision.marks import MARK, Array, Kind
+from kabal_vision.runtime import Net
+
+# The net's output has one cell for each STRIDE pixels, with these channels.
+STRIDE = 4
+HEAT = slice(0, 3)  # a logit for each Kind
+OFFSET = slice(3, 5)  # from the middle of the cell to the mark, in cells
+UP, ACROSS = slice(5, 7), slice(7, 9)
+SIZES = slice(9, 12)  # logarithms of the glyph, width and length over USUAL_SIZES
+SIDE, UNCOVERED = 12, 13  # logits
+CHANNELS = 14
+USUAL_SIZES = np.array([12, 80, 120], np.float32)
+SIZE_MULTIPLE = 16
+
+FAINTEST_MARK = 0.12
+MOST_MARKS = 600
+WHITE = 225
+GREATEST_GAIN = 5.0
+
+
+def sigmoid(logits: Array) -> Array:
+    chances: Array = 0.5 + 0.5 * np.tanh(logits / 2)
+    return chances
+
+
+def find_marks(net: Net, frame: Array, scale: float) -> Array:
+    """Look at `frame` resized by `scale`. The marks come back in the frame's own pixels."""
+    height, width = frame.shape[:2]
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    look = brightened(scaled(frame, size))
+    padding = -size[1] % SIZE_MULTIPLE, -size[0] % SIZE_MULTIPLE
+    look = cv2.copyMakeBorder(look, 0, padding[0], 0, padding[1], cv2.BORDER_REPLICATE)
+    marks = _decoded(net(look[None])[0])
+    marks["at"] = (marks["at"] + 0.5) * (width / size[0], height / size[1]) - 0.5
+    for name in ("glyph", "width", "length"):
+        marks[name] /= scale
+    return marks
+
+
+def scaled(image: Array, size: tuple[int, int]) -> Array:
+    """Resize without aliasing. Exact halving is many times faster than any other area filter."""
+    if image.shape[1] >= 1.5 * size[0] and min(image.shape[:2]) >= 2:
+        return scaled(halved(image), size)
+    return cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
+
+
+def halved(image: Array) -> Array:
+    height, width = image.shape[0] // 2, image.shape[1] // 2
+    even = image[: 2 * height, : 2 * width]
+    return cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def brightness(image: Array) -> float:
+    """How bright the brightest things are, glints aside. Where there are cards, that is paper."""
+    step = max(1, max(image.shape) // 100)
+    return float(np.percentile(image[::step, ::step].max(axis=2), 99))
+
+
+def brightened(image: Array) -> Array:
+    gain = np.clip(WHITE / max(brightness(image), 1), 1, GREATEST_GAIN)
+    return cv2.convertScaleAbs(image, alpha=float(gain))
+
+
+def _decoded(output: Array) -> Array:
+    heat = output[HEAT]
+    highest_near = np.stack([cv2.dilate(heat[kind], np.ones((3, 3), np.uint8)) for kind in Kind])
+    faintest = np.log(FAINTEST_MARK / (1 - FAINTEST_MARK))
+    kinds, rows, columns = np.nonzero((heat == highest_near) & (heat > faintest))
+    cells = output[:, rows, columns].T
+    marks = np.zeros(len(cells), MARK)
+    marks["kind"], marks["score"] = kinds, sigmoid(heat[kinds, rows, columns])
+    marks["at"] = (np.column_stack([columns, rows]) + 0.5 + cells[:, OFFSET]) * STRIDE - 0.5
+    for name, channels in (("up", UP), ("across", ACROSS)):
+        marks[name] = cells[:, channels] / (np.hypot(*cells[:, channels].T)[:, None] + 1e-6)
+    sizes = np.exp(np.clip(cells[:, SIZES], -2, 2)) * USUAL_SIZES
+    marks["glyph"], marks["width"], marks["length"] = sizes.T
+    marks["side"] = 2 * sigmoid(cells[:, SIDE]) - 1
+    marks["uncovered"] = sigmoid(cells[:, UNCOVERED])
+    return marks[np.argsort(-marks["score"], kind="stable")[:MOST_MARKS]]
