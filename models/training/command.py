@@ -19,10 +19,10 @@ from training.nets import Finder, Namer
 from training.render.assets import debian_assets
 from training.shards import Scenes, render_shard, shard_file
 
-SHARDS = 100
-FINDER_STEPS, NAMER_STEPS = 30_000, 36_000
-# The namer learns the last part of its course from crops that the half-trained finder cut.
-FIRST_HALF = 0.5
+SHARDS = 64
+FINDER_STEPS, NAMER_STEPS = 20_000, 24_000
+# After this share of both courses, the namer also learns from crops that the young finder cuts.
+EARLY_SHARE = 0.175
 # Without these, glibc hands every large tensor back to the system and training is a third slower.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**31)}
 
@@ -41,7 +41,7 @@ def teach_finder(work: Path, seed: int, size: float, share: float) -> None:
 
 
 def teach_namer(work: Path, seed: int, size: float, share: float) -> None:
-    finder_net = Net(work / "half-trained-finder.onnx", threads=1) if share > FIRST_HALF else None
+    finder_net = Net(work / "young-finder.onnx", threads=1) if share > EARLY_SHARE else None
     examples = partial(namer_lessons.examples, Scenes(work / "scenes"), finder_net=finder_net)
     steps = round(NAMER_STEPS * size)
     course = Course("namer", Namer, examples, namer_lessons.loss, batch=96, steps=steps)
@@ -75,13 +75,13 @@ def main(work: Path, seed: int, size: float) -> None:
         if missing:
             render = partial(render_shard, work / "scenes", debian_assets(work / "decks"), seed)
             list(tqdm(pool.map(render, missing), "scenes", len(missing)))
-        half_trained = work / "half-trained-finder.onnx"
-        for share in (FIRST_HALF, 1.0):
+        young_finder = work / "young-finder.onnx"
+        for share in (EARLY_SHARE, 1.0):
             jobs = [
                 pool.submit(teach, work, seed, size, share) for teach in (teach_finder, teach_namer)
             ]
             for job in jobs:
                 job.result()
-            if not half_trained.exists():
-                half_trained.write_bytes((work / "finder.onnx").read_bytes())
+            if not young_finder.exists():
+                young_finder.write_bytes((work / "finder.onnx").read_bytes())
     click.echo(f"finder.onnx and namer.onnx are in {work}")

@@ -17,7 +17,7 @@ TILE = 192
 CELLS = TILE // finder.STRIDE
 TILES_PER_SCENE = 3
 PLAINLY_VISIBLE, HARDLY_VISIBLE = 0.6, 0.3  # between the two, neither answer is a mistake
-KIND_WEIGHTS = torch.tensor([1.0, 0.7, 0.3]).view(1, 3, 1, 1)
+KIND_WEIGHTS = torch.tensor([1.0, 1.0, 0.3]).view(1, 3, 1, 1)
 
 # A target has the net's channels, then which heat counts, then how much each cell's pose counts.
 COUNTS = slice(finder.CHANNELS, finder.CHANNELS + len(Kind))

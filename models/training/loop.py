@@ -37,7 +37,8 @@ def train(course: Course, work: Path, seed: int, until: int) -> nn.Module:
     """Carry on from the last checkpoint to step `until`, and give the averaged net."""
     torch.manual_seed(seed)
     net = course.net().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    average = AveragedModel(net, multi_avg_fn=get_ema_multi_avg_fn(0.995), use_buffers=True)
+    blend = get_ema_multi_avg_fn(0.995)  # type: ignore[no-untyped-call]
+    average = AveragedModel(net, multi_avg_fn=blend, use_buffers=True)
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
     parts = {"net": net, "average": average, "optimiser": optimiser}
     checkpoint, done = work / f"{course.name}.pt", 0

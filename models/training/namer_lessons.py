@@ -15,10 +15,10 @@ from training.render.paint import Array, Rng, log_uniform
 from training.shards import Scenes
 
 READABLE = 0.5  # the share of a rank sign that must show
-SMALLEST_GLYPH = 5.5
+SMALLEST_GLYPH = 5.0
 MOST_PER_SCENE = 40
 NO_SUIT = -100  # what cross_entropy ignores
-FOUND_SHARE = 0.15
+FOUND_SHARE = 0.22
 
 
 def examples(scenes: Scenes, rng: Rng, finder_net: Net | None) -> Iterator[tuple[Array, Array]]:
@@ -70,7 +70,7 @@ def _shaken(rng: Rng, marks: Array) -> Array:
 
 
 def _decoys(rng: Rng, labels: Array, indices: Array) -> Array:
-    """Indices the wrong way up, the pips below them, and anything else on and around cards."""
+    """Indices the wrong way up, the pips below them, corners of backs, and anything else."""
     askew, pips = (_shaken(rng, rng.choice(indices, 1 + len(indices) // 25)) for _ in range(2))
     turn = np.pi / 2 * rng.choice([1, 2, 2, 3], len(askew))
     askew["up"], askew["across"] = _turned(askew["up"], turn), _turned(askew["across"], turn)
@@ -78,7 +78,11 @@ def _decoys(rng: Rng, labels: Array, indices: Array) -> Array:
     strays = rng.choice(labels, 1 + len(indices) // 12)
     strays["at"] += rng.normal(0, 0.4, (len(strays), 2)) * strays["width"][:, None]
     strays["side"] = rng.uniform(-1, 1, len(strays))
-    return np.concatenate([askew, pips, strays])
+    backs = rng.permutation(labels[labels["kind"] == Kind.BACK_END])[: 1 + len(indices) // 20]
+    backs["side"] = rng.choice([-1, 1], len(backs))
+    to_corner = -0.38 * backs["side"][:, None] * backs["across"] - 0.14 * backs["up"]
+    backs["at"] += to_corner * backs["width"][:, None]
+    return np.concatenate([askew, pips, strays, _shaken(rng, backs)])
 
 
 def _distances(marks: Array, indices: Array) -> Array:

@@ -29,8 +29,8 @@ class View:
         lens = np.array(
             [[self.card, 0, self.width / 2], [0, self.card, self.height / 2], [0, 0, 1]]
         )
-        matrix: Array = lens @ rotation(self.turn - self.tilt_axis) @ lean
-        matrix = matrix @ rotation(self.tilt_axis) @ shift
+        leaning = rotation(-self.tilt_axis) @ lean @ rotation(self.tilt_axis)
+        matrix: Array = lens @ rotation(self.turn) @ leaning @ shift
         return matrix
 
 
@@ -41,7 +41,8 @@ def rotation(angle: float) -> Array:
 
 def photographed(rng: Rng, image: Array, glyph: float) -> Array:
     """Damage a clean picture, never so far that indices `glyph` pixels high are wiped out."""
-    return _through_sensor(rng, _through_lens(rng, _lit(rng, image), glyph))
+    # Blurred before it is exposed, so that burnt-out paper eats into thin strokes.
+    return _through_sensor(rng, _lit(rng, _through_lens(rng, image, glyph)))
 
 
 def _lit(rng: Rng, image: Array) -> Array:
@@ -52,11 +53,11 @@ def _lit(rng: Rng, image: Array) -> Array:
         edge = noise(rng, *small, 45, 45) * log_uniform(rng, 2, 25)
         light *= 1 - rng.uniform(0.15, 0.55) * np.clip(edge, 0, 1)
     cast = np.exp(rng.normal(0, 0.09) * np.array([1, 0, -1]) + rng.normal(0, 0.03, 3))
-    exposure = rng.uniform(0.6, 1.1) if rng.random() < 0.8 else log_uniform(rng, 0.25, 1.6)
+    exposure = rng.uniform(0.6, 1.15) if rng.random() < 0.75 else rng.uniform(0.25, 1.6)
     gain = np.clip(light[..., None] * cast * exposure * 100, 0, 255).astype(np.uint8)
     if rng.random() < 0.3:
         glare = np.clip(noise(rng, *small, 25, 25) - rng.uniform(-0.5, 1), 0, 1.3)
-        sheen = resized((glare * rng.uniform(20, 110)).astype(np.uint8), width, height)
+        sheen = resized((glare * rng.uniform(20, 140)).astype(np.uint8), width, height)
         image = cv2.bitwise_not(image)
         veil = cv2.cvtColor(255 - sheen, cv2.COLOR_GRAY2BGR)
         image = cv2.bitwise_not(cv2.multiply(image, veil, scale=1 / 255))
@@ -87,6 +88,12 @@ def _through_sensor(rng: Rng, image: Array) -> Array:
         amount = rng.uniform(0.3, 1.5)
         soft = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.8, 2))
         image = cv2.addWeighted(image, 1 + amount, soft, -amount, 0)
+    if rng.random() < 0.25:
+        bleeding = cv2.cvtColor(
+            cv2.GaussianBlur(image, (0, 0), rng.uniform(1, 2.2)), cv2.COLOR_BGR2YUV
+        )
+        bleeding[..., 0] = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+        image = cv2.cvtColor(bleeding, cv2.COLOR_YUV2BGR)
     grey = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     saturation = rng.uniform(0.55, 1.35)
     image = cv2.addWeighted(image, saturation, grey, 1 - saturation, 0)

@@ -38,7 +38,10 @@ class Deck:
         self.width, self.height = width, round(width * rng.uniform(1.36, 1.62))
         self.paper = colour(rng.uniform(228, 250) - rng.uniform(0, 1, 3) * (14, 6, 4))
         self.black = colour(rng.uniform(8, 55) + rng.normal(0, 4, 3))
-        self.red = colour(rng.uniform((15, 10, 155), (75, 70, 240)))
+        red = rng.uniform((15, 10, 150), (75, 70, 240))
+        if rng.random() < 0.25:  # as cheap cameras see it: orange, magenta or washed out
+            red += pick(rng, [(0, 55, 20), (75, 0, 0), (90, 70, 20)]) * rng.uniform(0.5, 1.3, 3)
+        self.red = colour(red)
         self.art = pick(rng, assets.art) if assets.art and rng.random() < 0.93 else None
         self.font = pick(rng, pick(rng, assets.font_families))
         self.jumbo = rng.random() < 0.1
@@ -50,7 +53,7 @@ class Deck:
 
     def _design_index(self, letters: tuple[str, ...]) -> None:
         rng, width = self.rng, self.width
-        self.glyph = width * (rng.uniform(0.2, 0.3) if self.jumbo else rng.uniform(0.105, 0.2))
+        self.glyph = width * (rng.uniform(0.2, 0.3) if self.jumbo else rng.uniform(0.1, 0.2))
         masks = rank_masks(rng, self.font, letters, pen_share=0.35)
         scale = self.glyph / masks[7].shape[0]
         widest = width * (0.25 if self.jumbo else rng.uniform(0.13, 0.18))
@@ -68,7 +71,7 @@ class Deck:
         self.shapes = shapes or drawn_pips(rng)
         slim = rng.uniform(0.74, 1.02) * np.array([1.05, rng.uniform(0.8, 0.95), 1, 0.97])
         small = min(self.glyph * rng.uniform(0.55, 0.95), 2 * self.index_x - 0.03 * width)
-        large = width * (rng.uniform(0.14, 0.19) if self.jumbo else rng.uniform(0.18, 0.29))
+        large = width * (rng.uniform(0.14, 0.19) if self.jumbo else rng.uniform(0.18, 0.31))
         self.small_pips, self.large_pips = (
             [resized(shape, size * s, size) for shape, s in zip(self.shapes, slim, strict=True)]
             for size in (small, large)

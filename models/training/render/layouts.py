@@ -70,7 +70,7 @@ def klondike(
 def _any_klondike(rng: Rng, cards: Iterator[int]) -> list[Placement]:
     habits = Habits(
         pitch=rng.uniform(1.02, 1.5),
-        down_step=0.012 if rng.random() < 0.1 else rng.uniform(0.1, 0.5),
+        down_step=0.012 if rng.random() < 0.1 else rng.uniform(0.13, 0.55),
         up_step=rng.uniform(0.22, 0.6),
         untidiness=log_uniform(rng, 0.006, 0.06),
         row_offset=-rng.uniform(1.65, 2.1),
@@ -119,12 +119,15 @@ def _hands(rng: Rng, cards: Iterator[int]) -> list[Placement]:
 def _heaps(rng: Rng, cards: Iterator[int]) -> list[Placement]:
     """A grid of single cards, squared piles and untidy heaps."""
     placements, pitch = [], rng.uniform(1.1, 1.7)
+    lean = rng.normal(0, 0.012, 2)
     for x, y in np.ndindex(5, 3):
         count = int(rng.integers(1, 5))
         faces = [BACK] * count if rng.random() < 0.25 else list(islice(cards, count))
         slip = log_uniform(rng, 0.006, 0.25)
-        for p in _pile(rng, faces, x * pitch, y * (pitch + 0.5), slip):
-            placements.append(Placement(p.face, p.x, p.y, 2 * p.angle))
+        if rng.random() < 0.3:  # a thick pile, seen a little from the side
+            faces, slip = [pick(rng, [BACK, faces[0]])] * 3 + faces, 0.005
+        for n, p in enumerate(_pile(rng, faces, x * pitch, y * (pitch + 0.5), slip)):
+            placements.append(Placement(p.face, p.x + n * lean[0], p.y + n * lean[1], 2 * p.angle))
     return placements
 
 

@@ -24,18 +24,19 @@ BACK_COLOURS = ((40, 35, 190), (150, 70, 30), (28, 26, 26), (120, 120, 225), (18
 COURT_COLOURS = ((45, 40, 205), (40, 200, 240), (150, 80, 40), (25, 25, 25), (250, 250, 250))
 
 
-def ornament(rng: Rng, width: int, height: int) -> Array:
+def ornament(rng: Rng, width: int, height: int, *, finest: bool = False) -> Array:
     """A mask of lattice, filigree, repeated suit signs, or nothing."""
-    kind, period = rng.random(), max(2.5, width * rng.uniform(0.03, 0.16))
+    kind = rng.uniform(0, 0.7 if finest else 1)
+    period = max(2.5, width * rng.uniform(0.03, 0.08 if finest else 0.16))
     if kind < 0.35:
         y, x = np.mgrid[:height, :width].astype(np.float32) * (2 * np.pi / period)
         a, b = (x + y, x - y) if rng.random() < 0.6 else (x, y)
         field = np.maximum(np.sin(a), np.sin(b)) if rng.random() < 0.5 else np.sin(a) * np.sin(b)
         field = 3 * (field - rng.uniform(0.2, 0.85))
-    elif kind < 0.7:
+    elif kind < 0.62 or finest:
         field = noise(rng, width, height, period / 2, period / 2)
         field = 3 * (rng.uniform(0.2, 0.8) - abs(field + field[::-1] + field[:, ::-1]) / 1.5)
-    elif kind < 0.87:
+    elif kind < 0.85:
         return _repeated_pips(rng, width, height)
     else:
         field = np.full((height, width), -1.0)
@@ -46,13 +47,15 @@ def ornament(rng: Rng, width: int, height: int) -> Array:
 def _repeated_pips(rng: Rng, width: int, height: int) -> Array:
     mask = np.zeros((height, width), np.uint8)
     count = int(rng.integers(4, 9))
-    size = width / count * rng.uniform(0.5, 0.85)
+    size = max(2, width / count * rng.uniform(0.5, 0.85))
     pips = [resized(pip, size, size) for pip in drawn_pips(rng)]
-    rows, frame_only = round(count * height / width), rng.random() < 0.5
+    rows, frame_only = round(count * height / width), rng.random() < 0.6
+    margin = width * rng.uniform(0, 0.09)
+    across, along = (width - 2 * margin) / count, (height - 2 * margin) / rows
     for row in range(rows):
         for n in range(count):
             if not (frame_only and 0 < row < rows - 1 and 0 < n < count - 1):
-                x, y = (n + 0.5) * width / count, (row + 0.5) * height / rows
+                x, y = margin + (n + 0.5) * across, margin + (row + 0.5) * along
                 stamp(mask, pips[(row + n) % 4], x, y)
     return mask
 
@@ -65,9 +68,11 @@ def card_back(rng: Rng, assets: Assets, width: int, height: int, paper: Colour) 
         picture = art.back if rng.random() < 0.85 else art.joker[40:-40, 20:-20]
         back = resized(np.ascontiguousarray(picture[..., rng.permutation(3)]), width, height)
     else:
-        pattern = ornament(rng, width, height) * rng.uniform(0.3, 1)
+        pattern = ornament(rng, width, height) * rng.uniform(0.4, 1)
         back = inked(filled(width, height, ground), pattern, paper)
-    border = round(width * rng.uniform(0.035, 0.1)) * int(rng.random() < 0.65)
+    border = round(width * rng.uniform(0.035, 0.11)) * int(rng.random() < 0.68)
+    if rng.random() < 0.55:
+        back = _with_bands(rng, back, border, ground, paper)
     for _ in range(pick(rng, [0, 0, 1, 2, 4])):
         inset, weight = border + round(width * rng.uniform(0, 0.2)), rng.uniform(0.005, 0.03)
         corners = (inset, inset), (width - 1 - inset, height - 1 - inset)
@@ -86,7 +91,24 @@ def card_back(rng: Rng, assets: Assets, width: int, height: int, paper: Colour) 
     if not border:
         return back
     inner = back[border:-border, border:-border]
-    return cv2.copyMakeBorder(inner, *[border] * 4, cv2.BORDER_CONSTANT, value=paper)
+    return cv2.copyMakeBorder(
+        inner, border, border, border, border, cv2.BORDER_CONSTANT, value=paper
+    )
+
+
+def _with_bands(rng: Rng, back: Array, inset: int, ground: Colour, paper: Colour) -> Array:
+    """Frames within frames, each with its own ornament, whose lines are not a card's edge."""
+    width = back.shape[1]
+    for _ in range(rng.integers(1, 5)):
+        inset += round(width * rng.uniform(0.03, 0.11))
+        area = back[inset:-inset, inset:-inset]
+        if min(area.shape[:2]) < 12:
+            break
+        tones = (ground, paper) if rng.random() < 0.65 else (paper, ground)
+        size = area.shape[1], area.shape[0]
+        area[:] = inked(filled(*size, tones[0]), ornament(rng, *size, finest=True), tones[1])
+        cv2.rectangle(area, (0, 0, *size), pick(rng, tones), max(1, round(width * 0.012)))
+    return back
 
 
 def court_figure(rng: Rng) -> Array:

@@ -23,7 +23,7 @@ _END_GRID = np.array([(x, 0.035) for x in np.linspace(-0.4, 0.4, 9)])
 _CARD_GRID = np.array([(x, y) for x in (0.12, 0.5, 0.88) for y in (0.08, 0.5, 0.92)])
 
 
-def _project(matrix: Array, points: Array) -> Array:
+def project(matrix: Array, points: Array) -> Array:
     mapped = points @ matrix[:, :2].T + matrix[:, 2]
     projected: Array = mapped[..., :2] / mapped[..., 2:]
     return projected
@@ -40,11 +40,11 @@ class Scene:
         shape = rounded_mask(deck.width, deck.height, deck.width * rng.uniform(0.035, 0.09))
         self._shape = np.pad(shape, pad)
         rim = self._shape - cv2.erode(self._shape, np.ones((3, 3), np.uint8))
-        self._rim = (rim * rng.uniform(0, 0.6)).astype(np.uint8)
+        self._rim = (rim * rng.uniform(0.15, 0.7)).astype(np.uint8)
         self._worn = rng.random() < 0.2
         shade = cv2.GaussianBlur(self._shape, (0, 0), deck.width * log_uniform(rng, 0.005, 0.025))
         self._shade = np.roll(shade, tuple(rng.integers(-pad // 3, pad // 3 + 1, 2)), (0, 1))
-        self._shadow_depth = rng.uniform(0.05, 0.7)
+        self._shadow_depth = rng.uniform(0.12, 0.8)
         self._table_to_picture = view.homography()
 
     def lay(self, placements: Sequence[Placement]) -> None:
@@ -64,7 +64,7 @@ class Scene:
     def _draw(self, face: int, matrix: Array) -> None:
         pad, (height, width) = self._pad, self._shape.shape
         padded = matrix @ np.array([[1, 0, 0.5 - pad], [0, 1, 0.5 - pad], [0, 0, 1]])
-        outline = _project(padded, np.array([(0, 0), (width, 0), (0, height), (width, height)]))
+        outline = project(padded, np.array([(0, 0), (width, 0), (0, height), (width, height)]))
         left, top = np.maximum(outline.min(axis=0), 0).astype(int)
         right, bottom = np.minimum(outline.max(axis=0), self.owner.shape[::-1]).astype(int)
         if right <= left or bottom <= top:
@@ -80,11 +80,12 @@ class Scene:
 
     def _sprite(self, face: int) -> Array:
         """The card with its shadow, its colours already multiplied by its opacity."""
-        card = cv2.copyMakeBorder(self.deck.face(face), *[self._pad] * 4, cv2.BORDER_REPLICATE)
+        pad = self._pad
+        card = cv2.copyMakeBorder(self.deck.face(face), pad, pad, pad, pad, cv2.BORDER_REPLICATE)
         if face == BACK:  # the cut edge of a dark card is pale
             card = inked(card, self._rim, self.deck.paper)
         lit = cv2.subtract(self._shape, self._rim if self._worn else self._rim // 3)
-        brightness = self.rng.uniform(0.94, 1.02) / 255
+        brightness = self.rng.uniform(0.92, 1.02) / 255
         card = cv2.multiply(card, cv2.cvtColor(lit, cv2.COLOR_GRAY2BGR), scale=brightness)
         shadow = cv2.convertScaleAbs(
             self._shade, alpha=self._shadow_depth * self.rng.uniform(0.4, 1.2)
@@ -94,7 +95,7 @@ class Scene:
         return sprite
 
     def _share_showing(self, card: int, points: Array) -> float:
-        x, y = _project(self._cards[card][1], points).round().astype(int).T
+        x, y = project(self._cards[card][1], points).round().astype(int).T
         inside = (x >= 0) & (y >= 0) & (x < self.view.width) & (y < self.view.height)
         return float(np.sum(self.owner[y[inside], x[inside]] == card) / len(points))
 
@@ -110,7 +111,7 @@ class Scene:
                     continue
                 kind = Kind.INDEX if side else Kind.BACK_END if face == BACK else Kind.FACE_END
                 steps = np.array([(x, y), (x, y - upright), (x + upright, y)])
-                at, above, beside = _project(matrix, steps)
+                at, above, beside = project(matrix, steps)
                 along, across = np.hypot(*(above - at)), np.hypot(*(beside - at))
                 pose = at, (above - at) / along, (beside - at) / across
                 sizes = deck.glyph * along, deck.width * across, deck.height * along
@@ -120,13 +121,13 @@ class Scene:
 
 def training_scene(rng: Rng, assets: Assets) -> tuple[Array, Array]:
     """Part of a random table as a camera sees it, and its labels."""
-    card = log_uniform(rng, 52, 150)
+    card = log_uniform(rng, 46, 140)
     placements = any_layout(rng)
     spots = np.array([(p.x, p.y) for p in placements])
     centre = (spots.mean(axis=0) + pick(rng, list(spots))) / 2
     squarely = np.pi / 2 * pick(rng, [0, 0, 0, 1, 2, 3]) + rng.normal(0, 0.07)
     turn = squarely if rng.random() < 0.65 else rng.uniform(0, 2 * np.pi)
-    tilt = np.radians(rng.uniform(0, 25) if rng.random() < 0.7 else rng.uniform(25, 55))
+    tilt = np.radians(rng.uniform(0, 25) if rng.random() < 0.7 else rng.uniform(25, 60))
     axis = 0.0 if rng.random() < 0.5 else rng.uniform(0, 2 * np.pi)
     side = round(card * (7 if card < 80 else 5.5))
     view = View(side, side, card, (centre[0], centre[1]), turn, tilt, axis)

@@ -75,7 +75,7 @@ def _letters(rng: Rng) -> dict[str, Letter]:
 def pen_alphabet(rng: Rng) -> dict[str, Array]:
     """One random hand of the alphabet, as a mask for each index."""
     width = HEIGHT * rng.uniform(0.42, 0.7)
-    weight = round(HEIGHT * rng.uniform(0.07, 0.16))
+    weight = round(HEIGHT * rng.uniform(0.055, 0.15))
     serif = rng.uniform(0.13, 0.26) * (rng.random() < 0.8)
     contrast = np.ones((1, pick(rng, [1, 1, 2, 4])), np.uint8)
     masks = {}

@@ -48,10 +48,39 @@ def any_table(rng: Rng, assets: Assets, width: int, height: int, card: float) ->
         tile = ornament(rng, *[round(card * rng.uniform(1, 3))] * 2)
         cloth = np.tile(tile, (height // len(tile) + 1, width // len(tile) + 1))[:height, :width]
         table = inked(table, cloth, any_colour(rng))
+    if rng.random() < 0.3:
+        table = _with_planks(rng, table, card, ground)
+    if rng.random() < 0.3:
+        table = _with_debris(rng, table, card)
     for _ in range(pick(rng, [0, 0, 2, 5, 10])):
         _add_shape(rng, table, card)
     if rng.random() < 0.3:
         table = _with_print(rng, assets, table, card)
+    return table
+
+
+def _with_planks(rng: Rng, table: Array, card: float, ground: Colour) -> Array:
+    """Seams and growth rings: rows of parallel lines, much like a fan of face-down cards."""
+    height, width = table.shape[:2]
+    angle = np.pi / 2 * rng.integers(2) + rng.normal(0, 0.15)
+    y, x = np.mgrid[:height, :width].astype(np.float32)
+    across = (x * float(np.cos(angle)) + y * float(np.sin(angle))) / card
+    wavy = across + noise(rng, width, height, 2 * card, 2 * card) * rng.uniform(0, 0.3)
+    rings = (wavy / log_uniform(rng, 0.06, 0.4) % 1) ** 3 * rng.uniform(20, 130)
+    seams = (across % rng.uniform(0.5, 3) < rng.uniform(0.015, 0.06)) * rng.uniform(0, 255)
+    return inked(table, np.maximum(rings, seams), colour(np.array(ground) * rng.uniform(0.1, 0.6)))
+
+
+def _with_debris(rng: Rng, table: Array, card: float) -> Array:
+    """Knots, crumbs, stains and the jumble of a room."""
+    height, width = table.shape[:2]
+    for _ in range(rng.integers(1, 4)):
+        grain = (card * log_uniform(rng, 0.05, 0.4) * rng.uniform(0.6, 1.6, 2)).tolist()
+        field = noise(rng, width, height, *grain) + 0.6 * noise(
+            rng, width, height, 2 * card, 2 * card
+        )
+        mask = np.clip((field - rng.uniform(1, 2.6)) * rng.uniform(300, 1500), 0, 255)
+        table = inked(table, mask, pick(rng, [any_colour(rng), (30, 35, 45), (235, 235, 235)]))
     return table
 
 

@@ -1,0 +1,93 @@
+"""Runs both nets over a frame: once to find the table and its scale, once more to see it well."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+import kabal_models
+from kabal_vision import namer
+from kabal_vision.finder import find_marks
+from kabal_vision.marks import MARK, Array, Kind
+from kabal_vision.runtime import Net
+
+FIRST_LOOKS = (800, 320, 1600)  # the frame's longer side in pixels, tried until cards show
+BEST_WIDTH = 84.0  # of a card, in the pixels that the finder is given
+MOST_PIXELS = 2_500_000
+MARGIN = 2.2  # in card widths, around what the first look found
+CLEAR_MARK = 0.4
+ENOUGH_MARKS = 4
+# A reading less certain than this is repeated on other crops, and the results averaged.
+CLEAR_NAME = 0.97
+OTHER_CROPS = ((0.88, 0.0), (1.14, 0.0), (1.0, 0.1), (1.0, -0.1))  # size, and shift upwards
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Every mark in a frame. The other arrays have one row for each of `indices`."""
+
+    indices: Array
+    ends: Array
+    ranks: Array  # chances of ace to king, of a joker, and of no index at all
+    suits: Array
+
+
+class Eyes:
+    def __init__(self, models: Path = kabal_models.FOLDER, threads: int = 0) -> None:
+        self._finder = Net(models / "finder.onnx", threads)
+        self._namer = Net(models / "namer.onnx", threads)
+
+    def look(self, frame: Array) -> Sighting:
+        marks = self._find(frame)
+        indices = marks[marks["kind"] == Kind.INDEX]
+        ranks, suits = self._name(frame, indices)
+        return Sighting(indices, marks[marks["kind"] != Kind.INDEX], ranks, suits)
+
+    def _find(self, frame: Array) -> Array:
+        clear = np.zeros(0, MARK)
+        for side in FIRST_LOOKS:
+            marks = find_marks(self._finder, frame, side / max(frame.shape))
+            if np.sum(marks["score"] > CLEAR_MARK) > len(clear):
+                clear = marks[marks["score"] > CLEAR_MARK]
+                likely = marks[marks["score"] > CLEAR_MARK / 2]
+            if len(clear) >= ENOUGH_MARKS:
+                break
+        if not len(clear):
+            return clear
+        width = float(np.median(clear["width"]))
+        corner = np.maximum(likely["at"].min(axis=0) - MARGIN * width, 0).astype(int)
+        right, bottom = (likely["at"].max(axis=0) + MARGIN * width + 1).astype(int)
+        region = frame[corner[1] : bottom, corner[0] : right]
+        if not region.size:
+            return clear[:0]
+        scale = min(BEST_WIDTH / width, (MOST_PIXELS / region[..., 0].size) ** 0.5)
+        marks = find_marks(self._finder, region, scale)
+        marks["at"] += corner
+        return marks
+
+    def _name(self, frame: Array, indices: Array) -> tuple[Array, Array]:
+        if not len(indices):
+            return np.zeros((0, namer.NO_INDEX + 1)), np.zeros((0, 4))
+        logits = self._namer(namer.cut_indices(frame, indices))
+        ranks, suits = _chances(logits)
+        unclear = ranks.max(axis=1) * suits.max(axis=1) < CLEAR_NAME
+        unclear &= (ranks[:, namer.NO_INDEX] < CLEAR_NAME) | (indices["score"] > CLEAR_MARK)
+        if unclear.any():
+            again = np.concatenate([_recut(indices[unclear], *crop) for crop in OTHER_CROPS])
+            others = self._namer(namer.cut_indices(frame, again))
+            logits[unclear] += others.reshape(len(OTHER_CROPS), -1, namer.OUTPUTS).sum(axis=0)
+            logits[unclear] /= 1 + len(OTHER_CROPS)
+        return _chances(logits)
+
+
+def _recut(indices: Array, size: float, shift: float) -> Array:
+    indices = indices.copy()
+    indices["at"] += shift * indices["glyph"][:, None] * indices["up"]
+    indices["glyph"] *= size
+    return indices
+
+
+def _chances(logits: Array) -> tuple[Array, Array]:
+    odds = np.exp(np.clip(logits.astype(np.float64), -50, 50))
+    ranks, suits = odds[:, namer.RANKS], odds[:, namer.SUITS]
+    return ranks / ranks.sum(axis=1, keepdims=True), suits / suits.sum(axis=1, keepdims=True)

@@ -1,0 +1,165 @@
+"""Joins the two or four indices of each face-up card."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from kabal_engine.cards import DECK
+from kabal_vision import namer
+from kabal_vision.eyes import Sighting
+from kabal_vision.marks import Array
+
+LEAST_REAL = 0.05  # an index less likely than this to be one is dropped at once
+MISREAD = 0.004  # the chance that the namer is wrong however certain it is
+SIZE_RANGE = 1.9  # a card this much wider or narrower than the others is something else
+# How far, in card widths, two indices of one card disagree about where its middle is.
+SAME_END_SPREAD, OPPOSITE_END_SPREAD = 0.07, 0.12
+ACROSS_SPREAD = 0.13
+SAME_CARD_ODDS = 5.0  # a logarithm: of two indices that agree exactly about that, being one card's
+ECHO_REACH = 0.8  # in card lengths from the middle of a card
+SAME_SPOT = 0.55  # in glyph heights
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """One face-up card."""
+
+    indices: Array
+    chances: Array  # of each card in DECK, from this card's own looks
+    real: float  # the chance that it is a card at all
+    joker: bool
+
+    @cached_property
+    def middle(self) -> Array:
+        middle: Array = middles(self.indices).mean(axis=0)
+        return middle
+
+    @cached_property
+    def pose(self) -> tuple[Array, Array]:
+        """The card's length and width as vectors, the first towards the clearest index's end."""
+        marks = self.indices
+        turn = np.sign(marks["up"] @ marks["up"][0])
+        along = marks["up"] * (turn * marks["length"])[:, None]
+        across = marks["across"] * (turn * marks["width"])[:, None]
+        return along.mean(axis=0), across.mean(axis=0)
+
+    @property
+    def shows_both_ends(self) -> bool:
+        return bool(np.any(self.indices["up"] @ self.indices["up"][0] < 0))
+
+    @property
+    def showing(self) -> Array:
+        """A spot that shows even in a run: between the corners at the card's clearest end."""
+        indices = self.indices
+        index = indices[np.argmin(indices["at"][:, 1])] if self.shows_both_ends else indices[0]
+        spot: Array = index["at"] + index["across"] * (
+            (self.middle - index["at"]) @ index["across"]
+        )
+        return spot
+
+    @cached_property
+    def openness(self) -> float:
+        """Greater the less the card is covered."""
+        spread = np.ptp(self.indices["at"], axis=0)
+        diagonal = np.hypot(*spread) / np.hypot(*(self.pose[0] + self.pose[1]))
+        return float(self.indices["uncovered"].mean() + diagonal + 0.3 * len(self.indices))
+
+    def outline(self) -> Array:
+        corners = np.array([(1, -1), (1, 1), (-1, 1), (-1, -1)]) / 2
+        outline: Array = self.middle + corners @ np.array(self.pose)
+        return outline
+
+
+def middles(indices: Array) -> Array:
+    """Where each index puts the middle of its card."""
+    glyph, width, length = indices["glyph"], indices["width"], indices["length"]
+    inwards = (0.455 * width - 0.36 * glyph) * np.where(indices["side"] < 0, -1, 1)
+    downwards = 0.455 * length - 0.5 * glyph
+    middle: Array = (
+        indices["at"] + indices["across"] * inwards[:, None] - indices["up"] * downwards[:, None]
+    )
+    return middle
+
+
+def join_faces(sighting: Sighting) -> list[Face]:
+    real = _realness(sighting)
+    kept = _distinct(sighting.indices, real)
+    indices, real, ranks = sighting.indices[kept], real[kept], sighting.ranks[kept]
+    jokers = ranks[:, namer.JOKER] > ranks[:, : namer.JOKER].sum(axis=1)
+    chances = (sighting.suits[kept, :, None] * ranks[:, None, : namer.JOKER]).reshape(-1, len(DECK))
+    chances /= chances.sum(axis=1, keepdims=True)
+    # A doubtful index says less, and none is beyond doubt.
+    trust = (real * (1 - MISREAD) * ~jokers)[:, None]
+    chances = trust * chances + (1 - trust) / len(DECK)
+
+    faces = []
+    for group in _groups(indices, chances):
+        together = chances[group].prod(axis=0) ** (1 / len(group) ** 0.35)
+        is_card = 1 - float(np.prod(1 - real[group]))
+        joker = bool(real[group] @ jokers[group] > real[group].sum() / 2)
+        faces.append(Face(indices[group], together / together.sum(), is_card, joker))
+    return [face for face in faces if not any(_is_echo(face, other) for other in faces)]
+
+
+def _is_echo(face: Face, other: Face) -> bool:
+    """Whether `face` is an index of `other` that was marked too badly to be joined to it."""
+    if other.indices["score"].sum() <= face.indices["score"].sum():
+        return False
+    same_name = face.chances @ other.chances > 0.3
+    near = (
+        np.hypot(*(face.indices["at"][0] - other.middle)) < ECHO_REACH * other.indices["length"][0]
+    )
+    return bool(same_name and near)
+
+
+def _realness(sighting: Sighting) -> Array:
+    """The chance that each mark is an index, by both nets and by its size."""
+    indices = sighting.indices
+    no_index = np.clip(sighting.ranks[:, namer.NO_INDEX], 0.002, 1)
+    odds = (1 - no_index) / no_index * (indices["score"] / 0.6) ** 3
+    clear = odds > 10
+    if clear.any():
+        for size in ("width", "glyph"):
+            odd_size = abs(np.log(indices[size] / np.median(indices[size][clear])))
+            odds = odds * np.where(odd_size > np.log(SIZE_RANGE), 0.02, 1)
+    real: Array = odds / (1 + odds)
+    return real
+
+
+def _distinct(indices: Array, real: Array) -> list[int]:
+    """The likely indices, the likeliest first, and one only where several share a spot."""
+    apart = np.linalg.norm(indices["at"][:, None] - indices["at"], axis=2) / indices["glyph"]
+    kept: list[int] = []
+    for n in np.argsort(-real * (1 + indices["score"]), kind="stable").tolist():
+        if real[n] > LEAST_REAL and np.all(apart[n, kept] > SAME_SPOT):
+            kept.append(n)
+    return kept
+
+
+def _groups(indices: Array, chances: Array) -> list[list[int]]:
+    """Merge the pairs that most plainly belong together first, one index to a corner."""
+    alignment = indices["up"] @ indices["up"].T
+    gap = middles(indices)[:, None] - middles(indices)
+    width = (indices["width"][:, None] + indices["width"]) / 2
+    along = np.einsum("ijk,ik->ij", gap, indices["up"]) / width
+    across = np.einsum("ijk,ik->ij", gap, indices["across"]) / width
+    spread = np.where(alignment > 0, SAME_END_SPREAD, OPPOSITE_END_SPREAD)
+    misfit = np.hypot(along / spread, across / ACROSS_SPREAD)
+    misfit = np.hypot(misfit, np.sqrt(np.maximum(1 - alignment**2, 0)) / 0.3)
+    misfit = (misfit + misfit.T) / 2
+    # Gaussian near the middle and linear beyond, as the finder's sizes have heavy tails.
+    odds = SAME_CARD_ODDS - np.where(misfit < 2, misfit**2 / 2, 2 * misfit - 2)
+    odds += np.log(len(DECK) * chances @ chances.T)
+    distance = np.linalg.norm(indices["at"][:, None] - indices["at"], axis=2) / width
+    odds[distance < 0.4] = -np.inf
+
+    group_of = {n: [n] for n in range(len(indices))}
+    pairs = [pair for pair in combinations(group_of, 2) if odds[pair] > 0]
+    for one, other in sorted(pairs, key=lambda pair: -odds[pair]):
+        first, second = group_of[one], group_of[other]
+        if first is not second and odds[np.ix_(first, second)].mean() > 0:
+            merged = sorted(first + second)
+            group_of.update(dict.fromkeys(merged, merged))
+    return [group for n, group in group_of.items() if group[0] == n]

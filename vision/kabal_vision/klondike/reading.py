@@ -1,0 +1,94 @@
+"""From the cards in a frame to an observation of a Klondike table, with its doubts."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from kabal_engine.cards import DECK, Card
+from kabal_engine.klondike.observation import Observation
+from kabal_engine.klondike.position import builds_on
+from kabal_engine.problems import Problem, Trouble
+from kabal_vision.klondike.doubts import cut_off_columns, rival_fits, unclear_heaps, unread_columns
+from kabal_vision.klondike.fitting import Fit, fit_tables
+from kabal_vision.klondike.places import Places, places_of
+from kabal_vision.marks import Array
+from kabal_vision.naming import NamedCard, name_faces
+from kabal_vision.plane import fit_plane
+
+FEWEST_PILES = 5
+# How much likelier a card is for fitting its run. Enough for a close call, not for a clear sight.
+RUN_ODDS = 25.0
+UNDER_FOUNDATION_ODDS = 0.2
+
+_FITS_RUN = np.array([[builds_on(card, parent) for card in DECK] for parent in DECK], float)
+
+
+@dataclass(frozen=True)
+class TableSight:
+    observation: Observation
+    cards: list[NamedCard]  # named again, with the help of the rules
+    places: Places
+    doubts: list[Problem]
+    problems: list[Problem]
+
+
+def read_table(cards: list[NamedCard], ends: Array, size: tuple[int, int]) -> TableSight | None:
+    if not cards:
+        return None
+    plane = fit_plane(np.concatenate([named.face.indices for named in cards]))
+    fits = fit_tables(cards, ends, plane, size)
+    if not fits or not _is_klondike(fits[0]):
+        return None
+    fit = fits[0]
+    runs = [pile.run if pile else [] for pile in fit.columns.piles]
+    highest = [pile.buried_first[-1] for pile in fit.sides.foundations]
+    renamed = name_faces([named.face for named in cards], _expected(cards, runs, highest))
+    name = dict(zip(cards, renamed, strict=True))
+
+    def names(pile: list[NamedCard]) -> tuple[Card, ...]:
+        return tuple(name[named].card for named in pile)
+
+    observation = Observation(
+        runs=tuple(map(names, runs)),
+        backs=fit.columns.backs,
+        foundations=names(highest),
+        waste=names(fit.sides.waste.buried_first if fit.sides.waste else []),
+        stock_in_view=fit.sides.stock is not None,
+    )
+    doubts = [Problem(kind, names(about)) for kind, about in rival_fits(fits) + unclear_heaps(fit)]
+    doubts += [Problem(Trouble.UNREAD_CARD, column=n) for n in unread_columns(fit, ends)]
+    strays = [named for pile in fit.sides.strays for named in pile.buried_first]
+    problems = [Problem(Trouble.STRAY_CARD, names(strays))] * bool(strays)
+    problems += [Problem(Trouble.CUT_OFF, column=n) for n in cut_off_columns(fit, size)]
+    return TableSight(
+        observation, renamed, places_of(fit, observation.foundations), doubts, problems
+    )
+
+
+def _is_klondike(fit: Fit) -> bool:
+    """A few cards side by side are no game. Late in one, the foundations make up the number."""
+    piles = [*fit.columns.piles, fit.sides.stock, fit.sides.waste, *fit.sides.foundations]
+    return sum(map(bool, piles)) >= FEWEST_PILES
+
+
+def _expected(
+    cards: list[NamedCard], runs: list[list[NamedCard]], highest: list[NamedCard]
+) -> Array:
+    """How much likelier the rules make each name for each card."""
+    row = {named: n for n, named in enumerate(cards)}
+    prior = np.ones((len(cards), len(DECK)))
+    pairs = [pair for run in runs for pair in pairwise(run)]
+    # On a table that breaks the rules throughout, the rules tell nothing.
+    lawful = (1 + sum(builds_on(child.card, parent.card) for parent, child in pairs)) / (
+        1 + len(pairs)
+    )
+    odds = RUN_ODDS * lawful**3
+    for parent, child in pairs:
+        prior[row[child]] *= 1 + odds * parent.face.chances @ _FITS_RUN
+        prior[row[parent]] *= 1 + odds * _FITS_RUN @ child.face.chances
+    in_runs = [row[named] for run in runs for named in run]
+    for named in highest:
+        number = DECK.index(named.card)
+        prior[in_runs, number - named.card.rank + 1 : number] *= UNDER_FOUNDATION_ODDS**lawful
+    return prior

@@ -1,0 +1,154 @@
+"""Gathers cards that overlap into piles, whatever the game. Lengths are in card widths."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from kabal_vision.marks import Array, Kind
+from kabal_vision.naming import NamedCard
+from kabal_vision.plane import Plane
+
+FAINTEST_END = 0.2
+CLEAR_BACK = 0.9  # the summed scores of the ends of a face-down card that is surely there
+FAINT_BACK = 0.35
+OVERLAP_ACROSS = 0.6
+OVERLAP_ALONG = 0.8  # of a card's length
+BACK_REACH = np.array([0.4, 0.85])  # across and along, from one card of a fan to the next
+SAME_CARD = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Lying:
+    """A face-up card, or one end of a face-down card, on the table's plane."""
+
+    at: Array  # the card's middle
+    shows: Array  # a unit vector towards the end that shows; zero when both do
+    weight: float
+    named: NamedCard | None = None
+
+    @cached_property
+    def x(self) -> float:
+        return float(self.at[0])
+
+    @cached_property
+    def y(self) -> float:
+        return float(self.at[1])
+
+
+class Pile:
+    """Its members are in order of y, which grows towards the player."""
+
+    def __init__(self, members: list[Lying]) -> None:
+        self.members = sorted(members, key=lambda member: member.y)
+        self.faces = [member for member in self.members if member.named]
+        self.backs = [member for member in self.members if not member.named]
+        best = max(member.weight for member in members)
+        clear = [m for m in self.members if m.named or m.weight > 0.4 * best]
+        self.head, self.last = clear[0].y, (self.faces or clear)[-1].at
+        # A long column may lean, so it is placed by where it starts.
+        self.x = float(np.median([m.x for m in clear if m.y < self.head + 0.7]))
+        self.reach = float(self.last[1]) - self.head
+        self.is_faint = not self.faces and sum(m.weight for m in clear) < CLEAR_BACK
+
+    @cached_property
+    def fanned_down(self) -> float:
+        """Positive when the covered cards peep out on the side away from the player."""
+        first, last = self.members[0].y + 0.12, self.members[-1].y - 0.12
+        away = sum(m.weight * max(-m.shows[1], 0) for m in self.members if m.y < last)
+        near = sum(m.weight * max(m.shows[1], 0) for m in self.members if m.y > first)
+        return float(away - near)
+
+    @cached_property
+    def buried_first(self) -> list[NamedCard]:
+        """The face-up cards taken as a heap or a fan, with the uncovered one last."""
+        faces = [(member.named, member.at) for member in self.faces if member.named]
+        if not faces:
+            return []
+        uncovered, spot = max(faces, key=lambda face: face[0].face.openness)
+        faces.sort(key=lambda face: (face[0] is uncovered, -np.hypot(*(face[1] - spot))))
+        return [named for named, _ in faces]
+
+    @cached_property
+    def run(self) -> list[NamedCard]:
+        """The face-up cards taken as a column. Of two on one spot, the uncovered is the later."""
+        faces = [(m.y + 0.08 * m.named.face.openness, m.named) for m in self.faces if m.named]
+        return [named for _, named in sorted(faces, key=lambda face: face[0])]
+
+
+def lying_by_end(end: Array, plane: Plane) -> Lying:
+    shows = plane.direction(end["at"], end["up"])
+    at = plane.from_picture(end["at"]) - shows * plane.card_length / 2
+    return Lying(at, shows, float(end["score"]))
+
+
+def gather_piles(cards: list[NamedCard], ends: Array, plane: Plane) -> list[Pile]:
+    """Face-up cards make the piles. Backs are less certain, so they join but never bridge them."""
+    faces = []
+    for named in cards:
+        face = named.face
+        shows = plane.direction(face.middle, face.pose[0]) * (not face.shows_both_ends)
+        faces.append(Lying(plane.from_picture(face.middle), shows, face.real, named))
+    ends = ends[(ends["kind"] == Kind.BACK_END) & (ends["score"] > FAINTEST_END)]
+    backs = [lying_by_end(end, plane) for end in ends]
+    # A long side is sometimes taken for an end.
+    backs = [back for back in backs if abs(back.shows[1]) > 0.6]
+    overlap = np.array([OVERLAP_ACROSS, OVERLAP_ALONG * plane.card_length])
+
+    whole = _whole_backs(backs, faces, overlap)
+    groups = _clusters(faces, overlap) + _clusters(whole, overlap)
+    left = _grow(groups, [back for back in backs if back not in whole])
+    groups += [g for g in _clusters(left, BACK_REACH) if max(m.weight for m in g) > FAINT_BACK]
+    return [Pile(group) for group in groups]
+
+
+def _whole_backs(backs: list[Lying], faces: list[Lying], overlap: Array) -> list[Lying]:
+    """The ends of face-down cards that show from end to end, and so lie under nothing."""
+    free = [
+        b
+        for b in backs
+        if not any(abs(b.x - f.x) < overlap[0] and abs(b.y - f.y) < overlap[1] for f in faces)
+    ]
+    pairs = [
+        (one, other)
+        for one, other in combinations(free, 2)
+        if np.hypot(one.x - other.x, one.y - other.y) < SAME_CARD
+        and one.shows @ other.shows < 0
+        and one.weight + other.weight > CLEAR_BACK
+    ]
+    return list(dict.fromkeys(back for pair in pairs for back in pair))
+
+
+def _clusters(lying: list[Lying], reach: Array) -> list[list[Lying]]:
+    if not lying:
+        return []
+    spots = np.array([member.at for member in lying])
+    touching = np.all(abs(spots[:, None] - spots) < reach, axis=2)
+    label = np.arange(len(lying))
+    while np.any((lowest := np.where(touching, label, len(lying)).min(axis=1)) != label):
+        label = lowest
+    return [[lying[n] for n in np.flatnonzero(label == one)] for one in np.unique(label)]
+
+
+def _grow(groups: list[list[Lying]], backs: list[Lying]) -> list[Lying]:
+    """Add each back to the group that reaches it first. Returns those that none reaches."""
+    spots = np.array([back.at for back in backs]).reshape(-1, 2)
+    distance, owner = np.full(len(backs), np.inf), np.zeros(len(backs), int)
+    waiting = np.ones(len(backs), bool)
+
+    def reach_from(member: Lying, group: int) -> None:
+        # A faint end makes a poor stepping stone.
+        steps = np.hypot(*((spots - member.at) / BACK_REACH).T) / min(1, 0.3 + 2 * member.weight)
+        nearer = waiting & (steps < distance)
+        distance[nearer], owner[nearer] = steps[nearer], group
+
+    for number, group in enumerate(groups):
+        for member in group:
+            reach_from(member, number)
+    while np.any(distance < 1):
+        n = int(distance.argmin())
+        distance[n], waiting[n] = np.inf, False
+        groups[owner[n]].append(backs[n])
+        reach_from(backs[n], int(owner[n]))
+    return [back for back, waits in zip(backs, waiting, strict=True) if waits]

@@ -1,0 +1,82 @@
+"""The table seen from straight above, worked out from the shapes of the cards on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kabal_vision.marks import Array
+
+USUAL_LENGTH = 1.48  # of a card, in card widths
+STEPS = 6
+# How firmly each term is held at zero: scale, stretch, shear, the two of perspective, card length.
+STIFFNESS = np.array([0, 0.02, 0.02, 1.5, 1.5, 3.0])
+
+
+@dataclass(frozen=True)
+class Plane:
+    """Its unit is a card's width, and its y axis runs along most cards' length."""
+
+    matrix: Array
+    card_length: float
+
+    def from_picture(self, pixels: Array) -> Array:
+        return _mapped(self.matrix, pixels)
+
+    def to_picture(self, points: Array) -> Array:
+        return _mapped(np.linalg.inv(self.matrix), points)
+
+    def direction(self, at: Array, vector: Array) -> Array:
+        """The way that `vector`, drawn from `at` in the picture, points on the table."""
+        step = self.from_picture(at + vector / np.linalg.norm(vector)) - self.from_picture(at)
+        unit: Array = step / np.linalg.norm(step)
+        return unit
+
+    def turned_round(self) -> "Plane":
+        return Plane(np.diag([-1, -1, 1]) @ self.matrix, self.card_length)
+
+
+def _mapped(matrix: Array, points: Array) -> Array:
+    mapped = points @ matrix[:, :2].T + matrix[:, 2]
+    flat: Array = mapped[..., :2] / np.maximum(mapped[..., 2:], 1e-3)
+    return flat
+
+
+def fit_plane(marks: Array) -> Plane:
+    """Find the view in which the cards of `marks` are all rectangles of one size."""
+    width, origin = float(np.median(marks["width"])), marks["at"].mean(axis=0)
+    at = ((marks["at"] - origin) / width).astype(np.float64)
+    along = marks["up"] * marks["length"][:, None] / width
+    across = marks["across"] * marks["width"][:, None] / width
+
+    def view(terms: Array) -> Array:
+        scale, stretch, shear, lean_x, lean_y, _ = terms
+        x, y = np.exp(scale + stretch), np.exp(scale - stretch)
+        return np.array([[x, shear, 0], [shear, y, 0], [lean_x, lean_y, 1]])
+
+    def flattened(terms: Array, sides: Array) -> Array:
+        step: Array = _mapped(view(terms), at + sides / 100) - _mapped(view(terms), at)
+        return 100 * step
+
+    def misfit(terms: Array) -> Array:
+        lengths, widths = flattened(terms, along), flattened(terms, across)
+        length, breadth = np.hypot(*lengths.T), np.hypot(*widths.T)
+        skew = np.sum(lengths * widths, axis=1) / (length * breadth)
+        errors = np.concatenate([np.log(length / USUAL_LENGTH) - terms[5], np.log(breadth), skew])
+        return np.concatenate([0.15 * np.arcsinh(errors / 0.15), STIFFNESS * terms])
+
+    terms = np.zeros(len(STIFFNESS))
+    for _ in range(STEPS):
+        now = misfit(terms)
+        slopes = np.column_stack(
+            [(misfit(terms + 1e-5 * d) - now) / 1e-5 for d in np.eye(len(terms))]
+        )
+        terms -= np.clip(np.linalg.lstsq(slopes, now, rcond=None)[0], -0.2, 0.2)
+
+    # Doubled, the angles of cards that lie either way up agree.
+    doubled = np.exp(2j * np.arctan2(*flattened(terms, along).T))
+    usual = doubled.sum()
+    usual = doubled[np.real(doubled * np.conj(usual)) >= 0.5 * abs(usual)].sum() or usual
+    cos, sin = np.cos(np.angle(usual) / 2), np.sin(np.angle(usual) / 2)
+    upright = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+    into_widths = np.array([[1, 0, -origin[0]], [0, 1, -origin[1]], [0, 0, width]]) / width
+    return Plane(upright @ view(terms) @ into_widths, USUAL_LENGTH * float(np.exp(terms[5])))

@@ -1,0 +1,42 @@
+"""Why a picture reads badly, so that the player can be told what to change."""
+
+import cv2
+import numpy as np
+
+from kabal_engine.problems import Problem, Trouble
+from kabal_vision.finder import brightness, scaled
+from kabal_vision.marks import Array
+
+DARKEST = 45  # of 255, for the brightest things in view
+SMALLEST_GLYPH = 7.0  # pixels
+WIDEST_EDGE = 0.3  # in glyph heights
+GLYPHS_ACROSS = 70  # in a frame that a table fills
+
+
+def picture_problems(frame: Array, indices: Array) -> list[Problem]:
+    """`indices` are the marks of the cards that were found, if any."""
+    if brightness(frame) < DARKEST:
+        return [Problem(Trouble.TOO_DARK)]
+    glyph = float(np.median(indices["glyph"])) if len(indices) else max(frame.shape) / GLYPHS_ACROSS
+    if glyph < SMALLEST_GLYPH:
+        return [Problem(Trouble.TOO_FAR)]
+    return [Problem(Trouble.TOO_BLURRED)] * (edge_width(frame, glyph) > WIDEST_EDGE)
+
+
+def is_grey(frame: Array) -> bool:
+    step = max(1, max(frame.shape) // 200)
+    return bool(np.ptp(frame[::step, ::step], axis=2).max() <= 2)
+
+
+def edge_width(frame: Array, glyph: float) -> float:
+    """How wide the strongest edges are, in glyph heights, or 0 where there are none."""
+    scale = min(1, 16 / glyph)
+    size = max(1, round(frame.shape[1] * scale)), max(1, round(frame.shape[0] * scale))
+    grey = cv2.cvtColor(scaled(frame, size), cv2.COLOR_BGR2GRAY)
+    reach = 2 * round(glyph * scale / 2) + 1
+    step, rise = (
+        cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8))
+        for side in (3, reach)
+    )
+    steepest, highest = np.percentile(step, 99.8), np.percentile(rise, 99.8)
+    return float(2 * highest / max(steepest, 1) / (glyph * scale)) if highest > 40 else 0.0

@@ -1,0 +1,59 @@
+"""Tells when the table has changed and then come to rest."""
+
+import cv2
+import numpy as np
+
+from kabal_vision.finder import scaled
+from kabal_vision.marks import Array
+
+STILL_SECONDS = 0.4
+THUMBNAIL = 480  # pixels along the longer side, at which one card differs plainly from another
+CHANGE = 22  # grey levels
+LEAST_CHANGED_PIXELS = 5
+WHOLE_FRAME = np.array([(0.0, 0.0), (1.0, 1.0)])
+
+
+def _thumbnail(frame: Array) -> Array:
+    scale = min(1, THUMBNAIL / max(frame.shape))
+    size = max(1, round(frame.shape[1] * scale)), max(1, round(frame.shape[0] * scale))
+    # Green alone, since red ink is as dark in it as black.
+    return cv2.blur(scaled(frame, size)[..., 1], (2, 2))
+
+
+def _differs(before: Array, now: Array) -> bool:
+    """Flicker and a tremor of one pixel do not count."""
+    gain = np.clip((cv2.mean(before)[0] + 1) / (cv2.mean(now)[0] + 1), 0.85, 1.15)
+    now, near = cv2.convertScaleAbs(now, alpha=float(gain)), np.ones((3, 3), np.uint8)
+    lighter = cv2.subtract(now, cv2.dilate(before, near))
+    darker = cv2.subtract(cv2.erode(before, near), now)
+    return bool(np.count_nonzero(cv2.max(lighter, darker) > CHANGE) >= LEAST_CHANGED_PIXELS)
+
+
+class Settler:
+    def __init__(self) -> None:
+        self._resting: Array | None = None
+        self._since = 0.0
+        self._reported = False
+        self._watched = WHOLE_FRAME
+
+    @property
+    def is_resting(self) -> bool:
+        """Whether nothing has moved since the table last settled."""
+        return self._reported
+
+    def watch_only(self, corners: Array) -> None:
+        """Ignore movement outside a box, given as shares of the frame: a player is never still."""
+        self._watched = np.clip(corners, 0, 1)
+
+    def has_settled(self, frame: Array, seconds: float) -> bool:
+        """True once for each spell of rest, when it has lasted STILL_SECONDS."""
+        now = _thumbnail(frame)
+        (left, top), (right, bottom) = (self._watched * now.shape[::-1]).astype(int)
+        area = np.s_[top : bottom + 1, left : right + 1]
+        before = self._resting
+        if before is None or before.shape != now.shape or _differs(before[area], now[area]):
+            self._resting, self._since, self._reported = now, seconds, False
+        if self._reported or seconds - self._since < STILL_SECONDS - 1e-6:
+            return False
+        self._reported = True
+        return True
