@@ -27,7 +27,8 @@ class Card:
         plain = text.upper().translate(_SUIT_SIGNS).replace("10", "T")
         if len(plain) != 2 or plain[0] not in RANKS or plain[1] not in SUITS:
             raise KabalError(
-                f"{text[:20]!r} is not a card. Write a rank ({RANKS}) and a suit ({SUITS}), as in 7S."
+                f"{text[:20]!r} is not a card. "
+                f"Write a rank ({RANKS}) and a suit ({SUITS}), as in 7S."
             )
         return Card(RANKS.index(plain[0]) + 1, plain[1])
 

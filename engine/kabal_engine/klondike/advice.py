@@ -15,12 +15,12 @@ from kabal_engine.klondike.moves import (
     Move,
     Shift,
     Turn,
-    column_of,
     is_won,
     legal_moves,
     next_turn,
-    places_for,
+    openings,
     play,
+    shifted,
 )
 from kabal_engine.klondike.position import Position, Table, builds_on
 
@@ -60,7 +60,7 @@ def advise(position: Position) -> Advice:
         if move.column is None and _is_safe(table, move.card):
             return Advice(Reason.SAFE, (move,))
     ways, ways_again = tee(_ways(table))
-    if advice := _progress(table, ways):
+    if advice := _progress(ways):
         return advice
     prepared = list(ways_again)
     return _to_foundation(table, prepared) or _turning(table, prepared) or Advice(Reason.STUCK)
@@ -93,7 +93,7 @@ def _cards_hidden_under(table: Table, card: Card) -> int:
 
 
 def _ways(table: Table) -> Iterator[Way]:
-    """Every table that a few moves reach without showing a card or using the waste, nearest first."""
+    """What a few moves reach without showing a card or using the waste, nearest first."""
     ways: list[Way] = [((), table)]
     reached = {frozenset(table.columns)}
     for moves, here in ways:
@@ -104,13 +104,13 @@ def _ways(table: Table) -> Iterator[Way]:
             for_good = move.card in here.foundations and _is_safe(here, move.card)
             if for_good or move.card in here.waste or _cards_hidden_under(here, move.card):
                 continue
-            after = play(here, move)
+            after = shifted(here, move)
             if frozenset(after.columns) not in reached:
                 reached.add(frozenset(after.columns))
                 ways.append(((*moves, move), after))
 
 
-def _progress(table: Table, ways: Iterator[Way]) -> Advice | None:
+def _progress(ways: Iterator[Way]) -> Advice | None:
     """The shortest way to turn up a card or to play from the waste."""
     for moves, here in ways:
         shifts = _shifts(here)
@@ -121,7 +121,7 @@ def _progress(table: Table, ways: Iterator[Way]) -> Advice | None:
             return Advice(
                 Reason.UNCOVERS_MOST if beats_another else Reason.UNCOVERS, (*moves, best)
             )
-        if from_waste := [move for move in shifts if move.card in table.waste]:
+        if from_waste := [move for move in shifts if move.card in here.waste]:
             best = max(from_waste, key=lambda move: _keeps_options(here, move))
             return Advice(Reason.FROM_WASTE, (*moves, best))
     return None
@@ -136,18 +136,17 @@ def _keeps_options(table: Table, move: Shift) -> bool:
 
 def _to_foundation(table: Table, ways: list[Way]) -> Advice | None:
     for moves, here in ways:
-        if here.foundations == table.foundations and not any(
-            m.card in table.foundations for m in moves
-        ):
-            ups = [m for m in _shifts(here) if m.column is None and column_of(here, m.card)]
-            if ups:
-                lowest = min(ups, key=lambda move: move.card.rank)
-                return Advice(Reason.BUILDS_FOUNDATION, (*moves, lowest))
+        if any(move.column is None or move.card in table.foundations for move in moves):
+            continue
+        if ups := [move for move in _shifts(here) if move.column is None]:
+            lowest = min(ups, key=lambda move: move.card.rank)
+            return Advice(Reason.BUILDS_FOUNDATION, (*moves, lowest))
     return None
 
 
 def _turning(table: Table, ways: list[Way]) -> Advice | None:
     """Turn until a card shows that is new or can be played, if one ever does."""
+    playable = {card for _, here in ways for card in openings(here)}
     turns: list[Turn] = []
     first_new = None
     waste_sizes = {len(table.waste)}
@@ -160,7 +159,7 @@ def _turning(table: Table, ways: list[Way]) -> Advice | None:
             break
         waste_sizes.add(len(table.waste))
         for card in table.waste[-1:]:
-            if card is None or any(any(places_for(here, card)) for _, here in ways):
+            if card is None or card in playable:
                 reason = Reason.NEW_CARD if first_new else Reason.KNOWN_CARD
                 return Advice(reason, tuple(turns[:first_new]))
     return None

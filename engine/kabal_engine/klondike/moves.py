@@ -5,12 +5,18 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TypeVar
 
-from kabal_engine.cards import ACE, DECK, KING, Card
+from kabal_engine.cards import ACE, DECK, KING, SUITS, Card
 from kabal_engine.errors import KabalError
 from kabal_engine.klondike.position import COLUMNS, Column, Table, builds_on
 
 # A legal move keeps a position valid, so a search may play on a Table and skip the checks.
 AnyTable = TypeVar("AnyTable", bound=Table)
+
+# What may be put on each card, and under None, in an empty column.
+_FITS_ON: dict[Card | None, list[Card]] = {
+    None: [card for card in DECK if card.rank == KING],
+    **{parent: [card for card in DECK if builds_on(card, parent)] for parent in DECK},
+}
 
 
 class Turn(StrEnum):
@@ -57,25 +63,26 @@ def next_turn(table: Table) -> Turn | None:
     return Turn.RECYCLE if table.waste and (passes is None or table.pass_number < passes) else None
 
 
-def places_for(table: Table, card: Card, *, alone: bool = True) -> Iterator[Shift]:
-    """Where `card` could go if it were in reach. Only a card `alone` can go to a foundation."""
-    if alone and table.foundation_height(card.suit) == card.rank - 1:
-        yield Shift(card)
+def openings(table: Table) -> dict[Card, list[Shift]]:
+    """Where each card could go if it were in reach."""
+    heights = {suit: table.foundation_height(suit) for suit in SUITS}
+    shifts = [Shift(Card(height + 1, suit)) for suit, height in heights.items() if height < KING]
     for number, column in enumerate(table.columns, 1):
-        parent = column.uncovered
-        if builds_on(card, parent) if parent else column.is_empty and card.rank == KING:
-            yield Shift(card, number)
+        if column.uncovered or column.is_empty:
+            shifts += [Shift(card, number) for card in _FITS_ON[column.uncovered]]
+    places: dict[Card, list[Shift]] = {}
+    for shift in shifts:
+        places.setdefault(shift.card, []).append(shift)
+    return places
 
 
 def legal_moves(table: Table) -> Iterator[Move]:
+    places = openings(table)
     for column in table.columns:
         for card in filter(None, column.up):
-            yield from places_for(table, card, alone=card == column.uncovered)
-    for card in filter(None, table.waste[-1:]):
-        yield from places_for(table, card)
-    if table.rules.take_back:
-        for card in table.foundations:
-            yield from places_for(table, card)
+            yield from (m for m in places.get(card, ()) if m.column or card == column.uncovered)
+    for card in filter(None, table.waste[-1:] + table.foundations * table.rules.take_back):
+        yield from places.get(card, ())
     if turn := next_turn(table):
         yield turn
 
@@ -85,14 +92,15 @@ def play(table: AnyTable, move: Move) -> AnyTable:
     if move not in legal_moves(table):
         raise KabalError(f"{move} is not a legal move here.")
     if isinstance(move, Shift):
-        return _shifted(table, move)
+        return shifted(table, move)
     if move is Turn.RECYCLE:
         return replace(table, stock=table.waste, waste=(), pass_number=table.pass_number + 1)
     count = table.rules.draw
     return replace(table, stock=table.stock[count:], waste=table.waste + table.stock[:count])
 
 
-def _shifted(table: AnyTable, move: Shift) -> AnyTable:
+def shifted(table: AnyTable, move: Shift) -> AnyTable:
+    """`play` for a move that is known to be legal."""
     card, columns, waste = move.card, list(table.columns), table.waste
     foundations = {highest.suit: highest for highest in table.foundations}
     run: tuple[Card | None, ...] = (card,)

@@ -38,7 +38,8 @@ def from_json(data: object, **house_rules: Any) -> Table:
     fields = _object(data, "A position")
     if fields.get("format", FORMAT) != FORMAT:
         raise KabalError(
-            f"The position has format {_quoted(fields['format'])}, and this Kabal reads format {FORMAT}."
+            f"The position has format {_quoted(fields['format'])}, "
+            f"and this Kabal reads format {FORMAT}."
         )
     if str(fields.get("game", GAME)).lower() != GAME:
         raise KabalError(f"This Kabal plays Klondike only, not {_quoted(fields['game'])}.")

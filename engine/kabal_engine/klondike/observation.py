@@ -7,7 +7,10 @@ from kabal_engine.cards import DECK, Card, Pile
 from kabal_engine.errors import KabalError
 from kabal_engine.klondike.position import COLUMNS, DEALT_STOCK, Column, Rules, Table
 
-ASSUMED_PASS, ASSUMED_STOCK, ASSUMED_DOWN = "pass", "stock", "down:"
+ASSUMED_PASS = "pass"
+ASSUMED_STOCK = "stock"  # how the stock and waste divide
+ASSUMED_IN_HAND = "stock_in_hand"  # that there is a stock at all, as none is in view
+ASSUMED_DOWN = "down:"  # followed by a column's number
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,10 @@ def complete(seen: Observation, rules: Rules, told: Told) -> Table:
 
     unseen = max(hidden - sum(downs) - len(seen.waste), 0)
     if told.stock is None:
-        # The fewest turns that explain the waste. With no stock in view, it is taken to be in hand.
+        # The fewest turns that explain the waste.
         buried = min(-len(seen.waste) % rules.draw, max(unseen - least_stock, 0))
         assumed += [ASSUMED_STOCK] * bool(seen.waste and unseen > least_stock)
+        assumed += [ASSUMED_IN_HAND] * (unseen > buried and not seen.stock_in_view)
     elif told.stock > unseen or (told.stock < unseen and not seen.waste):
         raise KabalError(
             f"The stock cannot hold {told.stock}: the table leaves {unseen} cards unseen."
@@ -72,7 +76,7 @@ def complete(seen: Observation, rules: Rules, told: Told) -> Table:
     )
 
 
-def dealt_face_down(backs: tuple[int, ...]) -> list[int]:
+def _dealt_face_down(backs: tuple[int, ...]) -> list[int]:
     """How many cards each column hid at the deal. Some players deal from the right."""
     usual = list(range(COLUMNS))
 
@@ -84,7 +88,7 @@ def dealt_face_down(backs: tuple[int, ...]) -> list[int]:
 
 def _face_down(seen: Observation, told: Told, least: int, most: int) -> tuple[list[int], list[int]]:
     """The face-down counts, which must add up to `least` or more, and which of them are guesses."""
-    dealt = dealt_face_down(seen.backs)
+    dealt = _dealt_face_down(seen.backs)
     free = [n for n in range(COLUMNS) if n + 1 not in told.down and (seen.runs[n] or seen.backs[n])]
     limits = [
         max(dealt[n], not seen.runs[n]) if n in free else told.down.get(n + 1, 0)
