@@ -1,0 +1,60 @@
+"""The window and the picture file that `watch` keeps up to date."""
+
+import os
+import sys
+from pathlib import Path
+
+import cv2
+
+from kabal.hints import Hint
+from kabal.overlay import annotated, caption
+from kabal.reading import Reading
+from kabal_engine.errors import KabalError
+from kabal_vision.marks import Array
+from kabal_vision.pictures import save_picture
+from kabal_vision.sight import Sight
+
+TITLE = "Kabal"
+CLOSING_KEYS = (ord("q"), 27)
+WINDOW_SIZE = 1120, 700
+
+
+class Display:
+    def __init__(self, window: bool, file: Path | None) -> None:
+        self._window, self._file = window, file
+        self._caption, self._is_saved = "Looking for the table", True
+        self._hint: Hint | None = None
+        # With no screen, OpenCV's toolkit ends the whole process, so ask first.
+        if window and sys.platform == "linux" and not os.environ.get("DISPLAY"):
+            raise KabalError("--window needs a screen. Use --picture OUT.png instead.")
+        if window:
+            try:
+                cv2.namedWindow(TITLE, cv2.WINDOW_NORMAL | cv2.WINDOW_GUI_NORMAL)
+            except cv2.error:
+                raise KabalError(
+                    "This OpenCV has no windows. Use --picture OUT.png instead."
+                ) from None
+            cv2.resizeWindow(TITLE, *WINDOW_SIZE)
+
+    def tell(self, reading: Reading, hint: Hint | None) -> None:
+        self._caption, self._is_saved = caption(reading, hint), False
+        self._hint = hint
+
+    def show(self, picture: Array, sight: Sight | None) -> bool:
+        """False once the player has closed the window."""
+        if self._file and not self._is_saved:
+            save_picture(annotated(picture, sight, self._hint, self._caption), self._file)
+            self._is_saved = True
+        if not self._window:
+            return True
+        cv2.imshow(TITLE, annotated(picture, sight, self._hint, self._caption))
+        if cv2.waitKey(1) in CLOSING_KEYS:
+            return False
+        try:
+            return cv2.getWindowProperty(TITLE, cv2.WND_PROP_VISIBLE) >= 1
+        except cv2.error:  # some toolkits forget a closed window altogether
+            return False
+
+    def close(self) -> None:
+        if self._window:
+            cv2.destroyAllWindows()

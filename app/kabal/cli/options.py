@@ -1,0 +1,161 @@
+"""The flags that the commands share."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from kabal_engine.cards import Card
+from kabal_engine.errors import KabalError
+from kabal_engine.klondike.notation import GAME
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Flags = dict[str, Any]
+
+
+def _parsed(
+    parse: Callable[[str], object],
+) -> Callable[[click.Context, click.Parameter, Any], object]:
+    def callback(_context: click.Context, _flag: click.Parameter, text: Any) -> object:
+        if text in (None, ()):
+            return None
+        try:
+            return parse(",".join(text) if isinstance(text, tuple) else text)
+        except KabalError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return callback
+
+
+def _game(text: str) -> str:
+    if text.lower() != GAME:
+        raise KabalError("this Kabal plays klondike only.")
+    return GAME
+
+
+def _passes(text: str) -> int | str:
+    if text.lower() == "unlimited":
+        return "unlimited"
+    if not re.fullmatch(r"0*[1-9][0-9]{0,8}", text):
+        raise KabalError("give a number from 1, or unlimited.")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"[0-9]*[.,]?[0-9]+(e-?[0-9]+)?", text):
+        raise KabalError("give a number of seconds, such as 0.5.")
+    return float(text.replace(",", "."))
+
+
+def _pairs(text: str, example: str) -> list[tuple[str, str]]:
+    parts = re.split(r"[,; ]+", re.sub(r" *= *", "=", text).strip(",; "))
+    if not all(re.fullmatch(r"[^=]+=[^=]+", part) for part in parts):
+        raise KabalError(f"write it as {example}.")
+    return [(part.split("=")[0], part.split("=")[1]) for part in parts]
+
+
+def _down(text: str) -> dict[int, int]:
+    example = "COLUMN=COUNT, such as 3=2,7=5"
+    pairs = _pairs(text, example)
+    if not all(re.fullmatch(r"[0-9]{1,3}", number) for pair in pairs for number in pair):
+        raise KabalError(f"write it as {example}.")
+    return {int(column): int(count) for column, count in pairs}
+
+
+def _corrections(text: str) -> dict[Card, Card]:
+    pairs = _pairs(text, "READ=REAL, such as 6H=8H")
+    return {Card.parse(read): Card.parse(real) for read, real in pairs}
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Write one JSON object per line.")
+picture = click.option(
+    "--picture",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT.png",
+    help="Draw the cards found, and any move, on the photo.",
+)
+deal = click.option(
+    "--deal", type=click.IntRange(0), metavar="N", help="Use numbered deal N as an input."
+)
+seconds = click.option(
+    "--seconds",
+    callback=_parsed(_seconds),
+    metavar="S",
+    expose_value=False,
+    help="The time to think. These hints need none.",
+)
+rules = _together(
+    click.option(
+        "--game",
+        callback=_parsed(_game),
+        metavar="klondike",
+        expose_value=False,
+        help="The game on the table.",
+    ),
+    click.option("--draw", type=click.Choice([1, 3]), help="Cards turned at a time.  [default: 1]"),
+    click.option(
+        "--passes",
+        callback=_parsed(_passes),
+        metavar="N|unlimited",
+        help="Times through the stock.  [default: unlimited]",
+    ),
+    click.option(
+        "--take-back/--no-take-back",
+        default=None,
+        help="Whether a foundation card may return to a column.  [default: no]",
+    ),
+    # Pyramid's rules, accepted so that one set of flags serves every game.
+    click.option("--table-first/--no-table-first", hidden=True, expose_value=False),
+    click.option("--must-match/--no-must-match", hidden=True, expose_value=False),
+)
+overrides = _together(
+    click.option(
+        "--down",
+        multiple=True,
+        callback=_parsed(_down),
+        metavar="COLUMN=COUNT",
+        help="Face-down cards in a photo's columns, such as 3=2,7=5.",
+    ),
+    click.option("--stock", type=int, metavar="N", help="Cards left in a photo's stock."),
+    click.option(
+        "--pass",
+        "pass_number",
+        type=click.IntRange(1),
+        metavar="N",
+        help="The pass under way in a photo.",
+    ),
+    click.option(
+        "--correct",
+        multiple=True,
+        callback=_parsed(_corrections),
+        metavar="READ=REAL",
+        help="What a card in a photo really is, such as 6H=8H.",
+    ),
+)
+
+
+def house_rules(flags: Flags) -> Flags:
+    """Only the rules that were given, since they override what an input says."""
+    given = {
+        name: flags[name] for name in ("draw", "passes", "take_back") if flags[name] is not None
+    }
+    return given | {"passes": None} if given.get("passes") == "unlimited" else given
+
+
+def refuse_to_overwrite(picture: Path | None, *sources: str) -> None:
+    """--picture must not replace a photo that is being read, alone or as one of a folder."""
+    if picture and picture.exists():
+        for source in map(Path, sources):
+            if source.exists() and (source.samefile(picture) or source.samefile(picture.parent)):
+                raise click.UsageError("--picture would overwrite a photo. Give it another name.")

@@ -1,0 +1,156 @@
+"""The commands that answer for one photo or position at a time."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kabal import hints
+from kabal.cli import json_lines, options, terminal
+from kabal.cli.inputs import Input, Photo, inputs, open_photo
+from kabal.cli.options import Flags
+from kabal.positions import checked
+from kabal.reading import note
+from kabal_engine.errors import KabalError
+from kabal_engine.klondike.notation import Json, to_json
+from kabal_engine.klondike.position import Table, broken_rules
+
+SAMPLE = Path(__file__).parent.parent / "sample.jpg"
+
+# Speaks to a person if the flags ask for that, and gives the line for a program.
+Answer = Callable[[Any, Flags], Json]
+
+
+@click.command()
+@click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
+@options.rules
+@options.overrides
+@options.picture
+@options.as_json
+def read(photos: tuple[str, ...], **flags: Any) -> None:
+    """Say which cards lie on the table, and where."""
+    _answer_each(
+        [(name, partial(open_photo, name, flags)) for name in photos], photos, _read, flags
+    )
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="INPUT...")
+@options.deal
+@options.rules
+@options.overrides
+@options.picture
+@options.as_json
+def show(names: tuple[str, ...], **flags: Any) -> None:
+    """Show the position as it is understood.
+
+    An INPUT is a photo, a position file, or - for JSON lines on standard input.
+    """
+    _answer_each(inputs(names, flags, hide_deal=False), names, _show, flags)
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="INPUT...")
+@options.deal
+@options.seconds
+@options.rules
+@options.overrides
+@options.picture
+@options.as_json
+def hint(names: tuple[str, ...], **flags: Any) -> None:
+    """Suggest the next move.
+
+    An INPUT is a photo, a position file, or - for JSON lines on standard input.
+    """
+    _answer_each(inputs(names, flags, hide_deal=True), names, _hint, flags)
+
+
+@click.command()
+@options.rules
+@options.picture
+@options.as_json
+@click.pass_context
+def demo(context: click.Context, /, **flags: Any) -> None:
+    """Try it on a rendered sample, with no camera or cards."""
+    if not flags["as_json"]:
+        terminal.say("Reading a rendered picture of a game.")
+        click.echo()
+    no_overrides = dict.fromkeys(("deal", "down", "stock", "pass_number", "correct"))
+    context.invoke(hint, names=(str(SAMPLE),), **flags, **no_overrides)
+
+
+def _answer_each(each: Iterable[Input], names: Sequence[str], answer: Answer, flags: Flags) -> None:
+    count = len(names) + (flags.get("deal") is not None)
+    if not count:
+        raise click.UsageError("Give a photo, a position file, - or --deal N.")
+    if flags["picture"] and count > 1:
+        raise click.UsageError("--picture takes one photo at a time.")
+    options.refuse_to_overwrite(flags["picture"], *names)
+    failed = False
+    for name, opened in each:
+        if not flags["as_json"] and (count > 1 or "-" in names):
+            click.echo()
+            terminal.say(name, bold=True)
+        try:
+            line = answer(opened(), flags)
+        except KabalError as error:
+            line, failed = {"error": str(error)}, True
+        if flags["as_json"]:
+            json_lines.write({"input": name} | line)
+        elif "error" in line:
+            terminal.say(f"Error: {line['error']}", err=True)
+    click.get_current_context().exit(int(failed))
+
+
+def _present(photo: Photo, flags: Flags, hint: hints.Hint | None = None) -> None:
+    if not flags["as_json"]:
+        terminal.draw_reading(photo.reading)
+        terminal.say_how_to_answer(photo.reading)
+        if hint:
+            terminal.say_hint(hint.text, photo.reading)
+    if flags["picture"]:
+        from kabal.overlay import annotated, caption
+        from kabal_vision.pictures import save_picture
+
+        drawn = annotated(photo.picture, photo.sight, hint, caption(photo.reading, hint))
+        save_picture(drawn, flags["picture"])
+
+
+def _read(photo: Photo, flags: Flags) -> Json:
+    _present(photo, flags)
+    return json_lines.reading(photo.reading)
+
+
+def _show(subject: Photo | Table, flags: Flags) -> Json:
+    if isinstance(subject, Photo):
+        line = _read(subject, flags)
+        return {key: line[key] for key in ("position", "doubts", "problems", "sure")}
+    problems = [note(problem) for problem in broken_rules(subject)]
+    if not flags["as_json"]:
+        terminal.draw_table(subject)
+        for problem in problems:
+            terminal.say(f"Problem: {problem.text}")
+    return {"position": to_json(subject), "problems": list(map(json_lines.note, problems))}
+
+
+def _hint(subject: Photo | Table, flags: Flags) -> Json:
+    if not isinstance(subject, Photo):
+        hint = hints.hint(checked(subject))
+        if not flags["as_json"]:
+            terminal.draw_table(subject)
+            terminal.say_hint(hint.text, None)
+        return json_lines.hint(hint)
+    try:
+        position = subject.reading.position
+    except KabalError:
+        _present(subject, flags)
+        if flags["as_json"]:
+            raise
+        raise KabalError("There is no hint until that is put right.") from None
+    hint = hints.hint(position)
+    _present(subject, flags, hint)
+    return (
+        json_lines.hint(hint) | {"position": to_json(position)} | json_lines.notes(subject.reading)
+    )

@@ -1,0 +1,62 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import kabal
+from tests.tables import MID_GAME, pile, position
+
+
+def test_from_a_photo_to_a_hint(photo):
+    hint = kabal.hint(kabal.read(photo).position)
+    assert (hint.moves, hint.win_chance) == (("6C>4",), None)
+    assert hint.text == (
+        "Move the six of clubs from column 6 onto the seven of hearts in column 4: "
+        "it uncovers a card."
+    )
+
+
+def test_the_player_can_correct_a_card(picture):
+    jack, five = pile("JS 5S")
+    assert kabal.read(picture, correct={jack: five}).position.waste == (five,)
+    with pytest.raises(kabal.KabalError, match="no card was read as 5S"):
+        kabal.read(picture, correct={five: jack})
+
+
+@pytest.mark.parametrize(
+    ("table", "start"),
+    [
+        (position("AS"), "Move the ace of spades from column 1 to a new foundation:"),
+        (
+            position("| # KH QS"),
+            "Move the king of hearts and what lies on it from column 2 to the empty column 1:",
+        ),
+        (position("7S", draw=3), "Turn three cards from the stock:"),
+        (position("||||||7S", stock="9H 6D"), "Turn the stock until the six of diamonds shows:"),
+        (position("||||||7S", waste="?? 9H", stock=""), "Turn the waste over, then turn a card"),
+        (
+            position("||||||7S", waste="6D 9H", stock="9D"),
+            "Turn the stock, and the waste over when",
+        ),
+        (position("7S | # | # #"), "Turn up the last card in columns 2 and 3:"),
+        (position("||||||7S", stock=""), "The game has stopped:"),
+        (position("", "KC KD KH KS"), "You have won:"),
+    ],
+)
+def test_hints_are_in_plain_words(table, start):
+    assert kabal.hint(table).text.startswith(start)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_position_file_may_be_saved_in_any_usual_way(tmp_path, encoding):
+    text = "\r\n" + json.dumps(kabal.to_json(MID_GAME), indent=1).replace("\n", "\r\n").replace(
+        "TH", "10♥"
+    )
+    (tmp_path / "game").write_bytes(text.encode(encoding))
+    assert kabal.load(tmp_path / "game") == MID_GAME
+
+
+def test_positions_are_handled_without_loading_opencv():
+    program = "import kabal, sys; kabal.hint(kabal.deal(1)); sys.exit('cv2' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

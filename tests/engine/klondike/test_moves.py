@@ -1,0 +1,116 @@
+import copy
+import random
+import runpy
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kabal_engine.cards import DECK
+from kabal_engine.errors import KabalError
+from kabal_engine.klondike.moves import is_won, legal_moves, parse_move, play
+from kabal_engine.klondike.notation import to_json
+from kabal_engine.klondike.position import Rules, broken_rules, deal
+from tests.tables import pile, position
+
+REFEREE = Path(__file__).parents[4] / "shared/tools/rules.py"
+house_rules = st.builds(
+    Rules, st.sampled_from([1, 3]), st.sampled_from([1, 3, None]), st.booleans()
+)
+
+
+def moves(table):
+    return set(map(str, legal_moves(table)))
+
+
+def after(table, *texts):
+    for text in texts:
+        table = play(table, parse_move(text))
+    return table
+
+
+def random_game(number, rules, length):
+    table, choose = deal(number, rules), random.Random(number).choice
+    while length and (options := list(legal_moves(table))):
+        move = choose(options)
+        yield table, move
+        table, length = play(table, move), length - 1
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        (position("7S | 6H | 6C | 5S"), {"6H>1", "5S>2", "draw"}),
+        (
+            position("8H 7S 6H | 8D | 9C | 7C | 2C | 2S | 4S"),
+            {"7S>2", "6H>4", "8H>3", "8D>3", "draw", "7C>2"},
+        ),
+        (position("# KH QS | | 2C | 2S | 4S | 4C | 6C"), {"KH>2", "draw"}),
+        (position("# KH | # | 2C | 2S | 4S | 4C | 6C"), {"draw"}),
+        (position("2H | 3D 2S | AC", "AH 2D"), {"2H>F", "AC>F", "AC>1", "draw"}),
+        (position("7S", waste="AH 6D"), {"6D>1", "draw"}),
+        (position("3S", "2H"), {"draw"}),
+        (position("3S", "2H", take_back=True), {"2H>1", "draw"}),
+        (position("||||||3S", waste="9H", stock="", passes=3, pass_number=2), {"recycle"}),
+        (position("||||||3S", waste="9H", stock="", passes=3, pass_number=3), set()),
+    ],
+)
+def test_legal_moves(table, expected):
+    assert moves(table) == expected
+
+
+def test_three_are_turned_as_a_packet_and_recycling_keeps_the_order():
+    table = position("||||||3S", stock="4H 5H 6H 7H", draw=3)
+    assert after(table, "draw").waste == pile("4H 5H 6H")
+    assert after(table, "draw", "draw").waste == pile("4H 5H 6H 7H")
+    again = after(table, "draw", "draw", "recycle")
+    assert (again.stock, again.pass_number) == (table.stock, 2)
+
+
+def test_an_unknown_card_that_is_uncovered_waits_to_be_turned():
+    column = after(position("7S | # 6H"), "6H>1").columns[1]
+    assert (column.down, column.up) == ((None,), ())
+
+
+def test_the_last_king_wins():
+    table = position("KH", "KC KD QH KS")
+    assert not is_won(table)
+    assert is_won(after(table, "KH>F"))
+
+
+@pytest.mark.parametrize("text", ["6C>1", "7S>F", "recycle", "7S>8", "", "XX>1"])
+def test_a_bad_move_is_refused(text):
+    with pytest.raises(KabalError, match="is not a"):
+        after(position("7S | 6C"), text)
+
+
+@given(st.integers(0, 10**6), house_rules)
+def test_legal_play_keeps_the_position_valid(number, rules):
+    for table, move in random_game(number, rules, 80):
+        assert parse_move(str(move)) == move
+        assert not broken_rules(table)
+
+
+@pytest.mark.skipif(not REFEREE.exists(), reason="the referee is not beside this checkout")
+@pytest.mark.parametrize("rules", [Rules(), Rules(3, 3, True), Rules(1, 1, True)])
+def test_the_referee_deals_allows_and_plays_the_same(rules):
+    referee = runpy.run_path(str(REFEREE))
+    candidates = ["draw", "recycle", *(f"{card}>{to}" for card in DECK for to in "1234567F")]
+
+    def allowed(data, move):
+        try:
+            referee["play"](copy.deepcopy(data), move)
+        except referee["IllegalMove"]:
+            return False
+        return True
+
+    for number in range(2):
+        data = referee["deal"]("klondike", number, vars(rules))
+        for step, (table, move) in enumerate(random_game(number, rules, 150)):
+            ours = to_json(table)
+            assert sorted(ours.pop("foundations")) == sorted(data["foundations"])
+            assert ours.items() <= data.items()
+            if step % 10 == 0:
+                assert moves(table) == {text for text in candidates if allowed(data, text)}
+            referee["play"](data, str(move))
