@@ -49,10 +49,10 @@ def annotated(picture: Array, sight: Sight | None, hint: Hint | None, caption: s
     )
     if sight and sight.cards:
         width = scale * float(np.median([named.face.indices["width"][0] for named in sight.cards]))
-        for named in sight.cards:
-            _label(canvas, named, scale, width)
         if hint and hint.moves and (ends := _arrow_ends(sight, hint.moves[0])):
             _arrow(canvas, ends[0] * scale, ends[1] * scale, width)
+        for named in sight.cards:
+            _label(canvas, named, scale, width)
     return np.vstack([canvas, _banner(caption, canvas.shape[1], max(canvas.shape) // 48)])
 
 

@@ -18,7 +18,6 @@ SIZE_RANGE = 1.9  # a card this much wider or narrower than the others is someth
 SAME_END_SPREAD, OPPOSITE_END_SPREAD = 0.07, 0.12
 ACROSS_SPREAD = 0.13
 SAME_CARD_ODDS = 5.0  # a logarithm: of two indices that agree exactly about that, being one card's
-ECHO_REACH = 0.8  # in card lengths from the middle of a card
 SAME_SPOT = 0.55  # in glyph heights
 
 
@@ -66,10 +65,10 @@ class Face:
         diagonal = np.hypot(*spread) / np.hypot(*(self.pose[0] + self.pose[1]))
         return float(self.indices["uncovered"].mean() + diagonal + 0.3 * len(self.indices))
 
-    def outline(self) -> Array:
-        corners = np.array([(1, -1), (1, 1), (-1, 1), (-1, -1)]) / 2
-        outline: Array = self.middle + corners @ np.array(self.pose)
-        return outline
+    def spans(self, point: Array) -> bool:
+        """Whether `point` lies within the card's outline, give or take."""
+        shares = np.linalg.lstsq(np.transpose(self.pose), point - self.middle, rcond=None)[0]
+        return bool(np.all(abs(shares) < 0.58))
 
 
 def middles(indices: Array) -> Array:
@@ -105,13 +104,9 @@ def join_faces(sighting: Sighting) -> list[Face]:
 
 def _is_echo(face: Face, other: Face) -> bool:
     """Whether `face` is an index of `other` that was marked too badly to be joined to it."""
-    if other.indices["score"].sum() <= face.indices["score"].sum():
+    if face.shows_both_ends or other.indices["score"].sum() <= face.indices["score"].sum():
         return False
-    same_name = face.chances @ other.chances > 0.3
-    near = (
-        np.hypot(*(face.indices["at"][0] - other.middle)) < ECHO_REACH * other.indices["length"][0]
-    )
-    return bool(same_name and near)
+    return bool(face.chances @ other.chances > 0.3) and other.spans(face.indices["at"][0])
 
 
 def _realness(sighting: Sighting) -> Array:

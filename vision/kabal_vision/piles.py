@@ -17,6 +17,8 @@ OVERLAP_ACROSS = 0.6
 OVERLAP_ALONG = 0.8  # of a card's length
 BACK_REACH = np.array([0.4, 0.85])  # across and along, from one card of a fan to the next
 SAME_CARD = 0.3
+LEVEL = 0.7
+LONGEST_GAP = 2.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +102,26 @@ def gather_piles(cards: list[NamedCard], ends: Array, plane: Plane) -> list[Pile
     groups = _clusters(faces, overlap) + _clusters(whole, overlap)
     left = _grow(groups, [back for back in backs if back not in whole])
     groups += [g for g in _clusters(left, BACK_REACH) if max(m.weight for m in g) > FAINT_BACK]
-    return [Pile(group) for group in groups]
+    return _rejoined([Pile(group) for group in groups])
+
+
+def _rejoined(piles: list[Pile]) -> list[Pile]:
+    """Mend columns that came apart where some of their backs were missed.
+
+    Backs that start above every fan are left alone, as they may be the stock.
+    """
+    fans = [pile.head for pile in piles if pile.faces and pile.fanned_down > 0.5]
+    for upper in [pile for pile in piles if not pile.faces and fans]:
+        below = [
+            pile
+            for pile in piles
+            if pile.faces and abs(pile.x - upper.x) < BACK_REACH[0] and pile.head > upper.head
+        ]
+        lower = min(below, key=lambda pile: pile.head, default=None)
+        if lower and upper.head > min(fans) - LEVEL and lower.head - upper.last[1] < LONGEST_GAP:
+            piles = [pile for pile in piles if pile not in (upper, lower)]
+            piles.append(Pile(upper.members + lower.members))
+    return piles
 
 
 def _whole_backs(backs: list[Lying], faces: list[Lying], overlap: Array) -> list[Lying]:

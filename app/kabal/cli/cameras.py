@@ -68,6 +68,7 @@ def _fail(error: KabalError, flags: Flags, **fields: object) -> None:
 
 
 def _follow(source: str, flags: Flags) -> None:
+    import kabal_vision  # noqa: F401  # first, as it prepares OpenCV and explains a missing libGL
     from kabal.cli.display import Display
     from kabal_vision.sources import frames
 

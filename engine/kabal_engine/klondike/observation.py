@@ -11,6 +11,7 @@ ASSUMED_PASS = "pass"
 ASSUMED_STOCK = "stock"  # how the stock and waste divide
 ASSUMED_IN_HAND = "stock_in_hand"  # that there is a stock at all, as none is in view
 ASSUMED_DOWN = "down:"  # followed by a column's number
+GREATEST_MISCOUNT = 2
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Observation:
     foundations: tuple[Card, ...] = ()
     waste: Pile = ()  # as much of it as shows
     stock_in_view: bool = False
+    estimated: frozenset[int] = frozenset()  # columns, from 0, whose backs were not all made out
 
 
 @dataclass(frozen=True)
@@ -95,16 +97,25 @@ def _face_down(seen: Observation, told: Told, least: int, most: int) -> tuple[li
         for n in range(COLUMNS)
     ]
     counted = [min(seen.backs[n], limits[n]) if n in free else limits[n] for n in range(COLUMNS)]
-    downs = counted.copy()
     if sum(limits) <= least:
         return limits, []
-    if sum(counted) >= least and any(counted[n] > 1 for n in free):
-        return counted, []
-
-    # Some piles are squared up. Unless the cards in view account for all, they are as dealt.
+    if sum(counted) > most + GREATEST_MISCOUNT:
+        most = sum(counted)  # the table itself is wrong, which the broken rules will say
+    showing = [n for n in free if counted[n]]
     fanned = any(counted[n] > 1 for n in free)
-    wanted = least if fanned or sum(counted) >= least else max(least, min(most, sum(limits)))
-    while sum(downs) < wanted:
+    if fanned and least <= sum(counted) <= most:
+        return counted, [n for n in free if n in seen.estimated]
+
+    # Piles that show one back are squared up, and taken to be as dealt. If none shows any, then all
+    # are squared up, unless the face-up cards account for the whole deal.
+    squared = [] if fanned else showing or free * (sum(counted) < least)
+    as_dealt = sum(counted) + sum(limits[n] - counted[n] for n in squared)
+    downs = counted.copy()
+    while sum(downs) < max(least, min(most, as_dealt)):
         short = [n for n in free if downs[n] < limits[n]]
-        downs[max(short, key=lambda n: (counted[n] > 0, limits[n] - downs[n]))] += 1
-    return downs, [n for n in free if counted[n] < limits[n]]
+        downs[max(short, key=lambda n: (n in showing, limits[n] - downs[n]))] += 1
+    while sum(downs) > most and (spare := [n for n in free if downs[n] > (not seen.runs[n])]):
+        downs[max(spare, key=lambda n: (n in seen.estimated, downs[n]))] -= 1
+    return downs, [
+        n for n in free if limits[n] and (counted[n] < limits[n] or downs[n] != counted[n])
+    ]

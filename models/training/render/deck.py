@@ -45,8 +45,10 @@ class Deck:
         self.art = pick(rng, assets.art) if assets.art and rng.random() < 0.93 else None
         self.font = pick(rng, pick(rng, assets.font_families))
         self.jumbo = rng.random() < 0.1
+        # Continental: a thin frame runs outside the index, and a court's big pip stands beside it.
+        self.continental = not self.jumbo and rng.random() < 0.35
         self.four_indices = rng.random() < (0.2 if self.jumbo else 0.5)
-        self._design_index(letters or (ENGLISH if rng.random() < 0.62 else pick(rng, NORDIC)))
+        self._design_index(letters or (ENGLISH if rng.random() < 0.5 else pick(rng, NORDIC)))
         self._design_pips()
         self._design_panel()
         self._drawn = {BACK: card_back(rng, assets, width, self.height, self.paper)}
@@ -54,6 +56,8 @@ class Deck:
     def _design_index(self, letters: tuple[str, ...]) -> None:
         rng, width = self.rng, self.width
         self.glyph = width * (rng.uniform(0.2, 0.3) if self.jumbo else rng.uniform(0.1, 0.2))
+        if self.continental:
+            self.glyph = width * rng.uniform(0.095, 0.15)
         masks = rank_masks(rng, self.font, letters, pen_share=0.35)
         scale = self.glyph / masks[7].shape[0]
         widest = width * (0.25 if self.jumbo else rng.uniform(0.13, 0.18))
@@ -63,6 +67,10 @@ class Deck:
         half = max(self.ranks[7].shape[1], 0.8 * self.ranks[9].shape[1]) / 2
         self.index_x = half + width * rng.uniform(0.022, 0.065)
         self.index_y = self.glyph / 2 + width * rng.uniform(0.035, 0.1)
+        self.outer_frame = round(width * rng.uniform(0.03, 0.06))
+        if self.continental:
+            self.index_x = half + self.outer_frame + width * rng.uniform(0.012, 0.045)
+            self.index_y = self.glyph / 2 + self.outer_frame + width * rng.uniform(0.02, 0.07)
         self.index_end = self.index_x + half
 
     def _design_pips(self) -> None:
@@ -83,12 +91,15 @@ class Deck:
         self.pip_x = min(max(clear, 0.24 * width), 0.39 * width)
         low = self.jumbo or beside
         self.pip_y = width * (rng.uniform(0.36, 0.46) if low else rng.uniform(0.2, 0.36))
+        if self.continental and not low:
+            self.pip_y = self.index_y + large * rng.uniform(0.05, 0.4)
 
     def _design_panel(self) -> None:
         rng, width = self.rng, self.width
         inset = min(self.index_end + width * rng.uniform(0, 0.035), 0.3 * width)
-        self.frame = round(inset), round(self.pip_y - width * rng.uniform(0.11, 0.17))
-        self.framed = rng.random() < 0.65
+        above = self.large_pips[0].shape[0] * rng.uniform(0.55, 0.7)
+        self.frame = round(inset), round(max(self.pip_y - above, 0.05 * width))
+        self.framed = rng.random() < 0.75 and not self.continental
         self.frame_colour = pick(rng, [self.black, self.black, self.red, (150.0, 90.0, 40.0)])
         self.court_pip_twice = rng.random() < 0.3
         self.blank = filled(width, self.height, self.paper)
@@ -138,17 +149,26 @@ class Deck:
 
     def _print_court(self, card: Array, ink: Array, figure: Array, suit: int) -> None:
         x, y = self.frame
+        if self.continental:
+            edge = self.outer_frame
+            far = self.width - 1 - edge, self.height - 1 - edge
+            line = colour((np.array(self.frame_colour) + self.paper) / self.rng.uniform(2, 3))
+            cv2.rectangle(card, (edge, edge), far, line, 1, cv2.LINE_AA)
         if self.framed:
             self._print_figure(card, figure, x, y)
             far = self.width - 1 - x, self.height - 1 - y
             cv2.rectangle(card, (x, y), far, self.frame_colour, max(1, self.width // 130))
         else:
             self._print_figure(card, figure, round(0.8 * x), round(0.6 * y) + 1)
-        if not self.art or self.rng.random() < 0.5:
+        if not self.art or self.continental or self.rng.random() < 0.4:
             pip = self.large_pips[suit]
             left, middle = x + 0.58 * pip.shape[1], y + 0.62 * pip.shape[0]
             sides = [left, self.width - left]
-            for across in sides if self.court_pip_twice else [pick(self.rng, [left, *sides])]:
+            for across in (
+                sides
+                if self.court_pip_twice
+                else [pick(self.rng, [left] * (1 + 4 * self.continental) + sides)]
+            ):
                 stamp(ink, pip, across, middle)
                 half_x, half_y = pip.shape[1] // 2, pip.shape[0] // 2 + 1
                 row, column = round(middle), round(across)

@@ -59,7 +59,9 @@ def rank_masks(rng: Rng, font: str, letters: tuple[str, ...], pen_share: float) 
         parts = [letter(font, sign) for sign in text]
         if text == "10" and rng.random() < 0.35:
             parts[0] = resized(letter(font, "I"), rng.uniform(7, 14), parts[1].shape[0])
-        mask = trimmed(cv2.dilate(np.pad(_joined(parts, int(rng.integers(3, 9))), 3), bolder))
+        mask = trimmed(
+            cv2.dilate(np.pad(_joined(parts, bolder.shape[1] + int(rng.integers(3, 9))), 3), bolder)
+        )
         narrow = squeeze * (rng.uniform(0.55, 0.9) if len(text) > 1 else 1)
         return resized(mask, mask.shape[1] * narrow, mask.shape[0])
 

@@ -20,7 +20,7 @@ from training.render.paint import (
 )
 from training.render.pips import drawn_pips
 
-BACK_COLOURS = ((40, 35, 190), (150, 70, 30), (28, 26, 26), (120, 120, 225), (180, 120, 80))
+BACK_COLOURS = ((40, 35, 190), (150, 70, 30), (120, 120, 225), (180, 120, 80), *[(30, 28, 28)] * 2)
 COURT_COLOURS = ((45, 40, 205), (40, 200, 240), (150, 80, 40), (25, 25, 25), (250, 250, 250))
 
 
@@ -33,7 +33,7 @@ def ornament(rng: Rng, width: int, height: int, *, finest: bool = False) -> Arra
         a, b = (x + y, x - y) if rng.random() < 0.6 else (x, y)
         field = np.maximum(np.sin(a), np.sin(b)) if rng.random() < 0.5 else np.sin(a) * np.sin(b)
         field = 3 * (field - rng.uniform(0.2, 0.85))
-    elif kind < 0.62 or finest:
+    elif kind < 0.56 or finest:
         field = noise(rng, width, height, period / 2, period / 2)
         field = 3 * (rng.uniform(0.2, 0.8) - abs(field + field[::-1] + field[:, ::-1]) / 1.5)
     elif kind < 0.85:
@@ -70,19 +70,19 @@ def card_back(rng: Rng, assets: Assets, width: int, height: int, paper: Colour) 
     else:
         pattern = ornament(rng, width, height) * rng.uniform(0.4, 1)
         back = inked(filled(width, height, ground), pattern, paper)
-    border = round(width * rng.uniform(0.035, 0.11)) * int(rng.random() < 0.68)
-    if rng.random() < 0.55:
+    border = round(width * rng.uniform(0.035, 0.11)) * int(rng.random() < 0.42)
+    if rng.random() < (0.65 if border else 0.2):
         back = _with_bands(rng, back, border, ground, paper)
-    for _ in range(pick(rng, [0, 0, 1, 2, 4])):
+    for _ in range(pick(rng, [0, 0, 1, 2, 4] if border else [0, 0, 0, 1])):
         inset, weight = border + round(width * rng.uniform(0, 0.2)), rng.uniform(0.005, 0.03)
         corners = (inset, inset), (width - 1 - inset, height - 1 - inset)
         cv2.rectangle(back, *corners, pick(rng, [ground, paper]), max(1, round(width * weight)))
     emblem = np.zeros((height, width), np.uint8)
-    if rng.random() < 0.35:
+    if rng.random() < 0.42:
         font = pick(rng, pick(rng, assets.font_families))
         text = word(rng, font, int(rng.integers(4, 10)), width * rng.uniform(0.12, 0.45))
         if rng.random() < 0.7:
-            text = np.rot90(resized(text, height * rng.uniform(0.5, 0.9), text.shape[0]))
+            text = np.rot90(resized(text, height * rng.uniform(0.6, 0.95), text.shape[0]))
         stamp(emblem, text, width / 2, height / 2)
     elif rng.random() < 0.4:
         size = width * rng.uniform(0.2, 0.5)

@@ -27,14 +27,14 @@ def _mirrored(*halves: Array) -> Array:
 
 
 def _heart(rng: Rng) -> Array:
-    dip, widest = rng.uniform(0.14, 0.32), rng.uniform(0.25, 0.36)
+    dip, widest = rng.uniform(0.14, 0.38), rng.uniform(0.22, 0.36)
     lobe = _curve((0, dip), (0.08, -0.1), (0.5, -0.08), (0.5, widest))
-    flank = _curve((0.5, widest), (0.5, widest + 0.24), (rng.uniform(0.08, 0.26), 0.72), (0, 1))
+    flank = _curve((0.5, widest), (0.5, widest + 0.24), (rng.uniform(0.04, 0.26), 0.7), (0, 1))
     return np.vstack([lobe, flank])
 
 
 def _stem(rng: Rng) -> Array:
-    foot = rng.uniform(0.08, 0.24)
+    foot = rng.uniform(0.08, 0.3)
     flare = _curve((0.02, 0.45), (0.02, 0.8), (foot * rng.uniform(0.2, 0.6), 0.93), (foot, 1))
     return np.vstack([[(0, 0.45)], flare, [(0, 1)]])
 
@@ -52,6 +52,6 @@ def drawn_pips(rng: Rng) -> list[Array]:
     sag = rng.uniform(-0.005, 0.055)
     side = _curve((0, 0), (0.167 - sag, 0.167 + sag), (0.333 - sag, 0.333 + sag), (0.5, 0.5))
     diamond = _mirrored(np.vstack([side, side[::-1] * (1, -1) + (0, 1)]))
-    body = rng.uniform(0.76, 0.88)
+    body = rng.uniform(0.7, 0.88)
     spade = _mirrored(_heart(rng) * (1, -body) + (0, body), _stem(rng))
     return [club, diamond, _mirrored(_heart(rng)), spade]

@@ -41,6 +41,7 @@ class Scene:
         self._shape = np.pad(shape, pad)
         rim = self._shape - cv2.erode(self._shape, np.ones((3, 3), np.uint8))
         self._rim = (rim * rng.uniform(0.15, 0.7)).astype(np.uint8)
+        self._pale_edge = rng.random() < 0.45
         self._worn = rng.random() < 0.2
         shade = cv2.GaussianBlur(self._shape, (0, 0), deck.width * log_uniform(rng, 0.005, 0.025))
         self._shade = np.roll(shade, tuple(rng.integers(-pad // 3, pad // 3 + 1, 2)), (0, 1))
@@ -82,8 +83,8 @@ class Scene:
         """The card with its shadow, its colours already multiplied by its opacity."""
         pad = self._pad
         card = cv2.copyMakeBorder(self.deck.face(face), pad, pad, pad, pad, cv2.BORDER_REPLICATE)
-        if face == BACK:  # the cut edge of a dark card is pale
-            card = inked(card, self._rim, self.deck.paper)
+        if face == BACK and self._pale_edge:
+            card = inked(card, self._rim // 2, self.deck.paper)
         lit = cv2.subtract(self._shape, self._rim if self._worn else self._rim // 3)
         brightness = self.rng.uniform(0.92, 1.02) / 255
         card = cv2.multiply(card, cv2.cvtColor(lit, cv2.COLOR_GRAY2BGR), scale=brightness)

@@ -59,7 +59,7 @@ def _letters(rng: Rng) -> dict[str, Letter]:
         "7": ([seven], []),
         "8": ([arc(0.07, 0, 0.93, waist), belly], []),
         "9": ([[(1 - x, 1 - y) for x, y in path] for path in six], []),
-        "10": ([[(0, 0), (0, 1)], arc(rng.uniform(0.42, 0.55), 0, rng.uniform(1.1, 1.35), 1)], []),
+        "10": ([[(0, 0), (0, 1)], arc(rng.uniform(0.5, 0.62), 0, rng.uniform(1.2, 1.4), 1)], []),
         "J": ([[(0.75, 0), *arc(0, 0.55, 0.75, 1, start=0, end=190)]], [(0.75, 0)]),
         "Q": ([ring, pick(rng, tails)], []),
         "K": (

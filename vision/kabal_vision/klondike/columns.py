@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from kabal_engine.klondike.position import COLUMNS
-from kabal_vision.klondike.backs import count_backs
+from kabal_vision.klondike.backs import rough_counts
 from kabal_vision.marks import Array
 from kabal_vision.piles import Pile
 
@@ -26,7 +26,6 @@ MOST_SPACINGS = 4
 @dataclass(frozen=True)
 class Columns:
     piles: tuple[Pile | None, ...]
-    backs: tuple[int, ...]
     left: float  # x of column 1
     pitch: float
     slant: float
@@ -47,7 +46,7 @@ class Columns:
 
 
 def possible_columns(piles: list[Pile]) -> Iterator[Columns]:
-    backs = count_backs(piles)
+    backs = rough_counts(piles)
     choices = set()
     for row in _rows([pile for pile in piles if not pile.is_faint]):
         # The stock, waste or foundations may lie in the same row, at either end.
@@ -104,10 +103,9 @@ def _spacings(row: tuple[Pile, ...], backs: list[int]) -> Iterator[Columns]:
     costs += EMPTY_COLUMN * (COLUMNS - len(row)) + np.where(pitch < LEAST_PITCH, np.inf, 0)
     for n in np.argsort(costs, kind="stable")[:MOST_SPACINGS]:
         if np.isfinite(costs[n]):
-            at_slot = dict(zip(slots[n].tolist(), range(len(row)), strict=True))
+            at_slot = dict(zip(slots[n].tolist(), row, strict=True))
             yield Columns(
-                piles=tuple(row[at_slot[s]] if s in at_slot else None for s in range(COLUMNS)),
-                backs=tuple(backs[at_slot[s]] if s in at_slot else 0 for s in range(COLUMNS)),
+                piles=tuple(map(at_slot.get, range(COLUMNS))),
                 left=float(xs.mean() - pitch[n] * slots[n].mean()),
                 pitch=float(pitch[n]),
                 slant=slant,

@@ -9,6 +9,7 @@ from kabal_engine.cards import DECK, Card
 from kabal_engine.klondike.observation import Observation
 from kabal_engine.klondike.position import builds_on
 from kabal_engine.problems import Problem, Trouble
+from kabal_vision.klondike.backs import column_counts
 from kabal_vision.klondike.doubts import cut_off_columns, rival_fits, unclear_heaps, unread_columns
 from kabal_vision.klondike.fitting import Fit, fit_tables
 from kabal_vision.klondike.places import Places, places_of
@@ -49,9 +50,11 @@ def read_table(cards: list[NamedCard], ends: Array, size: tuple[int, int]) -> Ta
     def names(pile: list[NamedCard]) -> tuple[Card, ...]:
         return tuple(name[named].card for named in pile)
 
+    backs, estimated = column_counts(fit.columns.piles)
     observation = Observation(
         runs=tuple(map(names, runs)),
-        backs=fit.columns.backs,
+        backs=backs,
+        estimated=estimated,
         foundations=names(highest),
         waste=names(fit.sides.waste.buried_first if fit.sides.waste else []),
         stock_in_view=fit.sides.stock is not None,
