@@ -17,8 +17,8 @@ OVERLAP_ACROSS = 0.6
 OVERLAP_ALONG = 0.8  # of a card's length
 BACK_REACH = np.array([0.4, 0.85])  # across and along, from one card of a fan to the next
 SAME_CARD = 0.3
-LEVEL = 0.7
-LONGEST_GAP = 2.6
+LEVEL = 0.9
+MISSED_FACES, MISSED_BACKS = 1.6, 2.6  # the longest gaps that they leave in a column
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,22 +106,21 @@ def gather_piles(cards: list[NamedCard], ends: Array, plane: Plane) -> list[Pile
 
 
 def _rejoined(piles: list[Pile]) -> list[Pile]:
-    """Mend columns that came apart where some of their backs were missed.
-
-    Backs that start above every fan are left alone, as they may be the stock.
-    """
-    fans = [pile.head for pile in piles if pile.faces and pile.fanned_down > 0.5]
-    for upper in [pile for pile in piles if not pile.faces and fans]:
-        below = [
-            pile
-            for pile in piles
-            if pile.faces and abs(pile.x - upper.x) < BACK_REACH[0] and pile.head > upper.head
-        ]
-        lower = min(below, key=lambda pile: pile.head, default=None)
-        if lower and upper.head > min(fans) - LEVEL and lower.head - upper.last[1] < LONGEST_GAP:
-            piles = [pile for pile in piles if pile not in (upper, lower)]
-            piles.append(Pile(upper.members + lower.members))
-    return piles
+    """Mend columns that came apart where a card in them was missed."""
+    fans = [pile.head for pile in piles if pile.faces and pile.fanned_down > CLEAR_BACK]
+    mended: list[Pile] = []
+    for pile in sorted(piles, key=lambda pile: pile.head):
+        above = [one for one in mended if abs(one.last[0] - pile.x) < BACK_REACH[0]]
+        # What starts well above the fans is the stock or a foundation.
+        if above and pile.faces and fans and above[-1].head > np.median(fans) - LEVEL:
+            upper = above[-1]
+            is_fan = pile.fanned_down > CLEAR_BACK
+            longest = MISSED_FACES * is_fan if upper.faces else MISSED_BACKS
+            if pile.head - upper.last[1] < longest:
+                mended.remove(upper)
+                pile = Pile(upper.members + pile.members)
+        mended.append(pile)
+    return mended
 
 
 def _whole_backs(backs: list[Lying], faces: list[Lying], overlap: Array) -> list[Lying]:

@@ -47,8 +47,8 @@ def understand(frame: Array, sighting: Sighting, corrections: Mapping[Card, Card
     if faces and is_grey(frame):
         return Sight([], None, [], [Problem(Trouble.NO_COLOUR)])
     size = frame.shape[1], frame.shape[0]
-    cards = name_faces([face for face in faces if not face.joker])
-    cards = name_faces([named.face for named in cards if named.confidence > LEAST_CONFIDENCE])
+    legible = [f for f in faces if not f.joker and f.real * f.chances.max() > LEAST_CONFIDENCE]
+    cards = name_faces(legible)
     table = read_table(cards, sighting.ends, size)
     if corrections:
         cards = name_faces(corrected(table.cards if table else cards, corrections))

@@ -106,9 +106,8 @@ def _face_down(seen: Observation, told: Told, least: int, most: int) -> tuple[li
     if fanned and least <= sum(counted) <= most:
         return counted, [n for n in free if n in seen.estimated]
 
-    # Piles that show one back are squared up, and taken to be as dealt. If none shows any, then all
-    # are squared up, unless the face-up cards account for the whole deal.
-    squared = [] if fanned else showing or free * (sum(counted) < least)
+    # If too few backs show, and never two in a column, the piles are squared up: take them as dealt.
+    squared = (showing or free) if sum(counted) < least and not fanned else []
     as_dealt = sum(counted) + sum(limits[n] - counted[n] for n in squared)
     downs = counted.copy()
     while sum(downs) < max(least, min(most, as_dealt)):

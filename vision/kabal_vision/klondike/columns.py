@@ -9,10 +9,9 @@ import numpy as np
 from kabal_engine.klondike.position import COLUMNS
 from kabal_vision.klondike.backs import rough_counts
 from kabal_vision.marks import Array
-from kabal_vision.piles import Pile
+from kabal_vision.piles import MISSED_BACKS, Pile
 
 IN_LINE = 0.75  # how far a column's first card may lie from the line of the others
-MISSED_BACKS = 3.0
 SAME_LANE = 0.7
 SLANT = 0.12
 USUAL_PITCH, LEAST_PITCH = 1.27, 0.92

@@ -52,7 +52,7 @@ def unclear_heaps(fit: Fit) -> list[Doubt]:
     return doubts
 
 
-def unread_columns(fit: Fit, ends: Array) -> list[int]:
+def unread_columns(fit: Fit, ends: Array) -> set[int]:
     """Columns in which the end of a face-up card shows, but no index was read to go with it."""
     unread = set()
     for end in ends[(ends["kind"] == Kind.FACE_END) & (ends["score"] > CLEAR_END)]:
@@ -63,7 +63,7 @@ def unread_columns(fit: Fit, ends: Array) -> list[int]:
             inside = abs(card.x - x) < IN_LANE and head - IN_LANE < card.y < last + 2 * IN_LANE
             if inside and not (pile and any(abs(m.y - card.y) < SAME_END for m in pile.faces)):
                 unread.add(n + 1)
-    return sorted(unread)
+    return unread
 
 
 def cut_off_columns(fit: Fit, size: tuple[int, int]) -> list[int]:

@@ -15,9 +15,12 @@ from kabal_vision.klondike.fitting import Fit, fit_tables
 from kabal_vision.klondike.places import Places, places_of
 from kabal_vision.marks import Array
 from kabal_vision.naming import NamedCard, name_faces
+from kabal_vision.piles import Pile
 from kabal_vision.plane import fit_plane
 
 FEWEST_PILES = 5
+USUAL_STEP = 0.4  # in card widths, between the cards of a run
+ROOM_FOR_TWO = 1.5  # steps
 # How much likelier a card is for fitting its run. Enough for a close call, not for a clear sight.
 RUN_ODDS = 25.0
 UNDER_FOUNDATION_ODDS = 0.2
@@ -50,9 +53,12 @@ def read_table(cards: list[NamedCard], ends: Array, size: tuple[int, int]) -> Ta
     def names(pile: list[NamedCard]) -> tuple[Card, ...]:
         return tuple(name[named].card for named in pile)
 
+    whole_runs = tuple(
+        _with_holes(pile, names(pile.run)) if pile else () for pile in fit.columns.piles
+    )
     backs, estimated = column_counts(fit.columns.piles)
     observation = Observation(
-        runs=tuple(map(names, runs)),
+        runs=whole_runs,
         backs=backs,
         estimated=estimated,
         foundations=names(highest),
@@ -60,13 +66,24 @@ def read_table(cards: list[NamedCard], ends: Array, size: tuple[int, int]) -> Ta
         stock_in_view=fit.sides.stock is not None,
     )
     doubts = [Problem(kind, names(about)) for kind, about in rival_fits(fits) + unclear_heaps(fit)]
-    doubts += [Problem(Trouble.UNREAD_CARD, column=n) for n in unread_columns(fit, ends)]
+    unread = unread_columns(fit, ends) | {n for n, run in enumerate(whole_runs, 1) if None in run}
+    doubts += [Problem(Trouble.UNREAD_CARD, column=n) for n in sorted(unread)]
     strays = [named for pile in fit.sides.strays for named in pile.buried_first]
     problems = [Problem(Trouble.STRAY_CARD, names(strays))] * bool(strays)
     problems += [Problem(Trouble.CUT_OFF, column=n) for n in cut_off_columns(fit, size)]
     return TableSight(
         observation, renamed, places_of(fit, observation.foundations), doubts, problems
     )
+
+
+def _with_holes(pile: Pile, run: tuple[Card, ...]) -> tuple[Card | None, ...]:
+    """The run, with an unknown card wherever one is missing from the order and has room to lie."""
+    gaps = np.diff([member.y for member in pile.faces])
+    cards: list[Card | None] = list(run[:1])
+    for (parent, child), gap in zip(pairwise(run), gaps, strict=True):
+        has_room = gap > ROOM_FOR_TWO * min(gaps.min(), USUAL_STEP)
+        cards += [None, child] if has_room and builds_on(child, parent, steps=2) else [child]
+    return tuple(cards)
 
 
 def _is_klondike(fit: Fit) -> bool:

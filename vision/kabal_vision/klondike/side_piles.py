@@ -14,7 +14,7 @@ FANNED = 0.45
 STRAY = 7.0
 STRAY_BACKS, STRAY_FAINT_BACK = 3.0, 0.8
 BESIDE_FOUNDATIONS = 2.0
-FAR_AWAY = 4.5  # from the columns' line
+FAR_ABOVE, FAR_BELOW = 4.0, 6.0  # the columns' line
 NEXT_TO = 1.65  # in column pitches
 BROKEN_RULE = 0.9
 BELOW_COLUMNS, BESIDE_COLUMNS = 0.25, 1.5
@@ -75,7 +75,8 @@ def _placing(pile: Pile, columns: Columns) -> float:
     """How odd it is for any side pile to lie where, and as, this one does."""
     below, slot = columns.below_line(pile), columns.slot(pile)
     outside = max(-0.3 - slot, slot - 6.3, 0)
-    cost = 2.5 * max(pile.reach - FANNED, 0) + 1.5 * max(abs(below) - FAR_AWAY, 0) * (below < 0)
+    cost = 2.5 * max(pile.reach - FANNED, 0) + 1.5 * max(-FAR_ABOVE - below, below - FAR_BELOW, 0)
+    cost -= math.log(max((named.confidence for named in pile.run), default=1))
     if abs(below) < 1:
         return cost + BESIDE_COLUMNS + (0 if outside > 0.3 else 2 * STRAY)
     return cost + min(1.5 * outside, 1.5 + 0.3 * outside) + BELOW_COLUMNS * (below > 0)
