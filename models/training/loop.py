@@ -21,6 +21,8 @@ BATCHES_SHUFFLED_TOGETHER = 50
 WARM_UP_STEPS = 200
 COOLING_SHARE = 0.35
 LEARNING_RATE = 3e-3
+# Half precision is faster only where the processor does it natively.
+HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,9 @@ def train(course: Course, work: Path, seed: int, until: int) -> nn.Module:
             optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(
                 1, (step + 1) / WARM_UP_STEPS, cooling
             )
-            loss = course.loss(net(pictures), targets)
+            with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
+                outputs = net(pictures)
+            loss = course.loss(outputs.float(), targets)
             optimiser.zero_grad()
             torch.autograd.backward(loss)
             nn.utils.clip_grad_norm_(net.parameters(), 5)

@@ -12,7 +12,7 @@ from kabal_vision.plane import Plane
 
 FAINTEST_END = 0.2
 CLEAR_BACK = 0.9  # the summed scores of the ends of a face-down card that is surely there
-FAINT_BACK = 0.35
+FAINT_BACK = 0.3
 OVERLAP_ACROSS = 0.6
 OVERLAP_ALONG = 0.8  # of a card's length
 BACK_REACH = np.array([0.4, 0.85])  # across and along, from one card of a fan to the next
@@ -47,7 +47,7 @@ class Pile:
         self.faces = [member for member in self.members if member.named]
         self.backs = [member for member in self.members if not member.named]
         best = max(member.weight for member in members)
-        clear = [m for m in self.members if m.named or m.weight > 0.4 * best]
+        clear = [m for m in self.members if m.named or m.weight >= min(FAINT_BACK, best)]
         self.head, self.last = clear[0].y, (self.faces or clear)[-1].at
         # A long column may lean, so it is placed by where it starts.
         self.x = float(np.median([m.x for m in clear if m.y < self.head + 0.7]))

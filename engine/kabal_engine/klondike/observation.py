@@ -106,7 +106,7 @@ def _face_down(seen: Observation, told: Told, least: int, most: int) -> tuple[li
     if fanned and least <= sum(counted) <= most:
         return counted, [n for n in free if n in seen.estimated]
 
-    # If too few backs show, and never two in a column, the piles are squared up: take them as dealt.
+    # Too few backs, and never two in a column: the piles are squared up, so take them as dealt.
     squared = (showing or free) if sum(counted) < least and not fanned else []
     as_dealt = sum(counted) + sum(limits[n] - counted[n] for n in squared)
     downs = counted.copy()

@@ -15,9 +15,10 @@ STRAY = 7.0
 STRAY_BACKS, STRAY_FAINT_BACK = 3.0, 0.8
 BESIDE_FOUNDATIONS = 2.0
 FAR_ABOVE, FAR_BELOW = 4.0, 6.0  # the columns' line
+OVERLAPS_COLUMNS = 1.3
 NEXT_TO = 1.65  # in column pitches
 BROKEN_RULE = 0.9
-BELOW_COLUMNS, BESIDE_COLUMNS = 0.25, 1.5
+BELOW_COLUMNS, BESIDE_COLUMNS = 0.25, 2.3
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _placing(pile: Pile, columns: Columns) -> float:
     outside = max(-0.3 - slot, slot - 6.3, 0)
     cost = 2.5 * max(pile.reach - FANNED, 0) + 1.5 * max(-FAR_ABOVE - below, below - FAR_BELOW, 0)
     cost -= math.log(max((named.confidence for named in pile.run), default=1))
-    if abs(below) < 1:
+    if abs(below) < (1 if outside else OVERLAPS_COLUMNS):
         return cost + BESIDE_COLUMNS + (0 if outside > 0.3 else 2 * STRAY)
     return cost + min(1.5 * outside, 1.5 + 0.3 * outside) + BELOW_COLUMNS * (below > 0)
 
