@@ -7,18 +7,18 @@ import click
 import numpy as np
 
 import kabal
-from kabal_engine.klondike.position import Position, Table
+from kabal_engine.klondike.position import Position, Rules, Table, deal
 from training.render.assets import Assets, debian_assets
 from training.render.games import Shot
 from training.render.layouts import Habits
 from training.render.lettering import ENGLISH, NORDIC
 from training.render.paint import pick
-from training.sample import after_hints
+from training.sample import casually_played
 
 
 def random_game(number: int, assets: Assets) -> tuple[Position, Shot]:
     rng = np.random.default_rng([2**20, number])
-    position = after_hints(kabal.deal(number), int(rng.integers(70)))
+    position = casually_played(deal(number, Rules()), int(rng.integers(70)))
     habits = Habits(
         pitch=rng.uniform(1.08, 1.45),
         down_step=0.012 if rng.random() < 0.15 else rng.uniform(0.15, 0.4),

@@ -2,26 +2,50 @@
 
 from dataclasses import dataclass
 
-from kabal import wording
-from kabal_engine.errors import KabalError
-from kabal_engine.klondike.advice import advise
-from kabal_engine.klondike.position import Position
+from kabal.positions import game_of_position
+from kabal.wording.hints import advice_text, reason_text, steps_text
+from kabal.wording.phrases import sentence
+from kabal_engine.answers import Reason
+from kabal_engine.budget import Budget
+from kabal_engine.games import AnyPosition
+
+
+@dataclass(frozen=True)
+class RunnerUp:
+    moves: tuple[str, ...]
+    text: str
+    win_chance: float
 
 
 @dataclass(frozen=True)
 class Hint:
-    moves: tuple[str, ...]  # such as "7S>3"; none when won, stuck or waiting for `turn_up`
+    moves: tuple[str, ...]  # such as "7S>3"; none when won, lost or waiting for `turn_up`
     reason: str
     text: str  # what to do and why, as one sentence
+    win_chance: float  # by following the hints
+    proved: bool  # the chance is 0 or 1 by proof, and no estimate
     turn_up: tuple[int, ...] = ()  # columns whose card must be turned up first
-    win_chance: float | None = None  # None when it has not been estimated
+    runners_up: tuple[RunnerUp, ...] = ()
 
 
-def hint(position: Position) -> Hint:
+def hint(position: AnyPosition, seconds: float = 1.0) -> Hint:
     """What to do next, using only the cards that `position` names."""
-    if not isinstance(position, Position):
-        raise KabalError(f"A hint needs a Position, not {type(position).__name__}.")
-    advice = advise(position)
-    moves = tuple(map(str, advice.moves))
-    text = wording.advice_text(position, advice)
-    return Hint(moves, wording.reason_text(advice), text, advice.turn_up)
+    advice = game_of_position(position).brain().advise(position, Budget(seconds))
+    proved = advice.is_certain and (advice.reason is Reason.WON or not position.assumed)
+    runners_up = tuple(
+        RunnerUp(
+            tuple(map(str, other.moves)),
+            f"{sentence(steps_text(position, other.moves))}.",
+            other.win_chance,
+        )
+        for other in advice.runners_up
+    )
+    return Hint(
+        moves=tuple(map(str, advice.moves)),
+        reason=reason_text(position, advice),
+        text=advice_text(position, advice),
+        win_chance=float(advice.win_chance),
+        proved=proved,
+        turn_up=advice.turn_up,
+        runners_up=runners_up,
+    )

@@ -10,7 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 from kabal.hints import Hint
 from kabal.reading import Reading
 from kabal_engine.cards import RANKS, Card
-from kabal_engine.klondike.moves import Turn, parse_move
+from kabal_engine.klondike.moves import parse_move
+from kabal_engine.turns import Turn
 from kabal_vision.finder import scaled
 from kabal_vision.marks import Array
 from kabal_vision.naming import NamedCard

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kabal import wording
 from kabal.positions import checked
+from kabal.wording.problems import problem_text
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.klondike.notation import GAME
-from kabal_engine.klondike.observation import Told, complete
+from kabal_engine.klondike.observation import ASSUMED_READING, Told, complete
 from kabal_engine.klondike.position import Position, Rules, Table, broken_rules
 from kabal_engine.problems import Problem, Trouble
 
@@ -75,8 +75,14 @@ def read(
     The keywords say what the picture cannot: face-down counts by column number, how many cards
     the stock holds, the pass, and what a misread card really is.
     """
-    told = Told(down or {}, stock, pass_number, correct or {})
-    return reading_of(see(picture_of(photo), told), rules or Rules(), told)
+    told, rules = Told(down or {}, stock, pass_number, correct or {}), readable_rules(rules)
+    return reading_of(see(picture_of(photo), told), rules, told)
+
+
+def readable_rules(rules: object) -> Rules:
+    if rules is not None and not isinstance(rules, Rules):
+        raise KabalError("Only Klondike can be read from a picture. Other games must be typed.")
+    return rules or Rules()
 
 
 def picture_of(photo: str | os.PathLike[str] | Array) -> Array:
@@ -104,12 +110,15 @@ def see(picture: Array, told: Told) -> Sight:
 
 
 def note(problem: Problem) -> Note:
-    return Note(problem.kind.value, wording.problem_text(problem), problem.cards, problem.column)
+    return Note(problem.kind.value, problem_text(problem), problem.cards, problem.column)
 
 
 def reading_of(sight: Sight, rules: Rules, told: Told) -> Reading:
     table = complete(sight.table.observation, rules, told) if sight.table else None
     problems = sight.problems + (broken_rules(table) if table else [])
+    sure = bool(table) and not sight.doubts and not any(p.kind in _UNSETTLING for p in problems)
+    if table and not sure:
+        table = replace(table, assumed=(*table.assumed, ASSUMED_READING))
     cards = {}
     for named in sorted(sight.cards, key=lambda named: named.confidence):
         x, y = named.face.showing.round().astype(int).tolist()
@@ -119,6 +128,6 @@ def reading_of(sight: Sight, rules: Rules, told: Told) -> Reading:
         cards=tuple(sorted(cards.values(), key=lambda seen: seen.at)),
         doubts=tuple(map(note, sight.doubts)),
         problems=tuple(map(note, problems)),
-        sure=bool(table) and not sight.doubts and not any(p.kind in _UNSETTLING for p in problems),
+        sure=sure,
         _table=table,
     )

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from kabal.reading import Reading, note, reading_of, see
+from kabal.reading import Reading, note, readable_rules, reading_of, see
 from kabal_engine.errors import KabalError
 from kabal_engine.klondike.changes import moves_between
 from kabal_engine.klondike.observation import Told
@@ -74,7 +74,9 @@ class Watcher:
         if said == self._said:
             return None
         update, before = Update(number, reading), self._position
-        if table is None or broken_rules(table) or reading.position == before:
+        if table is None or broken_rules(table):
+            return update
+        if before and replace(reading.position, assumed=before.assumed) == before:
             return update
         self._position = reading.position
         moves = moves_between(before, self._position) if before else ()
@@ -87,7 +89,7 @@ def watch(
     """Follow a camera number, a stream address, a video file or a folder of stills."""
     from kabal_vision.sources import frames
 
-    watcher = Watcher(rules or Rules())
+    watcher = Watcher(readable_rules(rules))
     with closing(frames(source)) as stream:
         for frame in stream:
             if update := watcher.take(frame):

@@ -1,6 +1,7 @@
 """Cards, and the order of a numbered deal."""
 
 import random
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from kabal_engine.errors import KabalError
@@ -9,7 +10,10 @@ RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 ACE, KING = 1, 13
 
-_SUIT_SIGNS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f ")
+_PLAIN = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f ")
+_RANK_SIGNS = {sign: n for n, sign in enumerate(RANKS, 1)} | {"10": 10}
+_RANK_SIGNS |= {"E": ACE, "ES": ACE, "ESS": ACE, "B": 11, "KN": 11, "D": 12}
+_SUIT_SIGNS = {suit: suit for suit in SUITS} | {"K": "C", "R": "D"}  # kløver and ruter
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,14 +27,16 @@ class Card:
 
     @staticmethod
     def parse(text: str) -> "Card":
-        """Read `TH`, `10h` or `10♥`."""
-        plain = text.upper().translate(_SUIT_SIGNS).replace("10", "T")
-        if len(plain) != 2 or plain[0] not in RANKS or plain[1] not in SUITS:
+        """Read `TH`, `10h`, `10♥` or Nordic `KnR`. Only a suit's symbol may come first."""
+        is_reversed = text[:1].translate(_PLAIN) not in (text[:1], "")
+        plain = text.upper().translate(_PLAIN)
+        rank, suit = (plain[1:], plain[:1]) if is_reversed else (plain[:-1], plain[-1:])
+        if rank not in _RANK_SIGNS or suit not in _SUIT_SIGNS:
             raise KabalError(
                 f"{text[:20]!r} is not a card. "
                 f"Write a rank ({RANKS}) and a suit ({SUITS}), as in 7S."
             )
-        return Card(RANKS.index(plain[0]) + 1, plain[1])
+        return Card(_RANK_SIGNS[rank], _SUIT_SIGNS[suit])
 
     @property
     def is_red(self) -> bool:
@@ -44,6 +50,14 @@ class Card:
 DECK = tuple(Card(rank, suit) for suit in SUITS for rank in range(ACE, KING + 1))
 
 Pile = tuple[Card | None, ...]  # None is a card that nobody has seen
+
+
+def masked(pile: Pile, seen: Container[Card | None]) -> Pile:
+    return tuple(card if card in seen else None for card in pile)
+
+
+def filled_in(pile: Pile, supply: Iterator[Card]) -> Pile:
+    return tuple(card or next(supply) for card in pile)
 
 
 def shuffled(deal: int) -> list[Card]:

@@ -14,6 +14,8 @@ class Trouble(StrEnum):
     TWIN_FOUNDATIONS = "twin_foundations"
     BROKEN_RUN = "broken_run"
     CARD_COUNT = "card_count"
+    GAP_UNDER = "gap_under"
+    UNPAIRED = "unpaired"
     # The picture
     NO_CARDS = "no_cards"
     NO_TABLE = "no_table"

@@ -2,26 +2,34 @@
 
 import cv2
 
-from kabal.cli.photos import SAMPLE
-from kabal_engine.klondike.advice import advise
-from kabal_engine.klondike.moves import play
+from kabal.cli.answers import SAMPLE
+from kabal_engine.klondike.moves import Shift, column_of, legal_moves, play
 from kabal_engine.klondike.position import Position, Rules, deal
 from training.render.games import Shot
 from training.render.layouts import Habits
 
-DEAL, HINTS_FOLLOWED = 2, 19
+DEAL, MOVES = 2, 19
 SHOT = Shot(seed=2, size=(1600, 1100), habits=Habits(untidiness=0.02), turn=-2, tilt=12)
 
 
-def after_hints(position: Position, count: int) -> Position:
-    for _ in range(count):
-        for move in advise(position).moves:
+def casually_played(position: Position, moves: int) -> Position:
+    """By the first useful move each time, so that pictures do not change when the hints do."""
+
+    def is_useful(move: object) -> bool:
+        if not isinstance(move, Shift) or not move.column:
+            return True
+        source = column_of(position, move.card)
+        column = position.columns[source - 1] if source else None
+        return not column or (column.up[0] == move.card and bool(column.down))
+
+    for _ in range(moves):
+        if move := next(filter(is_useful, legal_moves(position)), None):
             position = play(position, move)
     return position
 
 
 def sample_position() -> Position:
-    return after_hints(deal(DEAL, Rules()), HINTS_FOLLOWED)
+    return casually_played(deal(DEAL, Rules()), MOVES)
 
 
 if __name__ == "__main__":

@@ -5,19 +5,20 @@ import sys
 
 import click
 
+from kabal.cli.answers import demo, hint, read, show, solve
 from kabal.cli.cameras import cameras, watch
-from kabal.cli.photos import demo, hint, read, show
+from kabal.cli.deals import deal, survey
 
 
 @click.group(
-    commands=[demo, read, show, hint, watch, cameras],
+    commands=[demo, read, show, hint, solve, watch, cameras, deal, survey],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="kabal")
 @click.pass_context
 def main(context: click.Context) -> None:
-    """Kabal looks at a game of Klondike on your table and suggests the next move.
+    """Kabal looks at your game of solitaire, suggests the next move and says if it can be won.
 
     Start with `kabal demo`, `kabal hint PHOTO` or `kabal watch 0`.
     """

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import ExitStack, closing, suppress
+from dataclasses import asdict
 from typing import Any
 
 import click
@@ -10,16 +11,17 @@ import click
 from kabal import hints
 from kabal.cli import json_lines, options, terminal
 from kabal.cli.options import Flags
+from kabal.reading import readable_rules
 from kabal.watching import Update, Watcher
 from kabal_engine.errors import KabalError
-from kabal_engine.klondike.notation import to_json
-from kabal_engine.klondike.position import Rules
+from kabal_engine.formats import to_json
 
 
 @click.command()
 @click.argument("source", default="0")
 @click.option("--no-hints", is_flag=True, help="Only follow the table.")
 @click.option("--window", is_flag=True, help="Show the picture live, with an arrow for the move.")
+@options.seconds("The most time to think about each hint.")
 @options.rules
 @options.picture
 @options.as_json
@@ -72,7 +74,9 @@ def _follow(source: str, flags: Flags) -> None:
     from kabal.cli.display import Display
     from kabal_vision.sources import frames
 
-    watcher, failed = Watcher(Rules(**options.house_rules(flags))), False
+    watcher, failed = Watcher(readable_rules(options.chosen_rules(flags))), False
+    if not flags["no_hints"]:
+        terminal.announce_compiling()
     with ExitStack() as stack:
         display = stack.enter_context(closing(Display(flags["window"], flags["picture"])))
         stream = stack.enter_context(closing(frames(source)))
@@ -96,12 +100,12 @@ def _report(update: Update, flags: Flags) -> hints.Hint | None:
     reading, hint = update.reading, None
     if not flags["no_hints"]:
         with suppress(KabalError):  # no table, or a broken one, which the problems say
-            hint = hints.hint(reading.position)
+            hint = hints.hint(reading.position, flags["seconds"])
     if not flags["as_json"]:
         click.echo()
         terminal.draw_reading(reading)
         if hint:
-            terminal.say_hint(hint.text, reading)
+            terminal.say_hint(hint, reading)
         return hint
 
     def event(kind: str, fields: dict[str, Any]) -> None:
@@ -116,5 +120,5 @@ def _report(update: Update, flags: Flags) -> hints.Hint | None:
         for note in notes:
             event(kind, json_lines.note(note))
     if hint:
-        event("hint", json_lines.hint(hint))
+        event("hint", asdict(hint))
     return hint

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kabal import positions
-from kabal.cli.options import Flags, house_rules
-from kabal.reading import Reading, picture_of, reading_of, see
+from kabal.cli.options import Flags, chosen_rules, house_rules
+from kabal.reading import Reading, picture_of, readable_rules, reading_of, see
 from kabal_engine.errors import KabalError
+from kabal_engine.games import AnyTable, game_of
 from kabal_engine.klondike.observation import Told
-from kabal_engine.klondike.position import Rules, Table, as_seen
 
 if TYPE_CHECKING:
     from kabal_vision.marks import Array
@@ -29,16 +29,17 @@ class Photo:
 
 
 # A name, and a way to open it that raises KabalError for this input alone.
-Input = tuple[str, Callable[[], Photo | Table]]
+Input = tuple[str, Callable[[], Photo | AnyTable]]
 
 
 def open_photo(name: str, flags: Flags) -> Photo:
-    told, picture = _told(flags), picture_of(name)
+    rules, told, picture = readable_rules(chosen_rules(flags)), _told(flags), picture_of(name)
     sight = see(picture, told)
-    return Photo(picture, sight, reading_of(sight, Rules(**house_rules(flags)), told))
+    return Photo(picture, sight, reading_of(sight, rules, told))
 
 
-def inputs(names: Sequence[str], flags: Flags, *, hide_deal: bool) -> Iterator[Input]:
+def inputs(names: Sequence[str], flags: Flags, *, hide_deal: bool, whole: bool) -> Iterator[Input]:
+    """With `whole`, a file that breaks a rule is refused, naming the lines."""
     if flags["deal"] is not None:
         yield f"deal {flags['deal']}", partial(_numbered_deal, flags, hide_deal)
     for name in names:
@@ -46,7 +47,7 @@ def inputs(names: Sequence[str], flags: Flags, *, hide_deal: bool) -> Iterator[I
             for number, line in _lines():
                 yield f"line {number}", partial(_typed_line, line, flags)
         else:
-            yield name, partial(_file, name, flags)
+            yield name, partial(_file, name, flags, whole)
 
 
 def _told(flags: Flags) -> Told:
@@ -58,22 +59,23 @@ def _refuse_photo_flags(flags: Flags) -> None:
         raise KabalError("--picture, --down, --stock, --pass and --correct are for photos only.")
 
 
-def _numbered_deal(flags: Flags, hide: bool) -> Table:
+def _numbered_deal(flags: Flags, hide: bool) -> AnyTable:
     _refuse_photo_flags(flags)
-    position = positions.deal(flags["deal"], Rules(**house_rules(flags)))
-    return as_seen(position) if hide else position
+    position = positions.deal(flags["deal"], chosen_rules(flags))
+    seen: AnyTable = game_of(position).as_seen(position) if hide else position
+    return seen
 
 
-def _typed_line(line: bytes, flags: Flags) -> Table:
+def _typed_line(line: bytes, flags: Flags) -> AnyTable:
     _refuse_photo_flags(flags)
-    return positions.parse_table(line, **house_rules(flags))
+    return positions.parse_table(line, house_rules(flags), whole=False, name_lines=False)
 
 
-def _file(name: str, flags: Flags) -> Photo | Table:
-    if not positions.holds_json(Path(name)):
+def _file(name: str, flags: Flags, whole: bool) -> Photo | AnyTable:
+    if not positions.holds_text(Path(name)):
         return open_photo(name, flags)
     _refuse_photo_flags(flags)
-    return positions.load_table(Path(name), **house_rules(flags))
+    return positions.load_table(Path(name), house_rules(flags), whole=whole)
 
 
 def _lines() -> Iterator[tuple[int, bytes]]:

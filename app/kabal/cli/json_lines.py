@@ -1,13 +1,12 @@
 """Speaks to a program: one JSON object per line."""
 
 import json
-from dataclasses import asdict
 
 import click
 
-from kabal.hints import Hint
 from kabal.reading import Note, Reading
-from kabal_engine.klondike.notation import Json, to_json
+from kabal_engine.formats import to_json
+from kabal_engine.notation import Json
 
 
 def write(line: Json) -> None:
@@ -35,7 +34,3 @@ def reading(reading: Reading) -> Json:
     ]
     position = to_json(reading._table) if reading._table else None
     return {"layout": reading.layout, "cards": cards, "position": position} | notes(reading)
-
-
-def hint(hint: Hint) -> Json:
-    return asdict(hint)

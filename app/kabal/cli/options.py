@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 
 import click
 
+from kabal_engine.budget import LEAST_MEMORY, MEGABYTE, USUAL_MEMORY
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
-from kabal_engine.klondike.notation import GAME
+from kabal_engine.games import GAMES, KLONDIKE, AnyRules, game_named
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Flags = dict[str, Any]
@@ -29,12 +30,6 @@ def _parsed(
     return callback
 
 
-def _game(text: str) -> str:
-    if text.lower() != GAME:
-        raise KabalError("this Kabal plays klondike only.")
-    return GAME
-
-
 def _passes(text: str) -> int | str:
     if text.lower() == "unlimited":
         return "unlimited"
@@ -44,8 +39,9 @@ def _passes(text: str) -> int | str:
 
 
 def _seconds(text: str) -> float:
-    if not re.fullmatch(r"[0-9]*[.,]?[0-9]+(e-?[0-9]+)?", text):
-        raise KabalError("give a number of seconds, such as 0.5.")
+    is_number = re.fullmatch(r"[0-9]{0,9}[.,]?[0-9]{1,20}(e-?[0-9]{1,2})?", text)
+    if not is_number or not float(text.replace(",", ".")):
+        raise KabalError("give a number of seconds above 0, such as 0.5.")
     return float(text.replace(",", "."))
 
 
@@ -88,36 +84,45 @@ picture = click.option(
 deal = click.option(
     "--deal", type=click.IntRange(0), metavar="N", help="Use numbered deal N as an input."
 )
-seconds = click.option(
-    "--seconds",
-    callback=_parsed(_seconds),
-    metavar="S",
-    expose_value=False,
-    help="The time to think. These hints need none.",
+memory = click.option(
+    "--memory",
+    type=click.IntRange(LEAST_MEMORY // MEGABYTE),
+    default=USUAL_MEMORY // MEGABYTE,
+    show_default=True,
+    metavar="MB",
+    help="The most that the search may hold.",
 )
 rules = _together(
     click.option(
         "--game",
-        callback=_parsed(_game),
-        metavar="klondike",
-        expose_value=False,
-        help="The game on the table.",
+        callback=_parsed(lambda text: game_named(text).name),
+        metavar="|".join(GAMES),
+        help="The game.  [default: what the input says, or klondike]",
     ),
-    click.option("--draw", type=click.Choice([1, 3]), help="Cards turned at a time.  [default: 1]"),
+    click.option(
+        "--draw", type=click.Choice([1, 3]), help="Klondike: cards turned at a time.  [default: 1]"
+    ),
     click.option(
         "--passes",
         callback=_parsed(_passes),
         metavar="N|unlimited",
-        help="Times through the stock.  [default: unlimited]",
+        help="Times through the stock.  [default: unlimited, and in Pyramid 1]",
     ),
     click.option(
         "--take-back/--no-take-back",
         default=None,
-        help="Whether a foundation card may return to a column.  [default: no]",
+        help="Klondike: whether a foundation card may return to a column.  [default: no]",
     ),
-    # Pyramid's rules, accepted so that one set of flags serves every game.
-    click.option("--table-first/--no-table-first", hidden=True, expose_value=False),
-    click.option("--must-match/--no-must-match", hidden=True, expose_value=False),
+    click.option(
+        "--table-first/--no-table-first",
+        default=None,
+        help="Pyramid: whether the stock waits while the table has a move.  [default: yes]",
+    ),
+    click.option(
+        "--must-match/--no-must-match",
+        default=None,
+        help="Pyramid: whether turning stops at a match.  [default: yes]",
+    ),
 )
 overrides = _together(
     click.option(
@@ -145,12 +150,31 @@ overrides = _together(
 )
 
 
+def seconds(
+    purpose: str, flag: str = "--seconds", default: str = "1"
+) -> Callable[[Command], Command]:
+    return click.option(
+        flag,
+        callback=_parsed(_seconds),
+        default=default,
+        show_default=True,
+        metavar="S",
+        help=purpose,
+    )
+
+
 def house_rules(flags: Flags) -> Flags:
-    """Only the rules that were given, since they override what an input says."""
-    given = {
-        name: flags[name] for name in ("draw", "passes", "take_back") if flags[name] is not None
-    }
+    """Only the game and rules that were given, since they override what an input says."""
+    names = "game", "draw", "passes", "take_back", "table_first", "must_match"
+    given = {name: flags[name] for name in names if flags[name] is not None}
     return given | {"passes": None} if given.get("passes") == "unlimited" else given
+
+
+def chosen_rules(flags: Flags) -> AnyRules:
+    """For an input that says nothing of its own. The other game's rules do nothing."""
+    game = game_named(flags["game"] or KLONDIKE.name)
+    rules: AnyRules = game.rules(**game.own_rules(house_rules(flags)))
+    return rules
 
 
 def refuse_to_overwrite(picture: Path | None, *sources: str) -> None:

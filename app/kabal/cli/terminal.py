@@ -3,18 +3,25 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import zip_longest
 
 import click
 
-from kabal import wording
+from kabal.hints import Hint
 from kabal.reading import Reading
+from kabal.verdicts import Verdict
+from kabal.wording.phrases import estimate, rules_text
+from kabal.wording.problems import assumption_texts
 from kabal_engine.cards import RANKS, Card
-from kabal_engine.klondike.position import Table
+from kabal_engine.games import AnyTable
+from kabal_engine.klondike import position as klondike
 from kabal_engine.problems import Trouble
+from kabal_engine.pyramid import position as pyramid
 
 CELL = 6
+CARDS_PER_LINE = 13
 SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 
 
@@ -44,27 +51,54 @@ def _face_down(card: Card | None) -> str:
     return " " * (CELL - len(click.unstyle(shown))) + shown
 
 
-def draw_table(table: Table) -> None:
+@cache
+def announce_compiling() -> None:
+    from kabal_engine.search.compiled import when_compiling
+
+    when_compiling(lambda: say("Compiling the search. This takes a little while, once.", err=True))
+
+
+def draw_deck(cards: Sequence[Card]) -> None:
+    click.echo()
+    for start in range(0, len(cards), CARDS_PER_LINE):
+        click.echo("".join(_card(card, 5) for card in cards[start : start + CARDS_PER_LINE]))
+    click.echo()
+
+
+def draw_table(table: AnyTable) -> None:
     fan = [card for card in table.waste[-3:-1] if card] + list(table.waste[-1:])
-    waste, foundations = _cards(fan), _cards(table.foundations)
-    click.echo(f"Stock: {len(table.stock)}   Waste: {waste}   Foundations: {foundations}")
+    talon = f"Stock: {len(table.stock)}   Waste: {_cards(fan)}"
+    if isinstance(table, klondike.Table):
+        talon += f"   Foundations: {_cards(table.foundations)}"
+    click.echo(talon)
     if any(table.stock):
         click.echo(f"Stock, next card first: {_cards(table.stock)}")
+    click.echo()
+    if isinstance(table, klondike.Table):
+        _draw_columns(table)
+    else:
+        _draw_rows(table)
+    click.echo()
+    say(f"Rules: {rules_text(table.rules, table.pass_number)}.")
+    for text in assumption_texts(table):
+        say(f"Assumed: {text}.")
+
+
+def _draw_rows(table: pyramid.Table) -> None:
+    for row in table.rows:
+        places = "".join(_card(card, CELL) if card else ".".rjust(CELL) for card in row)
+        click.echo(" " * (CELL // 2 * (pyramid.ROWS - len(row))) + places)
+
+
+def _draw_columns(table: klondike.Table) -> None:
     piles = [
         [*map(_face_down, column.down), *(_card(card, CELL) for card in column.up)]
         or ["-".rjust(CELL)]
         for column in table.columns
     ]
-    click.echo()
     click.secho("".join(str(n).rjust(CELL) for n in range(1, len(piles) + 1)), dim=True)
     for row in zip_longest(*piles, fillvalue=" " * CELL):
         click.echo("".join(row).rstrip())
-    click.echo()
-    rules = table.rules
-    passes = f"pass {table.pass_number} of {rules.passes}" if rules.passes else "unlimited passes"
-    say(f"Rules: draw {rules.draw}, {passes}, {'' if rules.take_back else 'no '}take-back.")
-    for text in wording.assumption_texts(table):
-        say(f"Assumed: {text}.")
 
 
 def draw_reading(reading: Reading) -> None:
@@ -90,8 +124,16 @@ def say_how_to_answer(reading: Reading) -> None:
             return
 
 
-def say_hint(text: str, reading: Reading | None) -> None:
-    say(
-        f"Hint{', if I read the table right' if reading and not reading.sure else ''}: {text}",
-        bold=True,
-    )
+def say_hint(hint: Hint, reading: Reading | None) -> None:
+    doubt = ", if I read the table right" if reading and not reading.sure else ""
+    say(f"Hint{doubt}: {hint.text}", bold=True)
+    if 0 < hint.win_chance < 1:
+        say(f"Chance of winning by following the hints: {estimate(hint.win_chance)}, an estimate.")
+    for other in hint.runners_up:
+        say(f"Or ({estimate(other.win_chance)}): {other.text}")
+
+
+def say_verdict(verdict: Verdict) -> None:
+    say(f"Verdict: {verdict.text}", bold=True)
+    for number, step in enumerate(verdict.steps, 1):
+        say(f"{number:>3}. {step}")

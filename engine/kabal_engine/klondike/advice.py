@@ -1,165 +1,187 @@
-"""Hints from the advice that players know.
+"""The hint: the way to see one more card that wins most samples of the unseen ones."""
 
-They cannot go round in circles, even when asked afresh after each move. Every hint is the shortest
-way to something that is never undone: a card turned up, a card out of the waste, or a card on a
-foundation for good. Other cards go to a foundation only when there is no such way.
-"""
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import Enum, auto
-from itertools import tee
+import numpy as np
 
-from kabal_engine.cards import SUITS, Card
-from kabal_engine.klondike.moves import (
-    Move,
-    Shift,
-    Turn,
-    is_won,
-    legal_moves,
-    next_turn,
-    openings,
-    play,
-    shifted,
-)
-from kabal_engine.klondike.position import Position, Table, builds_on
+from kabal_engine.answers import Advice, Choice, Line, Outcome, Reason
+from kabal_engine.budget import LEAST_MEMORY, Budget
+from kabal_engine.cards import Card
+from kabal_engine.klondike.moves import Shift, is_won
+from kabal_engine.klondike.position import DEALT_HIDDEN, DEALT_STOCK, Rules, Table, as_seen, deal
+from kabal_engine.klondike.search import beam, routes
+from kabal_engine.klondike.search.cardsets import CARDS, number
+from kabal_engine.klondike.search.depth_first import play_out
+from kabal_engine.klondike.search.lines import LOOK, Step, finish, written_out
+from kabal_engine.klondike.search.ordering import family, fitted_weights
+from kabal_engine.klondike.search.packed import CARD, State, pack
+from kabal_engine.klondike.search.plans import Plan, plans
+from kabal_engine.klondike.search.solving import search, walk_of
+from kabal_engine.klondike.unknowns import arrangement, unknown_cards
+from kabal_engine.search.chances import chance, evidence
+from kabal_engine.search.racing import Style, race
+from kabal_engine.search.recall import Recall
+from kabal_engine.turns import Turn
 
-MOST_PREPARING_MOVES = 4
-
-Way = tuple[tuple[Shift, ...], Table]  # moves that prepare something, and the table after them
-
-
-class Reason(Enum):
-    WON = auto()
-    TURN_UP = auto()
-    SAFE = auto()
-    UNCOVERS = auto()
-    UNCOVERS_MOST = auto()
-    FROM_WASTE = auto()
-    BUILDS_FOUNDATION = auto()
-    NEW_CARD = auto()
-    KNOWN_CARD = auto()
-    STUCK = auto()
+STYLE = Style(most_states=300, most_peeks=6, peek_cost=0.5, fewest_samples=128, tolerance=0.003)
+RUNNERS_UP = 3
+BEAM_WIDTH = 50
+SOLVING_SHARE = 0.7  # of the time, when every card is known
 
 
 @dataclass(frozen=True)
-class Advice:
-    reason: Reason  # why the last of the moves is made; any before it prepare it
-    moves: tuple[Move, ...] = ()
-    turn_up: tuple[int, ...] = ()
+class _Decision:
+    """Packed moves from the position's home, the best first, each with its evidence."""
+
+    ranked: Sequence[tuple[Sequence[int], tuple[float, ...]]] = ()
+    reason: Reason | None = None  # None leaves it to the last move
 
 
-def advise(position: Position) -> Advice:
+_decisions = Recall[_Decision]()
+
+
+def advise(position: Table, budget: Budget) -> Advice:
     if is_won(position):
-        return Advice(Reason.WON)
+        return Advice(Reason.WON, 1)
+    advisor = _Advisor(position, budget)
     waiting = [n for n, c in enumerate(position.columns, 1) if not (c.is_empty or c.uncovered)]
     if waiting:
-        return Advice(Reason.TURN_UP, turn_up=tuple(waiting))
-    table = Table(**vars(position))
-    for move in _shifts(table):
-        if move.column is None and _is_safe(table, move.card):
-            return Advice(Reason.SAFE, (move,))
-    ways, ways_again = tee(_ways(table))
-    if advice := _progress(ways):
+        return replace(advisor.obvious(Reason.TURN_UP, ()), turn_up=tuple(waiting))
+    advice = advisor.advise()
+    if advice.moves or advice.is_certain:
         return advice
-    prepared = list(ways_again)
-    return _to_foundation(table, prepared) or _turning(table, prepared) or Advice(Reason.STUCK)
+    squared = [n for n, column in enumerate(position.columns, 1) if None in column.up]
+    return replace(advice, reason=Reason.TURN_UP, turn_up=tuple(squared), runners_up=())
 
 
-def _shifts(table: Table) -> list[Shift]:
-    return [move for move in legal_moves(table) if isinstance(move, Shift)]
+def warm_up() -> None:
+    """Compile or load every kernel, so that no search spends its own time on that."""
+    advisor = _Advisor(as_seen(deal(0, Rules(take_back=True))), Budget(0))
+    layout, state = advisor.layout, advisor.state
+    advisor.obvious(Reason.SAFE, ())
+    plans(layout, state, advisor.budget)
+    routes.outlook(layout, state)
+    routes.lasting_moves(layout, state)
+    beam.shortened(layout, state, (), 1, Budget())
+    walk_of(layout, state, LEAST_MEMORY).warm_up()
 
 
-def _is_safe(table: Table, card: Card) -> bool:
-    """Whether no card could still need `card` to lie on.
+class _Advisor:
+    """Works on one arrangement of the unknown cards, and never lets it show in a move."""
 
-    Its children are up already. With take-back, so are theirs, or a child might have to come down.
-    """
-    for suit in SUITS:
-        other_colour = Card(card.rank, suit).is_red != card.is_red
-        needed = card.rank - 1 if other_colour else (card.rank - 2) * table.rules.take_back
-        if card.rank > 2 and table.foundation_height(suit) < needed:
-            return False
-    return True
+    def __init__(self, position: Table, budget: Budget) -> None:
+        self.position, self.budget = position, budget
+        self.table = arrangement(position)
+        self.unknown = frozenset(unknown_cards(position))
+        # A card inside a run is known but for its suit, which the search takes on trust.
+        in_runs = {
+            card
+            for seen, column in zip(position.columns, self.table.columns, strict=True)
+            for card in (column.up if seen.uncovered else ())
+        }
+        self.unseen = self.unknown - in_runs
+        self.is_guessed = len(self.unknown) > 1 and self.unseen != self.unknown
+        if len(self.unknown) == 1:
+            self.unseen = frozenset()  # there is only one card that it can be
+        self.layout, self.state = pack(self.table, self.unseen)
+        self.family = f"klondike, {family(self.layout)}"
+        self.remembers = not (position.is_one_look or position.assumed or None in position.waste)
+
+    def advise(self) -> Advice:
+        forced, is_over, in_step = routes.outlook(self.layout, self.state)
+        if is_over:
+            return Advice(Reason.WINS, 1, self._seen(finish(self.table)))
+        unseen_stock = None in self.position.stock + self.position.waste
+        card = CARDS[forced.bit_length() - 1]
+        if forced and self.unseen and (not unseen_stock or card not in self.table.stock):
+            moves = self._seen(written_out(self.table, [number(card)]))
+            if not (unseen_stock and any(isinstance(move, Turn) for move in moves)):
+                return self.obvious(Reason.SAFE, moves)
+        if in_step and self.remembers and unseen_stock and self.unseen:
+            new = next(card for card in self.table.stock if card in self.unseen)
+            look = self._seen(written_out(self.table, [LOOK | number(new)]))
+            return self.obvious(Reason.LOOK_THROUGH, look)
+        start = routes.home(self.layout, self.state)
+        key = self.layout.tobytes(), start, self.remembers, self.budget.seconds
+        decision = _decisions.recall(key, lambda: self._decide(start))
+        if not decision.ranked:
+            return Advice(Reason.STUCK if self.is_guessed else decision.reason or Reason.STUCK, 0)
+        choices = [
+            Choice(self._written(start, moves), chance(self.family, facts) if facts else 1)
+            for moves, facts in decision.ranked[: RUNNERS_UP + 1]
+        ]
+        best, (packed, facts) = choices[0], decision.ranked[0]
+        others = {
+            c.moves: replace(c, win_chance=min(c.win_chance, best.win_chance)) for c in choices
+        }
+        runners_up = tuple(c for line, c in others.items() if line and line != best.moves)
+        reason = decision.reason or self._reason(packed)
+        return Advice(reason, best.win_chance, best.moves, (), runners_up, evidence=facts)
+
+    def obvious(self, reason: Reason, moves: Line) -> Advice:
+        ((_, facts),) = self._race([Plan((), self.state)])
+        return Advice(reason, chance(self.family, facts), moves, evidence=facts)
+
+    def _decide(self, start: State) -> _Decision:
+        if not self.unseen:
+            alone = replace(self.budget.part(SOLVING_SHARE), threads=1)
+            verdict = search(self.layout, start, alone)
+            if verdict.outcome is Outcome.UNWINNABLE:
+                return _Decision(reason=Reason.LOST)
+            if verdict.outcome is Outcome.WINNABLE:
+                line = beam.shortened(self.layout, start, verdict.moves, BEAM_WIDTH, self.budget)
+                return _Decision([(line or verdict.moves, ())], Reason.WINS)
+        else:
+            found, is_all = plans(self.layout, start, self.budget)
+            if not self.remembers and self.layout["endless"] and len(found) > 1:
+                # Turning costs nothing here, but with no memory it teaches nothing either.
+                found = [plan for plan in found if not plan.moves[0] & LOOK]
+            if found or is_all:
+                return _Decision(self._race(found) if found else ())
+        found = [Plan(*pair) for pair in routes.lasting_moves(self.layout, start).items()]
+        return _Decision(self._race(found), Reason.BEST_GUESS) if found else _Decision()
+
+    def _race(self, found: list[Plan]) -> list[tuple[Sequence[int], tuple[float, ...]]]:
+        cards = self.layout["cards"][: self.layout["ends"][-1]]
+        places = np.flatnonzero(self.layout["unseen"] >> cards & 1)
+        given = fitted_weights(family(self.layout)), places, cards[places]
+        starts = np.array([plan.end for plan in found])
+        in_talon = (self.layout["unseen"] & self.layout["talon"]).item().bit_count()
+        shares = (len(places) - in_talon) / DEALT_HIDDEN, in_talon / DEALT_STOCK
+        ranked = race(play_out, self.layout, given, starts, STYLE, self.budget)
+        return [(found[n].moves, evidence(score, *shares)) for n, score in ranked]
+
+    def _written(self, start: State, moves: Sequence[int]) -> Line:
+        steps = list(written_out(self.table, routes.route(self.layout, self.state, start, moves)))
+        if not self.unseen and routes.is_over_after(self.layout, start, moves):
+            steps += finish(steps[-1][1])
+        return self._seen(steps)
+
+    def _seen(self, steps: Iterable[Step]) -> Line:
+        """The moves up to the first that shows an unknown card, and short of any that names one."""
+        moves, before = [], self.table
+        for move, after in steps:
+            if isinstance(move, Shift) and move.card in self.unknown:
+                break
+            moves.append(move)
+            if (_on_show(after) - _on_show(before)) & self.unknown:
+                break
+            before = after
+        return tuple(moves)
+
+    def _reason(self, moves: Sequence[int]) -> Reason:
+        def hidden_under(move: int) -> int:
+            return int(self.layout["ahead"][move & CARD]).bit_count()
+
+        last = moves[-1]
+        if self.layout["talon"] >> (last & CARD) & 1:
+            if last & LOOK and len(moves) == 1:
+                return Reason.NEW_CARD
+            return Reason.FROM_WASTE
+        deepest = max(len(column.down) for column in self.position.columns)
+        return Reason.UNCOVERS_MOST if 1 < deepest == hidden_under(last) else Reason.UNCOVERS
 
 
-def _cards_hidden_under(table: Table, card: Card) -> int:
-    """How many cards wait to be seen under `card`, if moving it shows the first of them."""
-    for column in table.columns:
-        if card in column.up:
-            place = column.up.index(card)
-            return 0 if place and column.up[place - 1] else place + len(column.down)
-    return 0
-
-
-def _ways(table: Table) -> Iterator[Way]:
-    """What a few moves reach without showing a card or using the waste, nearest first."""
-    ways: list[Way] = [((), table)]
-    reached = {frozenset(table.columns)}
-    for moves, here in ways:
-        yield moves, here
-        if len(moves) == MOST_PREPARING_MOVES:
-            continue
-        for move in _shifts(here):
-            for_good = move.card in here.foundations and _is_safe(here, move.card)
-            if for_good or move.card in here.waste or _cards_hidden_under(here, move.card):
-                continue
-            after = shifted(here, move)
-            if frozenset(after.columns) not in reached:
-                reached.add(frozenset(after.columns))
-                ways.append(((*moves, move), after))
-
-
-def _progress(ways: Iterator[Way]) -> Advice | None:
-    """The shortest way to turn up a card or to play from the waste."""
-    for moves, here in ways:
-        shifts = _shifts(here)
-        hidden = {move: _cards_hidden_under(here, move.card) for move in shifts}
-        if any(hidden.values()):
-            best = max(shifts, key=lambda move: (hidden[move], _keeps_options(here, move)))
-            beats_another = any(0 < count < hidden[best] for count in hidden.values())
-            return Advice(
-                Reason.UNCOVERS_MOST if beats_another else Reason.UNCOVERS, (*moves, best)
-            )
-        if from_waste := [move for move in shifts if move.card in here.waste]:
-            best = max(from_waste, key=lambda move: _keeps_options(here, move))
-            return Advice(Reason.FROM_WASTE, (*moves, best))
-    return None
-
-
-def _keeps_options(table: Table, move: Shift) -> bool:
-    """A card belongs in a column while a run waits to be put on it, and otherwise goes up."""
-    leaders = [column.up[0] for column in table.columns if column.down and column.up]
-    is_wanted = any(leader and builds_on(leader, move.card) for leader in leaders)
-    return is_wanted == (move.column is not None)
-
-
-def _to_foundation(table: Table, ways: list[Way]) -> Advice | None:
-    for moves, here in ways:
-        if any(move.column is None or move.card in table.foundations for move in moves):
-            continue
-        if ups := [move for move in _shifts(here) if move.column is None]:
-            lowest = min(ups, key=lambda move: move.card.rank)
-            return Advice(Reason.BUILDS_FOUNDATION, (*moves, lowest))
-    return None
-
-
-def _turning(table: Table, ways: list[Way]) -> Advice | None:
-    """Turn until a card shows that is new or can be played, if one ever does."""
-    playable = {card for _, here in ways for card in openings(here)}
-    turns: list[Turn] = []
-    first_new = None
-    waste_sizes = {len(table.waste)}
-    while turn := next_turn(table):
-        turns.append(turn)
-        if first_new is None and turn is Turn.DRAW and None in table.stock[: table.rules.draw]:
-            first_new = len(turns)
-        table = play(table, turn)
-        if len(table.waste) in waste_sizes:
-            break
-        waste_sizes.add(len(table.waste))
-        for card in table.waste[-1:]:
-            if card is None or card in playable:
-                reason = Reason.NEW_CARD if first_new else Reason.KNOWN_CARD
-                return Advice(reason, tuple(turns[:first_new]))
-    return None
+def _on_show(table: Table) -> set[Card | None]:
+    return {*(column.uncovered for column in table.columns), *table.waste[-table.rules.draw :]}

@@ -1,7 +1,8 @@
 """Which move explains the difference between two looks at a table."""
 
-from kabal_engine.klondike.moves import Move, Shift, Turn, legal_moves, shifted
+from kabal_engine.klondike.moves import Move, Shift, legal_moves, shifted
 from kabal_engine.klondike.position import Table
+from kabal_engine.turns import Turn
 
 
 def moves_between(before: Table, after: Table) -> tuple[Move, ...]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from typing import TypeVar
 
 from kabal_engine.cards import ACE, DECK, KING, SUITS, Card
 from kabal_engine.errors import KabalError
 from kabal_engine.klondike.position import COLUMNS, Column, Table, builds_on
+from kabal_engine.turns import Turn, next_turn
 
 # A legal move keeps a position valid, so a search may play on a Table and skip the checks.
 AnyTable = TypeVar("AnyTable", bound=Table)
@@ -17,11 +17,6 @@ _FITS_ON: dict[Card | None, list[Card]] = {
     None: [card for card in DECK if card.rank == KING],
     **{parent: [card for card in DECK if builds_on(card, parent)] for parent in DECK},
 }
-
-
-class Turn(StrEnum):
-    DRAW = "draw"
-    RECYCLE = "recycle"
 
 
 @dataclass(frozen=True)
@@ -56,13 +51,6 @@ def column_of(table: Table, card: Card) -> int | None:
     return next((n for n, column in enumerate(table.columns, 1) if card in column.up), None)
 
 
-def next_turn(table: Table) -> Turn | None:
-    if table.stock:
-        return Turn.DRAW
-    passes = table.rules.passes
-    return Turn.RECYCLE if table.waste and (passes is None or table.pass_number < passes) else None
-
-
 def openings(table: Table) -> dict[Card, list[Shift]]:
     """Where each card could go if it were in reach."""
     heights = {suit: table.foundation_height(suit) for suit in SUITS}
@@ -89,7 +77,7 @@ def legal_moves(table: Table) -> Iterator[Move]:
 
 def play(table: AnyTable, move: Move) -> AnyTable:
     """The table after `move`. An unknown card that it uncovers waits to be turned up."""
-    if move not in legal_moves(table):
+    if not (move is next_turn(table) or move in legal_moves(table)):
         raise KabalError(f"{move} is not a legal move here.")
     if isinstance(move, Shift):
         return shifted(table, move)

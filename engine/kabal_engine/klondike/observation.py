@@ -11,6 +11,7 @@ ASSUMED_PASS = "pass"
 ASSUMED_STOCK = "stock"  # how the stock and waste divide
 ASSUMED_IN_HAND = "stock_in_hand"  # that there is a stock at all, as none is in view
 ASSUMED_DOWN = "down:"  # followed by a column's number
+ASSUMED_READING = "reading"  # that the cards in doubt were read right
 GREATEST_MISCOUNT = 2
 
 
@@ -75,6 +76,7 @@ def complete(seen: Observation, rules: Rules, told: Told) -> Table:
         rules=rules,
         pass_number=1 if told.pass_number is None else told.pass_number,
         assumed=tuple(assumed),
+        is_one_look=True,
     )
 
 

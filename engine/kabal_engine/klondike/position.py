@@ -1,15 +1,16 @@
 """A Klondike table, which may break the rules, and a position, which cannot."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations, pairwise
 
-from kabal_engine.cards import DECK, Card, Pile, shuffled
+from kabal_engine.cards import DECK, Card, Pile, masked, shuffled
 from kabal_engine.errors import KabalError
 from kabal_engine.problems import BrokenRules, Problem, Trouble
+from kabal_engine.turns import check_pass_number, check_passes
 
 COLUMNS = 7
-DEALT_STOCK = 24
+DEALT_HIDDEN, DEALT_STOCK = 21, 24
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,7 @@ class Rules:
     def __post_init__(self) -> None:
         if type(self.draw) is not int or self.draw not in (1, 3):
             raise KabalError(f"draw must be 1 or 3, not {self.draw!r}.")
-        if self.passes is not None and (type(self.passes) is not int or self.passes < 1):
-            raise KabalError(f"passes must be 1 or more, or unlimited, not {self.passes!r}.")
+        check_passes(self.passes)
         if type(self.take_back) is not bool:
             raise KabalError(f"take_back must be true or false, not {self.take_back!r}.")
 
@@ -52,16 +52,12 @@ class Table:
     rules: Rules = Rules()
     pass_number: int = 1
     assumed: tuple[str, ...] = ()  # what one picture could not show
+    is_one_look: bool = field(default=False, compare=False)  # so nothing seen is remembered
 
     def __post_init__(self) -> None:
         if len(self.columns) != COLUMNS:
             raise KabalError(f"Klondike has {COLUMNS} columns, not {len(self.columns)}.")
-        if type(self.pass_number) is not int or self.pass_number < 1:
-            raise KabalError(f"The pass must be 1 or more, not {self.pass_number!r}.")
-        if self.pass_number > (self.rules.passes or self.pass_number):
-            raise KabalError(
-                f"This is pass {self.pass_number}, but the rules allow {self.rules.passes}."
-            )
+        check_pass_number(self)
 
     def foundation_height(self, suit: str) -> int:
         return max((card.rank for card in self.foundations if card.suit == suit), default=0)
@@ -115,22 +111,24 @@ def broken_rules(table: Table) -> list[Problem]:
     return problems
 
 
-def deal(number: int, rules: Rules) -> Position:
-    """A numbered deal with every card known."""
-    cards = iter(shuffled(number))
+def laid_out(deck: list[Card], rules: Rules) -> Table:
+    """Row by row, and the rest as the stock."""
+    cards = iter(deck)
     piles: list[list[Card]] = [[] for _ in range(COLUMNS)]
     for row in range(COLUMNS):
         for pile in piles[row:]:
             pile.append(next(cards))
     columns = tuple(Column(tuple(pile[:-1]), (pile[-1],)) for pile in piles)
-    return Position(columns, stock=tuple(cards), rules=rules)
+    return Table(columns, stock=tuple(cards), rules=rules)
+
+
+def deal(number: int, rules: Rules) -> Position:
+    """A numbered deal with every card known."""
+    return Position.of(laid_out(shuffled(number), rules))
 
 
 def as_seen(position: Position, seen: frozenset[Card | None] = frozenset()) -> Position:
     """The position as a player knows it: of the face-down cards, only those in `seen`."""
 
-    def masked(pile: Pile) -> Pile:
-        return tuple(card if card in seen else None for card in pile)
-
-    columns = tuple(Column(masked(column.down), column.up) for column in position.columns)
-    return replace(position, columns=columns, stock=masked(position.stock))
+    columns = tuple(Column(masked(column.down, seen), column.up) for column in position.columns)
+    return replace(position, columns=columns, stock=masked(position.stock, seen))

@@ -1,21 +1,23 @@
 """The commands that answer for one photo or position at a time."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from kabal import hints
+from kabal import hints, verdicts
 from kabal.cli import json_lines, options, terminal
 from kabal.cli.inputs import Input, Photo, inputs, open_photo
 from kabal.cli.options import Flags
 from kabal.positions import checked
 from kabal.reading import note
 from kabal_engine.errors import KabalError
-from kabal_engine.klondike.notation import Json, to_json
-from kabal_engine.klondike.position import Table, broken_rules
+from kabal_engine.formats import to_json, to_text
+from kabal_engine.games import AnyPosition, AnyTable, game_of
+from kabal_engine.notation import Json
 
 SAMPLE = Path(__file__).parent.parent / "sample.jpg"
 
@@ -42,19 +44,20 @@ def read(photos: tuple[str, ...], **flags: Any) -> None:
 @options.rules
 @options.overrides
 @options.picture
+@click.option("--text", is_flag=True, help="Write the form in which positions are typed.")
 @options.as_json
 def show(names: tuple[str, ...], **flags: Any) -> None:
     """Show the position as it is understood.
 
     An INPUT is a photo, a position file, or - for JSON lines on standard input.
     """
-    _answer_each(inputs(names, flags, hide_deal=False), names, _show, flags)
+    _answer_each(inputs(names, flags, hide_deal=False, whole=False), names, _show, flags)
 
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="INPUT...")
 @options.deal
-@options.seconds
+@options.seconds("The most time to think.")
 @options.rules
 @options.overrides
 @options.picture
@@ -64,10 +67,31 @@ def hint(names: tuple[str, ...], **flags: Any) -> None:
 
     An INPUT is a photo, a position file, or - for JSON lines on standard input.
     """
-    _answer_each(inputs(names, flags, hide_deal=True), names, _hint, flags)
+    terminal.announce_compiling()
+    _answer_each(inputs(names, flags, hide_deal=True, whole=True), names, _hint, flags)
 
 
 @click.command()
+@click.argument("names", nargs=-1, metavar="INPUT...")
+@options.deal
+@options.seconds("The time to search.")
+@click.option("--shorten/--no-shorten", default=True, help="Whether to look for a short line.")
+@options.memory
+@options.rules
+@options.overrides
+@options.picture
+@options.as_json
+def solve(names: tuple[str, ...], **flags: Any) -> None:
+    """Say whether it can be won, and how.
+
+    An INPUT is a photo, a position file, or - for JSON lines on standard input.
+    """
+    terminal.announce_compiling()
+    _answer_each(inputs(names, flags, hide_deal=False, whole=True), names, _solve, flags)
+
+
+@click.command()
+@options.seconds("The most time to think.")
 @options.rules
 @options.picture
 @options.as_json
@@ -109,7 +133,7 @@ def _present(photo: Photo, flags: Flags, hint: hints.Hint | None = None) -> None
         terminal.draw_reading(photo.reading)
         terminal.say_how_to_answer(photo.reading)
         if hint:
-            terminal.say_hint(hint.text, photo.reading)
+            terminal.say_hint(hint, photo.reading)
     if flags["picture"]:
         from kabal.overlay import annotated, caption
         from kabal_vision.pictures import save_picture
@@ -123,11 +147,16 @@ def _read(photo: Photo, flags: Flags) -> Json:
     return json_lines.reading(photo.reading)
 
 
-def _show(subject: Photo | Table, flags: Flags) -> Json:
+def _show(subject: Photo | AnyTable, flags: Flags) -> Json:
+    if flags["text"] and not flags["as_json"]:
+        click.echo(
+            to_text(_position(subject, flags) if isinstance(subject, Photo) else subject), nl=False
+        )
+        return {}
     if isinstance(subject, Photo):
         line = _read(subject, flags)
         return {key: line[key] for key in ("position", "doubts", "problems", "sure")}
-    problems = [note(problem) for problem in broken_rules(subject)]
+    problems = [note(problem) for problem in game_of(subject).broken_rules(subject)]
     if not flags["as_json"]:
         terminal.draw_table(subject)
         for problem in problems:
@@ -135,22 +164,42 @@ def _show(subject: Photo | Table, flags: Flags) -> Json:
     return {"position": to_json(subject), "problems": list(map(json_lines.note, problems))}
 
 
-def _hint(subject: Photo | Table, flags: Flags) -> Json:
-    if not isinstance(subject, Photo):
-        hint = hints.hint(checked(subject))
-        if not flags["as_json"]:
-            terminal.draw_table(subject)
-            terminal.say_hint(hint.text, None)
-        return json_lines.hint(hint)
+def _position(subject: Photo | AnyTable, flags: Flags) -> AnyPosition:
     try:
-        position = subject.reading.position
+        return subject.reading.position if isinstance(subject, Photo) else checked(subject)
     except KabalError:
-        _present(subject, flags)
-        if flags["as_json"]:
-            raise
-        raise KabalError("There is no hint until that is put right.") from None
-    hint = hints.hint(position)
-    _present(subject, flags, hint)
-    return (
-        json_lines.hint(hint) | {"position": to_json(position)} | json_lines.notes(subject.reading)
+        if isinstance(subject, Photo):
+            _present(subject, flags)
+            if not flags["as_json"]:
+                raise KabalError("There is no answer until that is put right.") from None
+        raise
+
+
+def _about_photo(subject: Photo | AnyTable) -> Json:
+    if not isinstance(subject, Photo):
+        return {}
+    return {"position": to_json(subject.reading.position)} | json_lines.notes(subject.reading)
+
+
+def _hint(subject: Photo | AnyTable, flags: Flags) -> Json:
+    hint = hints.hint(_position(subject, flags), flags["seconds"])
+    if isinstance(subject, Photo):
+        _present(subject, flags, hint)
+    elif not flags["as_json"]:
+        terminal.draw_table(subject)
+        terminal.say_hint(hint, None)
+    return asdict(hint) | _about_photo(subject)
+
+
+def _solve(subject: Photo | AnyTable, flags: Flags) -> Json:
+    position = _position(subject, flags)
+    verdict = verdicts.solve(
+        position, flags["seconds"], shorten=flags["shorten"], memory=flags["memory"]
     )
+    if isinstance(subject, Photo):
+        _present(subject, flags)
+    elif not flags["as_json"]:
+        terminal.draw_table(subject)
+    if not flags["as_json"]:
+        terminal.say_verdict(verdict)
+    return vars(verdict) | {"assumed": position.assumed} | _about_photo(subject)

@@ -1,0 +1,164 @@
+"""The commands about numbered deals."""
+
+import random
+import sys
+from collections import Counter
+from contextlib import closing, suppress
+from dataclasses import asdict
+from itertools import count
+from statistics import NormalDist
+from typing import Any
+
+import click
+
+from kabal.cli import json_lines, options, terminal
+from kabal.cli.options import Flags
+from kabal.wording.phrases import card_name, rules_text, sentence
+from kabal_engine.answers import Outcome, Tally
+from kabal_engine.budget import MEGABYTE, Budget
+from kabal_engine.cards import shuffled
+from kabal_engine.formats import to_json
+from kabal_engine.games import game_of
+from kabal_engine.notation import Json
+
+RANDOM_DEALS = 1_000_000
+HOW_TO_DEAL = {
+    "klondike": "Deal row by row, left to right, starting each row one column further on.",
+    "pyramid": "Deal from the tip, row by row, left to right.",
+}
+
+
+@click.command()
+@click.argument("number", required=False, type=click.IntRange(0), metavar="[N]")
+@options.deal
+@click.option("--winnable", is_flag=True, help="The first deal from N on that is proved winnable.")
+@options.seconds("The time for each verdict, with --winnable.")
+@options.rules
+@options.as_json
+def deal(number: int | None, **flags: Any) -> None:
+    """Give numbered deal N, or a random one, as an order to stack a real deck in."""
+    rules = options.chosen_rules(flags)
+    game, given = game_of(rules), flags["deal"] if number is None else number
+    number = random.randrange(RANDOM_DEALS) if given is None else given
+    if flags["winnable"]:
+        terminal.announce_compiling()
+        solve = game.brain().solve
+        number = next(
+            n
+            for n in count(number)
+            if solve(game.deal(n, rules), Budget(flags["seconds"]), write=False).outcome
+            is Outcome.WINNABLE
+        )
+    order = shuffled(number)
+    if flags["as_json"]:
+        line = {"deal": number, "order": list(map(str, order))}
+        verdict = {"verdict": Outcome.WINNABLE} if flags["winnable"] else {}
+        json_lines.write(line | {"position": to_json(game.deal(number, rules))} | verdict)
+        return
+    terminal.say(f"{sentence(game.name)} deal {number}", bold=True)
+    if flags["winnable"]:
+        terminal.say(f"It is proved that it can be won under these rules: {rules_text(rules)}.")
+    terminal.say(f"Lay these on one pile, face up, starting with {card_name(order[0])}:")
+    terminal.draw_deck(order)
+    terminal.say(f"Turn the pile over. {HOW_TO_DEAL[game.name]} The rest is the stock.")
+
+
+@click.command()
+@click.option(
+    "--count",
+    type=click.IntRange(1, 10**9),
+    default=1000,
+    show_default=True,
+    help="Deals to solve.",
+)
+@click.option(
+    "--first", type=click.IntRange(0), default=0, show_default=True, help="The first deal."
+)
+@click.option(
+    "--play",
+    type=click.IntRange(0),
+    default=200,
+    show_default=True,
+    help="How many of them to play by the hints.",
+)
+@options.seconds("The time for each verdict.")
+@options.seconds("The time for each hint.", "--hint-seconds", "0.05")
+@click.option(
+    "--confidence",
+    type=click.FloatRange(50, 99.99),
+    default=95,
+    show_default=True,
+    help="Of the intervals, in percent.",
+)
+@options.memory
+@options.rules
+@options.as_json
+def survey(**flags: Any) -> None:
+    """Measure how often a rule set can be won, and how often the hints win it.
+
+    Ctrl-C stops, and gives the figures so far.
+    """
+    from tqdm import tqdm
+
+    from kabal.surveys import Survey
+
+    terminal.announce_compiling()
+    rules, deals = (
+        options.chosen_rules(flags),
+        range(flags["first"], flags["first"] + flags["count"]),
+    )
+    times = flags["seconds"], flags["hint_seconds"]
+    job = Survey(rules, deals, deals[: flags["play"]], *times, flags["memory"] * MEGABYTE)
+    outcomes, games = Counter[Outcome](), Counter[bool | None]()
+    every = 0.1 if sys.stderr.isatty() else 10
+    with suppress(KeyboardInterrupt), closing(job.results()) as results:
+        for outcome, won in tqdm(results, total=len(deals), unit="deal", mininterval=every):
+            outcomes[outcome] += 1
+            games[won] += 1
+    if not outcomes:
+        raise click.Abort
+    won, lost = outcomes[Outcome.WINNABLE], outcomes[Outcome.UNWINNABLE]
+    verdicts = Tally(won, lost, outcomes[Outcome.UNDECIDED])
+    line = _figures(verdicts, Tally(games[True], games[False]), flags)
+    if flags["as_json"]:
+        json_lines.write({"game": game_of(rules).name, "rules": asdict(rules)} | line)
+    else:
+        terminal.say(f"{sentence(game_of(rules).name)}: {rules_text(rules)}.", bold=True)
+        _say_figures(line)
+
+
+def _figures(verdicts: Tally, games: Tally, flags: Flags) -> Json:
+    deviations = NormalDist().inv_cdf(0.5 + flags["confidence"] / 200)
+
+    def interval(tally: Tally) -> list[float] | None:
+        return [round(end, 5) for end in tally.bounds(deviations)] if tally.total else None
+
+    return {
+        "first": flags["first"],
+        "deals": verdicts.total,
+        "winnable": verdicts.won,
+        "unwinnable": verdicts.lost,
+        "undecided": verdicts.undecided,
+        "winnable_interval": interval(verdicts),
+        "played": games.total,
+        "won": games.won,
+        "won_interval": interval(games),
+        "confidence": flags["confidence"],
+    }
+
+
+def _say_figures(line: Json) -> None:
+    def between(name: str) -> str:
+        low, high = line[f"{name}_interval"]
+        return f"between {low:.1%} and {high:.1%}, at {line['confidence']:g}% confidence"
+
+    terminal.say(
+        f"Of {line['deals']} deals, {line['winnable']} can be won with every card known, "
+        f"{line['unwinnable']} cannot, and {line['undecided']} stayed undecided."
+    )
+    terminal.say(f"The share that can be won is {between('winnable')}, however those turn out.")
+    if line["played"]:
+        terminal.say(
+            f"The hints, seeing only what a player sees, won {line['won']} of {line['played']}: "
+            f"{between('won')}."
+        )

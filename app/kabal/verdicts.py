@@ -1,0 +1,64 @@
+"""Verdicts: whether a position can be won."""
+
+from dataclasses import dataclass
+
+from kabal.positions import game_of_position
+from kabal.wording.moves import instructions
+from kabal.wording.phrases import sentence
+from kabal.wording.verdicts import verdict_text
+from kabal_engine import verdicts
+from kabal_engine.answers import Outcome, Tally
+from kabal_engine.budget import MEGABYTE, USUAL_MEMORY, Budget
+from kabal_engine.errors import KabalError
+from kabal_engine.games import AnyPosition
+from kabal_engine.notation import UNKNOWN
+
+
+@dataclass(frozen=True)
+class Verdict:
+    verdict: str  # winnable, unwinnable, depends or undecided
+    text: str
+    proved: bool
+    moves: tuple[str, ...] = ()  # the whole winning line
+    steps: tuple[str, ...] = ()  # that line in words, with a run of turns as one step
+    winnable_share: float | None = None  # of the arrangements of the unknown cards
+    margin: float | None = None
+    samples: int = 0
+    undecided_samples: int = 0
+
+
+def solve(
+    position: AnyPosition,
+    seconds: float = 1.0,
+    *,
+    shorten: bool = True,
+    memory: int = USUAL_MEMORY // MEGABYTE,
+) -> Verdict:
+    """`memory` is the most that the search may hold, in megabytes."""
+    game = game_of_position(position)
+    if not isinstance(memory, int):
+        raise KabalError(f"The memory must be a whole number of megabytes, not {memory!r}.")
+    game.brain()  # loaded before the clock starts
+    found = verdicts.verdict(position, Budget(seconds, memory * MEGABYTE), shorten=shorten)
+    is_assumed, has_unknown = bool(position.assumed), UNKNOWN in str(game.to_json(position))
+    text = verdict_text(found, has_unknown=has_unknown, is_assumed=is_assumed)
+    if found.outcome is Outcome.UNWINNABLE and is_assumed:
+        # "Unwinnable" always means a proof.
+        return Verdict(Outcome.DEPENDS.value, text, False, winnable_share=0.0, margin=0.0)
+    if found.tally:
+        return _shared_out(found.tally, text, is_assumed)
+    proved = found.outcome is not Outcome.UNDECIDED and not is_assumed
+    steps = tuple(f"{sentence(step)}." for step in instructions(position, found.moves))
+    return Verdict(found.outcome.value, text, proved, tuple(map(str, found.moves)), steps)
+
+
+def _shared_out(tally: Tally, text: str, is_assumed: bool) -> Verdict:
+    return Verdict(
+        Outcome.DEPENDS.value,
+        text,
+        proved=tally.is_complete and not tally.undecided and not is_assumed,
+        winnable_share=round(tally.share, 4),
+        margin=round(tally.margin, 4),
+        samples=tally.total,
+        undecided_samples=tally.undecided,
+    )

@@ -1,0 +1,1 @@
+"""Puts what the engine and the reading say into English."""

@@ -1,0 +1,126 @@
+"""What each game supplies, so that nothing above the engine need ask which game it is."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields
+from functools import cache
+from random import Random
+from typing import Any
+
+from kabal_engine.answers import Advice, Verdict
+from kabal_engine.budget import Budget
+from kabal_engine.cards import Card
+from kabal_engine.errors import KabalError
+from kabal_engine.klondike import moves as klondike_moves
+from kabal_engine.klondike import notation as klondike_notation
+from kabal_engine.klondike import position as klondike
+from kabal_engine.klondike import text as klondike_text
+from kabal_engine.notation import Json, quoted
+from kabal_engine.problems import Problem
+from kabal_engine.pyramid import moves as pyramid_moves
+from kabal_engine.pyramid import notation as pyramid_notation
+from kabal_engine.pyramid import position as pyramid
+from kabal_engine.pyramid import text as pyramid_text
+from kabal_engine.text import Entry
+
+AnyRules = klondike.Rules | pyramid.Rules
+AnyTable = klondike.Table | pyramid.Table
+AnyPosition = klondike.Position | pyramid.Position
+
+
+@dataclass(frozen=True)
+class Brain:
+    """A game's searches."""
+
+    advise: Callable[[Any, Budget], Advice]
+    solve: Callable[..., Verdict]  # with every card known
+    lost_whatever: Callable[[Any, Budget], Verdict | None]
+    won_whatever: Callable[[Any, Budget], Verdict | None]
+    arrangement: Callable[[Any, Random], Any]
+    every_arrangement: Callable[[Any, int], list[Any] | None]
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    rules: type[Any]
+    table: type[Any]
+    checked: Callable[[Any], AnyPosition]  # from a table to a position, or BrokenRules
+    broken_rules: Callable[[Any], list[Problem]]
+    laid_out: Callable[[list[Card], Any], AnyTable]
+    deal: Callable[[int, Any], Any]
+    as_seen: Callable[..., Any]
+    legal_moves: Callable[[Any], Iterable[Any]]
+    parse_move: Callable[[str], Any]
+    play: Callable[[Any, Any], Any]
+    is_won: Callable[[Any], bool]
+    to_json: Callable[[Any], Json]
+    from_json: Callable[[Json, Json], AnyTable]  # with house rules that override its own
+    to_text: Callable[[Any], list[str]]  # the piles only
+    from_text: Callable[[list[Entry]], Json]
+    brain: Callable[[], Brain]  # loaded on first use, as Numba is slow to import
+
+    def own_rules(self, house_rules: Json) -> Json:
+        names = {field.name for field in fields(self.rules)}
+        return {name: value for name, value in house_rules.items() if name in names}
+
+
+@cache
+def _klondike_brain() -> Brain:
+    from kabal_engine.klondike import advice, proofs, unknowns
+    from kabal_engine.klondike.search.solving import solve
+
+    advice.warm_up()
+    return Brain(
+        advice.advise,
+        solve,
+        proofs.lost_whatever,
+        lambda _position, _budget: None,  # a winning line names every card
+        unknowns.arrangement,
+        unknowns.every_arrangement,
+    )
+
+
+@cache
+def _pyramid_brain() -> Brain:
+    from kabal_engine.pyramid import advice, proofs, unknowns
+    from kabal_engine.pyramid.search.solving import solve
+
+    advice.warm_up()
+    return Brain(
+        advice.advise,
+        solve,
+        proofs.lost_whatever,
+        proofs.won_whatever,
+        unknowns.arrangement,
+        unknowns.every_arrangement,
+    )
+
+
+def _game(position: Any, moves: Any, notation: Any, text: Any, brain: Callable[[], Brain]) -> Game:
+    return Game(
+        notation.GAME,
+        *(position.Rules, position.Table, position.Position.of, position.broken_rules),
+        *(position.laid_out, position.deal, position.as_seen),
+        *(moves.legal_moves, moves.parse_move, moves.play, moves.is_won),
+        *(notation.to_json, notation.from_json, text.to_text, text.from_text),
+        brain,
+    )
+
+
+KLONDIKE = _game(klondike, klondike_moves, klondike_notation, klondike_text, _klondike_brain)
+PYRAMID = _game(pyramid, pyramid_moves, pyramid_notation, pyramid_text, _pyramid_brain)
+GAMES = {game.name: game for game in (KLONDIKE, PYRAMID)}
+
+
+def game_named(name: object) -> Game:
+    if str(name).strip().lower() not in GAMES:
+        raise KabalError(f"Kabal plays {' and '.join(GAMES)}, not {quoted(name)}.")
+    return GAMES[str(name).strip().lower()]
+
+
+def game_of(thing: object) -> Game:
+    """The game that a table, or a set of rules, belongs to."""
+    for game in GAMES.values():
+        if isinstance(thing, game.table | game.rules):
+            return game
+    raise KabalError(f"A position or rules are needed, not {type(thing).__name__}.")

@@ -1,0 +1,69 @@
+"""Proofs that a Klondike position is lost, whatever its unknown cards are."""
+
+from dataclasses import replace
+
+from kabal_engine.answers import Outcome, Verdict
+from kabal_engine.budget import Budget
+from kabal_engine.cards import Card, Pile
+from kabal_engine.klondike.position import Column, Rules, Table
+from kabal_engine.klondike.search.cardsets import CARDS
+from kabal_engine.klondike.search.packed import CARD, pack
+from kabal_engine.klondike.search.plans import plans
+from kabal_engine.klondike.search.solving import solve
+from kabal_engine.klondike.unknowns import arrangement, every_run, unknown_cards
+
+
+def lost_whatever(position: Table, budget: Budget) -> Verdict | None:
+    for table in every_run(position):
+        if not (
+            _lost_with_them_at_hand(table, budget.part(0.3)) or _lost_case_by_case(table, budget)
+        ):
+            return None
+    return Verdict(Outcome.UNWINNABLE)
+
+
+def _lost_with_them_at_hand(table: Table, budget: Budget) -> bool:
+    """An easier game: the unknown cards join the talon, and all of that is always in reach."""
+    columns = tuple(Column(tuple(filter(None, c.down)), c.up) for c in table.columns)
+    talon = (*filter(None, table.waste + table.stock), *unknown_cards(table))
+    easier = Table(columns, table.foundations, talon, (), Rules(1, None, table.rules.take_back))
+    return solve(arrangement(easier), budget, write=False).outcome is Outcome.UNWINNABLE
+
+
+def _lost_case_by_case(table: Table, budget: Budget) -> bool:
+    """Lost if no unknown card can be got at, or if it is lost for each card that one could be."""
+    unknown, filled = unknown_cards(table), arrangement(table)
+    if len(unknown) <= 1:
+        return solve(filled, budget, write=False).outcome is Outcome.UNWINNABLE
+    layout, start = pack(filled, unknown)
+    shown = start[1] & int(layout["unseen"])
+    in_talon = [card for card in filled.stock + filled.waste[::-1] if card in unknown]
+    if shown:
+        stand_in = CARDS[shown.bit_length() - 1]
+    elif None in table.waste[-1:]:
+        stand_in = in_talon[table.stock.count(None)]
+    else:
+        found, is_all = plans(layout, start, budget)
+        if not found:
+            return is_all
+        last = found[0].moves[-1] & CARD
+        beneath = CARDS[int(layout["beneath"][last]).bit_length() - 1]
+        stand_in = in_talon[0] if layout["talon"] >> last & 1 else beneath
+    return all(
+        not budget.is_spent and _lost_case_by_case(_named(table, filled, stand_in, card), budget)
+        for card in unknown
+    )
+
+
+def _named(table: Table, filled: Table, stand_in: Card | None, card: Card) -> Table:
+    """`table`, with `card` where `filled` has `stand_in`."""
+
+    def put(pile: Pile, whole: Pile) -> Pile:
+        return tuple(card if whole[n] == stand_in else old for n, old in enumerate(pile))
+
+    columns = tuple(
+        Column(put(column.down, whole.down + whole.up), column.up)
+        for column, whole in zip(table.columns, filled.columns, strict=True)
+    )
+    stock, waste = put(table.stock, filled.stock), put(table.waste, filled.waste)
+    return replace(table, columns=columns, stock=stock, waste=waste)

@@ -1,0 +1,95 @@
+"""The depth-first search, for one layout and for many samples of the unseen cards."""
+
+from kabal_engine.klondike.search.options import worthwhile
+from kabal_engine.klondike.search.ordering import MOVE_BITS, put_in_order
+from kabal_engine.klondike.search.packed import (
+    State,
+    after,
+    in_reach,
+    is_as_good_as_won,
+    is_unvisited,
+    lay_out,
+)
+from kabal_engine.search.compiled import Floats, Ints, Record, inner, kernel, shuffle_into
+from kabal_engine.search.walks import GAVE_UP, LEFT, LOST, MOVES, PAUSED, WON
+
+
+@inner
+def state_in(row: Ints) -> State:
+    return row[0], row[1], row[2], row[3]
+
+
+@kernel
+def step(
+    layout: Record,
+    start: State,
+    weights: Floats,
+    walk: Record,
+    frames: Ints,
+    table: Ints,
+    until: int,
+) -> int:
+    depth, state = walk.depth, start
+    while walk.states < until:
+        if depth >= 0:
+            frame = frames[depth]
+            if not frame[LEFT]:
+                if not depth:
+                    return LOST
+                depth -= 1
+                if frame[1] & ~frames[depth, 1] & layout.unseen:
+                    walk.peeks += 1
+                    if walk.peeks > walk.most_peeks:
+                        return GAVE_UP
+                continue
+            frame[LEFT] -= 1
+            state = after(layout, state_in(frame), frame[MOVES + frame[LEFT]] % 2**MOVE_BITS)
+        if not is_unvisited(layout, state, table, walk.stamp):
+            continue
+        depth += 1
+        walk.states += 1
+        if is_as_good_as_won(layout, state):
+            walk.depth = depth
+            return WON
+        if depth == len(frames):
+            return GAVE_UP
+        frame, reach = frames[depth], in_reach(layout, state)
+        frame[0], frame[1], frame[2], frame[3] = state
+        options, seed = worthwhile(layout, state, reach), walk.seed + (walk.states << MOVE_BITS)
+        frame[LEFT] = put_in_order(
+            layout, state, reach, options, weights, walk.noise, seed, frame[MOVES:]
+        )
+    walk.depth = depth
+    return PAUSED
+
+
+@kernel
+def play_out(
+    layout: Record,
+    weights: Floats,
+    places: Ints,
+    unseen: Ints,
+    starts: Ints,
+    first_sample: int,
+    most_states: int,
+    walk: Record,
+    frames: Ints,
+    table: Ints,
+    peeks: Ints,
+) -> int:
+    """Play each of `starts` in each sample, and note how many peeks a win took, or -1.
+
+    Gives the number of states that it went through.
+    """
+    work = 0
+    for sample in range(len(peeks)):
+        shuffle_into(layout.cards, places, unseen, first_sample + sample)
+        for n in range(len(starts)):
+            held, _, done, clock = state_in(starts[n])
+            start = held, lay_out(layout, held), done, clock
+            walk.depth, walk.states, walk.peeks = -1, 0, 0
+            walk.stamp += 1
+            outcome = step(layout, start, weights, walk, frames, table, most_states)
+            peeks[sample, n] = walk.peeks if outcome == WON else -1
+            work += walk.states
+    return work

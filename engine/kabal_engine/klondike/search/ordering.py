@@ -1,0 +1,129 @@
+"""Which move to try first: a weighted sum of traits, none of which looks at a face-down card."""
+
+import json
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from kabal_engine.klondike.search.cardsets import (
+    ALL,
+    FIRST_TWINS,
+    KINGS,
+    due,
+    pairs,
+    parents,
+    predecessors,
+    successors,
+    twins,
+    unneeded,
+)
+from kabal_engine.klondike.search.options import helpers, leading_up_to
+from kabal_engine.klondike.search.packed import (
+    CARD,
+    TO_COLUMN,
+    State,
+    loose_cards,
+    places,
+    turns_to,
+)
+from kabal_engine.search.compiled import Floats, Ints, Record, count, inner, lowest, scrambled
+from kabal_engine.search.walks import insert
+
+# Where a card comes from. Each has one row of weights for a foundation and one for a column.
+UNCOVERING, EMPTYING, TALON, LOOSE_OR_DONE = 0, 2, 4, 6
+KINDS, SETS, TRAITS = 8, 22, 28
+MOVE_BITS = 7
+
+
+def family(layout: Record) -> str:
+    """The rule sets that share their weights."""
+    return f"draw {layout['draw']}, {'unlimited' if layout['endless'] else 'limited'}"
+
+
+@cache
+def fitted_weights(name: str) -> Floats:
+    """`python -m training.ordering` fits them by self-play."""
+    text = files(__package__).joinpath("ordering.json").read_text()
+    return np.array(json.loads(text)[name], np.float32)
+
+
+@inner
+def _sets(layout: Record, state: State, reach: int) -> tuple[int, ...]:
+    held, leaders, done, _ = state
+    uncovered, fits = places(layout, state)
+    talon, loose = held & layout.talon, loose_cards(state)
+    hidden = held & ~leaders & ~talon
+    waiting = leaders & ~fits & ~layout.grounded
+    last_place = pairs(uncovered & FIRST_TWINS) >> 4
+    if count(leaders | loose & KINGS) == 6:
+        last_place |= KINGS
+    return (
+        ALL,
+        parents(waiting),
+        helpers(parents(waiting), talon | done, done, fits),
+        predecessors(leaders),
+        leading_up_to(leaders, talon | loose),
+        twins(leaders) & last_place,
+        twins(hidden) & last_place,
+        twins(talon) & last_place,
+        twins(loose | leaders | done),
+        KINGS,
+        parents(hidden),
+        parents(talon),
+        parents(reach & ~fits),
+        pairs(leaders) >> 4 & last_place,
+        pairs(due(done)) >> 4 & last_place,
+        unneeded(done, False),
+        predecessors(hidden),
+        predecessors(reach | loose),
+        successors(hidden),
+        pairs(uncovered),
+        ALL if waiting & KINGS else 0,
+        ALL if reach & KINGS & ~fits else 0,
+    )
+
+
+@inner
+def put_in_order(
+    layout: Record,
+    state: State,
+    reach: int,
+    options: tuple[int, int],
+    weights: Floats,
+    noise: float,
+    seed: int,
+    moves: Ints,
+) -> int:
+    """Fill `moves`, the best last, each with its score above MOVE_BITS. Gives their number."""
+    held, leaders, done, _ = state
+    rising, landing = options
+    total = count(rising) + count(landing)
+    if total <= 1:
+        moves[0] = lowest(rising) if rising else lowest(landing) | TO_COLUMN
+        return total
+    sets = _sets(layout, state, reach)
+    for n in range(total):
+        if rising:
+            move, rising = lowest(rising), rising & rising - 1
+        else:
+            move, landing = lowest(landing) | TO_COLUMN, landing & landing - 1
+        card = move & CARD
+        ahead, turns, recycles = count(held & layout.ahead[card]), 0, False
+        if leaders >> card & 1:
+            kind = UNCOVERING if ahead else EMPTYING
+        elif held >> card & 1:
+            kind = TALON
+            turns, recycles = turns_to(layout, state, card)
+        else:
+            kind, ahead = LOOSE_OR_DONE, 0
+        row = weights[kind + (move >= TO_COLUMN)]
+        score = row[SETS] * ahead / 4 + row[SETS + 1] * (card - count(done)) / 24
+        score += row[SETS + 2] * turns / 4 + row[SETS + 3] * recycles
+        score += row[SETS + 4] * (ahead % 3 == 2) + row[SETS + 5] * (ahead % 3 == 0)
+        for trait, cards in enumerate(sets):
+            score += row[trait] * (cards >> card & 1)
+        if noise:
+            score += noise * (scrambled(seed + move) & 1023) / 1024
+        insert(moves, n, int(score * 1024) << MOVE_BITS | move)
+    return total

@@ -1,0 +1,216 @@
+"""A Klondike position packed for the search: a layout that stays fixed, and a state of four words.
+
+    held     cards that have not left their place: face down, leading a run, or in the talon
+    leaders  the held cards that lie face up in a column, on a face-down card or on the table
+    done     cards on the foundations
+    clock    the size of the waste, plus 64 for each time that it may still be turned over
+
+The talon is the waste and stock together. Every other card is loose: it lies in a run. Which of two
+twins it lies on is left out, since it can cross over whenever the other is uncovered.
+
+A move is a card's number, plus TO_COLUMN unless it goes to its foundation. Turning is implied.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from kabal_engine.cards import KING, Card, Pile
+from kabal_engine.klondike.position import COLUMNS, Column, Table
+from kabal_engine.klondike.search.cardsets import (
+    ALL,
+    KINGS,
+    due,
+    heights,
+    number,
+    pair_counts,
+    pairs,
+)
+from kabal_engine.search.compiled import Ints, Record, count, inner, kernel, record
+from kabal_engine.search.visited import is_new
+
+State = tuple[int, int, int, int]
+
+TO_COLUMN, CARD = 64, 63
+PASS, WASTE = 64, 63
+EVERY_THIRD = ((1 << 60) - 1) // 7
+
+
+def bits(cards: Iterable[Card | None]) -> int:
+    return sum(1 << number(card) for card in cards if card)
+
+
+def _held(column: Column) -> Pile:
+    """A king that leads from the table counts as loose, as it would if it had been moved there."""
+    first = column.up[0] if column.up else None
+    return () if first and first.rank == KING and not column.down else column.down + column.up[:1]
+
+
+def pack(table: Table, unseen: Iterable[Card] = ()) -> tuple[Record, State]:
+    """`table` names every card. Those in `unseen` only stand in for cards that are not known."""
+    piles = [_held(column) for column in table.columns]
+    talon, rules = table.waste + table.stock, table.rules
+    cards = [number(card) for pile in (*piles, talon) for card in pile if card]
+    by_card = (np.int64, 52)
+    layout = record(
+        cards=by_card,  # the held cards, column by column from the buried one, then the talon
+        ends=(np.int64, COLUMNS + 1),  # of each of those piles in `cards`
+        beneath=by_card,  # the card that each one lies on, as a set
+        ahead=by_card,  # all the cards before each one in its pile
+        talon=np.int64,
+        grounded=np.int64,  # kings with nothing beneath, which gain nothing by moving
+        unseen=np.int64,
+        draw=np.int64,
+        endless=np.bool_,  # unlimited passes
+        open_talon=np.bool_,  # every talon card is always in reach
+        take_back=np.bool_,
+        relaxed=np.bool_,  # see `eased`
+    )
+    recycles = len(talon) + 1 if rules.passes is None else rules.passes - table.pass_number
+    layout["cards"][: len(cards)] = cards
+    layout["ends"] = np.cumsum([len(pile) for pile in (*piles, talon)])
+    layout["unseen"], layout["draw"], layout["take_back"] = (
+        bits(unseen),
+        rules.draw,
+        rules.take_back,
+    )
+    # Each pass that matters takes a card, so more passes than cards are as good as unlimited.
+    layout["endless"] = recycles > len(talon)
+    layout["open_talon"] = layout["endless"] and rules.draw == 1
+    held = sum(1 << card for card in cards)
+    done = ALL & ~held & ~bits(card for column in table.columns for card in column.up)
+    clock = len(table.waste) + PASS * (1 if layout["endless"] else recycles)
+    return layout, (held, lay_out(layout, held), done, clock)
+
+
+def eased(layout: Record, *, relaxed: bool, open_talon: bool) -> Record:
+    """An easier game, with take-back at the least, in which a loss proves the real one lost.
+
+    In a relaxed game a loose card goes to its foundation as soon as it is due, even from under a
+    run, and still serves as a parent there. Every real move stays possible, in far fewer states.
+    """
+    easier = layout.copy()
+    easier["relaxed"], easier["take_back"] = relaxed, not relaxed
+    if open_talon:
+        easier["draw"], easier["endless"], easier["open_talon"] = 1, True, True
+    return easier
+
+
+@kernel
+def lay_out(layout: Record, held: int) -> int:
+    """Work out the rest of the layout from its `cards` and `ends`. Gives the leaders in `held`."""
+    start = leaders = grounded = ahead = 0
+    for pile in range(COLUMNS + 1):
+        beneath = ahead = leader = 0
+        for place in range(start, layout.ends[pile]):
+            card = layout.cards[place]
+            layout.beneath[card], layout.ahead[card] = beneath, ahead
+            beneath = 1 << card
+            ahead |= beneath
+            leader = held & beneath or leader
+        if pile < COLUMNS and ahead:
+            leaders |= leader
+            grounded |= 1 << layout.cards[start] & KINGS
+        start = layout.ends[pile]
+    layout.talon, layout.grounded = ahead, grounded
+    return leaders
+
+
+@inner
+def loose_cards(state: State) -> int:
+    return ALL & ~state[0] & ~state[2]
+
+
+@inner
+def places(layout: Record, state: State) -> tuple[int, int]:
+    """How many of each pair are uncovered (as `pair_counts`), and the cards that fit somewhere."""
+    _, leaders, done, _ = state
+    loose = loose_cards(state)
+    carriers = loose | leaders | (done if layout.relaxed else 0)
+    uncovered = pair_counts(carriers) - pair_counts(loose << 4 & ALL)
+    has_space = count(leaders | loose & KINGS) < COLUMNS
+    return uncovered, pairs(uncovered) >> 4 | (KINGS if has_space else 0)
+
+
+@inner
+def stops(layout: Record, waste: int, size: int) -> int:
+    """As bits, the sizes that the waste takes from `waste` on, to the end of this pass."""
+    return ((EVERY_THIRD if layout.draw == 3 else -1) << waste | 1 << size) & (2 << size) - 1
+
+
+@inner
+def talon_cards_at(layout: Record, held: int, sizes: int) -> int:
+    """The cards that show at these sizes of the waste."""
+    cards = 0
+    for place in range(layout.ends[COLUMNS - 1], layout.ends[COLUMNS]):
+        card = layout.cards[place]
+        is_there = held >> card & 1
+        sizes >>= is_there
+        cards |= (is_there & sizes) << card
+    return cards
+
+
+@inner
+def in_reach(layout: Record, state: State) -> int:
+    """The talon cards that turning alone can uncover."""
+    held, _, _, clock = state
+    talon: int = held & layout.talon
+    if layout.open_talon:
+        return talon
+    size = count(talon)
+    sizes = stops(layout, clock & WASTE, size) | (stops(layout, 0, size) if clock >= PASS else 0)
+    return talon_cards_at(layout, held, sizes)
+
+
+@inner
+def turns_to(layout: Record, state: State, card: int) -> tuple[int, bool]:
+    """How many turns uncover a talon card, and whether the waste is turned over on the way."""
+    held, _, _, clock = state
+    size, wanted = count(held & layout.talon), count(held & layout.ahead[card]) + 1
+    this_pass, before = stops(layout, clock & WASTE, size), (1 << wanted) - 1
+    if this_pass >> wanted & 1:
+        return count(this_pass & before), False
+    return count(this_pass) + count(stops(layout, 0, size) & before), True
+
+
+@inner
+def after(layout: Record, state: State, move: int) -> State:
+    held, leaders, done, clock = state
+    card = move & CARD
+    bit = 1 << card
+    if leaders & bit:
+        leaders ^= bit | layout.beneath[card]
+    elif held & bit:
+        spends_pass = not layout.endless and turns_to(layout, state, card)[1]
+        clock = (clock & ~WASTE) - PASS * spends_pass + count(held & layout.ahead[card])
+    held &= ~bit
+    done = done & ~bit if move & TO_COLUMN else done | bit
+    while layout.relaxed and due(done) & ~held:
+        done |= due(done) & ~held
+    return held, leaders, done, clock
+
+
+@inner
+def is_as_good_as_won(layout: Record, state: State) -> bool:
+    """With nothing hidden or out of reach, the lowest card can always go to its foundation."""
+    return not state[0] & ~state[1] & ~(layout.talon if layout.open_talon else 0)
+
+
+@inner
+def offset(layout: Record, state: State) -> int:
+    """How far the waste is out of step with a fresh pass."""
+    waste: int = state[3] & WASTE
+    return 0 if layout.draw == 1 or waste == count(state[0] & layout.talon) else waste % 3
+
+
+@inner
+def is_unvisited(layout: Record, state: State, table: Ints, stamp: int) -> bool:
+    """Note a state. One that turning alone reaches from an earlier one offers nothing new."""
+    held, _, done, clock = state
+    rest, shift = heights(done) << 8, offset(layout, state)
+    turns_left = clock ^ WASTE
+    if not shift:
+        return is_new(table, stamp, held, rest, 0 if layout.endless else turns_left)
+    if layout.endless:
+        is_new(table, stamp, held, rest, 0)
+    return is_new(table, stamp, held, rest | clock // PASS << 2 | shift, turns_left)

@@ -1,0 +1,92 @@
+"""Decides a Klondike position in which every card is known."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+
+from kabal_engine.answers import Line, Outcome, Verdict
+from kabal_engine.budget import Budget
+from kabal_engine.klondike.position import Table
+from kabal_engine.klondike.search import beam
+from kabal_engine.klondike.search.depth_first import step
+from kabal_engine.klondike.search.lines import winning_line
+from kabal_engine.klondike.search.ordering import MOVE_BITS, family, fitted_weights
+from kabal_engine.klondike.search.packed import State, eased, pack
+from kabal_engine.search.compiled import Record
+from kabal_engine.search.portfolio import Search, first_answer
+from kabal_engine.search.walks import GAVE_UP, LOST, WON, Walk
+
+BEAM_WIDTHS = (100, 1000)
+RESTART_STATES, RESTART_GROWTH = 500, 1.03
+RESTART_NOISES = (2.0, 6.0, 20.0)
+
+
+def solve(table: Table, budget: Budget, *, shorten: bool = False, write: bool = True) -> Verdict:
+    """Without `write`, a win comes with no line, which saves a few milliseconds."""
+    layout, start = pack(table)
+    found = search(layout, start, budget)
+    if found.outcome is not Outcome.WINNABLE:
+        return found
+    if not write:
+        return Verdict(Outcome.WINNABLE)
+    line = list(found.moves)
+    lines: list[Line] = [winning_line(table, line)]
+    for width in BEAM_WIDTHS * shorten:
+        if shorter := beam.shortened(layout, start, line, width, budget):
+            line = shorter
+            lines.append(winning_line(table, line))
+    return Verdict(Outcome.WINNABLE, min(lines, key=len))
+
+
+def search(layout: Record, start: State, budget: Budget) -> Verdict:
+    """A verdict with packed moves.
+
+    One search tries everything. Beside it, easier games look for a quick proof of loss, and
+    restarts in other orders look for a win that the first would come to late.
+    """
+    exhaustive = _exhaustive(layout, start, budget.memory * 6 // 10)
+    proofs = _proofs(layout, start, budget.memory * 3 // 10)
+    restarts = _restarts(layout, start, budget.memory // 10)
+    found = first_answer([exhaustive], [proofs, restarts], budget)
+    return found or Verdict(Outcome.UNDECIDED, out_of_memory=not budget.is_spent)
+
+
+def walk_of(layout: Record, start: State, memory: int) -> Walk:
+    return Walk(partial(step, layout, start, fitted_weights(family(layout))), memory)
+
+
+def _verdict(walk: Walk, outcome: int) -> Verdict | None:
+    if outcome == WON:
+        return Verdict(Outcome.WINNABLE, tuple(walk.line(MOVE_BITS)))
+    return Verdict(Outcome.UNWINNABLE) if outcome == LOST else None
+
+
+def _exhaustive(layout: Record, start: State, memory: int) -> Search[Verdict]:
+    walk = walk_of(layout, start, memory)
+    return _verdict(walk, (yield from walk.run()))
+
+
+def _easier_games(layout: Record) -> Iterator[Record]:
+    yield eased(layout, relaxed=True, open_talon=True)
+    if not layout["open_talon"]:
+        yield eased(layout, relaxed=False, open_talon=True)
+        yield eased(layout, relaxed=True, open_talon=False)
+    if not layout["take_back"]:
+        yield eased(layout, relaxed=False, open_talon=False)
+
+
+def _proofs(layout: Record, start: State, memory: int) -> Search[Verdict]:
+    for easier in _easier_games(layout):
+        if (yield from walk_of(easier, start, memory).run()) == LOST:
+            return Verdict(Outcome.UNWINNABLE)
+    return None
+
+
+def _restarts(layout: Record, start: State, memory: int) -> Search[Verdict]:
+    walk = walk_of(layout, start, memory)
+    for n in count():
+        most = int(RESTART_STATES * RESTART_GROWTH**n)
+        outcome = yield from walk.run(most, RESTART_NOISES[n % len(RESTART_NOISES)])
+        if outcome != GAVE_UP or walk.states < most:
+            return _verdict(walk, outcome)
+    return None

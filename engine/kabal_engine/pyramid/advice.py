@@ -1,0 +1,139 @@
+"""The hint: the move that wins most samples of the unseen stock."""
+
+import random
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from kabal_engine.answers import Advice, Choice, Line, Outcome, Reason
+from kabal_engine.budget import LEAST_MEMORY, Budget
+from kabal_engine.pyramid.moves import Move, Removal, free_cards, is_won, legal_moves, play
+from kabal_engine.pyramid.obstacles import obstacle
+from kabal_engine.pyramid.position import (
+    DEALT_STOCK,
+    PLACES,
+    Rules,
+    Table,
+    as_seen,
+    deal,
+    unnamed_cards,
+)
+from kabal_engine.pyramid.search.depth_first import play_out, step
+from kabal_engine.pyramid.search.packed import PASS, WASTE, State, by_place, pack
+from kabal_engine.pyramid.search.solving import lost_in_any_order, solve
+from kabal_engine.pyramid.unknowns import arrangement, unknown_cards, unknown_count
+from kabal_engine.search.chances import chance, evidence
+from kabal_engine.search.compiled import Record
+from kabal_engine.search.portfolio import first_answer
+from kabal_engine.search.racing import Style, race
+from kabal_engine.search.walks import Walk
+from kabal_engine.turns import Turn, next_turn
+
+STYLE = Style(most_states=400, most_peeks=20, peek_cost=0.3, fewest_samples=128, tolerance=0.0006)
+RUNNERS_UP = 3
+POOLS = 32  # samples of which cards went unseen
+PROOF_STATES = 2000
+SOLVING_SHARE = 0.7
+
+
+def family(table: Table) -> str:
+    """The rule sets that share their win chances."""
+    passes = "one pass" if table.rules.passes == 1 else "more passes"
+    return f"pyramid, {passes}, {'must' if table.rules.must_match else 'need not'} match"
+
+
+def advise(position: Table, budget: Budget) -> Advice:
+    table = Table(**vars(position))
+    if is_won(table):
+        return Advice(Reason.WON, 1)
+    moves = list(legal_moves(table))
+    if not moves:
+        return Advice(Reason.STUCK, 0)
+    if found := obstacle(table):
+        return Advice(Reason.LOST, 0, obstacle=found)
+    if not unknown_count(table):
+        verdict = solve(table, replace(budget.part(SOLVING_SHARE), threads=1))
+        if verdict.outcome is not Outcome.UNDECIDED:
+            return (
+                Advice(Reason.WINS, 1, verdict.moves) if verdict.moves else Advice(Reason.LOST, 0)
+            )
+    elif first_answer([lost_in_any_order(table, budget.memory, PROOF_STATES)], [], budget):
+        return Advice(Reason.LOST, 0)
+    moves, reason = _worth_racing(table, moves)
+    ranked = _race(table, moves, budget)
+    choices = [Choice(_line(table, move), chance(family(table), facts)) for move, facts in ranked]
+    best, (move, facts) = choices[0], ranked[0]
+    reason = reason or _reason(table, move, moves, best.moves)
+    others = tuple(choices[1 : RUNNERS_UP + 1])
+    return Advice(reason, best.win_chance, best.moves, runners_up=others, evidence=facts)
+
+
+def warm_up() -> None:
+    """Compile or load every kernel, so that no search spends its own time on that."""
+    position = deal(0, Rules())
+    _race(as_seen(position), [Turn.DRAW], Budget(0))
+    Walk(partial(step, *pack(position)), LEAST_MEMORY).warm_up()
+
+
+def _worth_racing(table: Table, moves: list[Move]) -> tuple[list[Move], Reason | None]:
+    rules, removals = table.rules, [move for move in moves if isinstance(move, Removal)]
+    kings: list[Move] = [move for move in removals if len(move.cards) == 1]
+    if kings and (rules.table_first or not rules.must_match):
+        return kings[:1], Reason.LONE_KING
+    if rules.passes is None and removals and len(removals) < len(moves):
+        remembers = not (table.is_one_look or table.assumed or None in table.waste)
+        if not remembers or None not in table.stock:
+            return list(removals), None  # or the hints could turn for ever
+        if not rules.must_match:
+            return moves[-1:], Reason.LOOK_THROUGH
+    return moves, None
+
+
+def _race(table: Table, moves: list[Move], budget: Budget) -> list[tuple[Move, tuple[float, ...]]]:
+    layout, state = pack(arrangement(table))
+    cards = by_place(table)
+    unseen = [n for n, card in enumerate(cards) if n >= PLACES and not card]
+    layout["unseen"] = sum(1 << place for place in unseen)
+    shuffler, is_open = random.Random(0), len(unnamed_cards(table)) > len(unseen)
+    pools = [unknown_cards(table, shuffler) for _ in range(POOLS if is_open else 1)]
+    ranks = np.array([[card.rank for card in pool] for pool in pools], np.int64)
+    starts = np.array([_after(layout, state, table, move) for move in moves])
+    ranked = race(play_out, layout, (np.array(unseen, np.int64), ranks), starts, STYLE, budget)
+    shares = len(table.places) / PLACES, len(unseen) / DEALT_STOCK
+    return [(moves[n], evidence(score, *shares)) for n, score in ranked]
+
+
+def _after(layout: Record, state: State, table: Table, move: Move) -> State:
+    cards, clock = state
+    if move is Turn.RECYCLE:
+        return cards, (clock & ~WASTE) - PASS * (not layout["endless"])
+    if not isinstance(move, Removal):
+        return cards, clock + 1
+    places = [by_place(table).index(card) for card in move.cards]
+    return cards - sum(1 << place for place in places), clock - (max(places) >= PLACES)
+
+
+def _line(table: Table, move: Move) -> Line:
+    """A turn runs on over known cards for as long as there is nothing else to do."""
+    line = [move]
+    while isinstance(line[-1], Turn) and len(line) <= DEALT_STOCK:
+        table = play(table, line[-1])
+        turn = next_turn(table)
+        if not turn or None in table.waste[-1:] or list(legal_moves(table)) != [turn]:
+            break
+        line.append(turn)
+    return tuple(line)
+
+
+def _reason(table: Table, move: Move, moves: list[Move], line: Line) -> Reason:
+    if not isinstance(move, Removal):
+        if len(moves) > 1:
+            return Reason.SAVES_PARTNER
+        for turn in line:
+            table = play(table, turn)
+        return Reason.KNOWN_CARD if all(table.waste[-1:]) else Reason.NEW_CARD
+    if len(moves) == 1:
+        return Reason.ONLY_MOVE
+    frees = set(free_cards(play(table, move))) - set(free_cards(table))
+    return Reason.FREES_CARDS if frees else Reason.BEST_PAIR

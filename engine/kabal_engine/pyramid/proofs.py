@@ -1,0 +1,35 @@
+"""Proofs that hold for a Pyramid position whatever its unknown cards are."""
+
+from dataclasses import replace
+
+from kabal_engine.answers import Outcome, Verdict
+from kabal_engine.budget import Budget
+from kabal_engine.pyramid.moves import legal_moves
+from kabal_engine.pyramid.obstacles import obstacle
+from kabal_engine.pyramid.position import Table
+from kabal_engine.pyramid.search.solving import lost_in_any_order, solve
+from kabal_engine.search.portfolio import first_answer
+
+
+def lost_whatever(position: Table, budget: Budget) -> Verdict | None:
+    if found := obstacle(position):
+        return Verdict(Outcome.UNWINNABLE, obstacle=found)
+    if proof := first_answer([lost_in_any_order(position, budget.memory)], [], budget):
+        return proof
+    is_stuck = None not in position.waste[-1:] and not any(legal_moves(position))
+    return Verdict(Outcome.UNWINNABLE) if is_stuck else None
+
+
+def won_whatever(position: Table, budget: Budget) -> Verdict | None:
+    """A win that is over before any unknown card shows."""
+    stock, waste = (*position.stock, None), (None, *position.waste)
+    known = replace(
+        Table(**vars(position)),
+        stock=stock[: stock.index(None)],
+        waste=waste[len(waste) - waste[::-1].index(None) :],
+        rules=replace(position.rules, passes=position.pass_number),
+    )
+    if None in position.waste and position.rules.must_match:
+        known = replace(known, stock=())  # the unknown card could stop the turning
+    verdict = solve(known, budget)
+    return verdict if verdict.outcome is Outcome.WINNABLE else None

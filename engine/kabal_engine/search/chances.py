@@ -1,0 +1,26 @@
+"""From a play-out score to the chance of winning by following the hints."""
+
+import json
+import math
+from functools import cache
+from importlib.resources import files
+
+LEAST_CHANCE, GREATEST_CHANCE = 0.001, 0.99  # an estimate never claims to be certain
+SCORE_FLOOR = 0.002
+
+
+def evidence(score: float, unseen: float, unseen_in_talon: float) -> tuple[float, ...]:
+    """The last two are shares of the cards that a fresh deal hides."""
+    odds = math.log((score + SCORE_FLOOR) / (1 - score + SCORE_FLOOR))
+    return 1.0, odds, unseen, unseen * odds, unseen_in_talon
+
+
+@cache
+def _fitted() -> dict[str, list[float]]:
+    """`python -m training.chances` fits them to games that were played by the hints."""
+    return dict(json.loads(files(__package__).joinpath("chances.json").read_text()))
+
+
+def chance(family: str, facts: tuple[float, ...]) -> float:
+    odds = sum(weight * fact for weight, fact in zip(_fitted()[family], facts, strict=True))
+    return round(min(max(1 / (1 + math.exp(-odds)), LEAST_CHANCE), GREATEST_CHANCE), 3)

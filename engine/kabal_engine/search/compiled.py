@@ -1,0 +1,101 @@
+"""Compiles the inner loops with Numba, and gives them their bit operations."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+Ints: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float32]
+Record: TypeAlias = Any  # one element of a structured array, which compiled code gets by reference
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _cache_folder() -> str:
+    """Named for all the sources, as Numba misses an edit to a callee in another file."""
+    sources = sorted(Path(__file__).parent.parent.glob("**/search/*.py"))
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    return str(Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("kabal"), digest[:16]))
+
+
+_CACHE_FOLDER = _cache_folder()
+# No kernel allocates, so none needs reference counts, which would cost more than the search.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It must return within milliseconds, for Ctrl-C."""
+    config: Any = numba.config
+    users_folder, config.CACHE_DIR = config.CACHE_DIR, _CACHE_FOLDER
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    except RuntimeError:  # no folder can be written, so compile on every run
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+    finally:
+        config.CACHE_DIR = users_folder
+
+
+def inner(function: Function) -> Function:
+    """Compile a function that only compiled code calls."""
+    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+    return cast(Function, numba.njit(**options)(function))
+
+
+def record(**fields: Any) -> Record:
+    return np.zeros(1, np.dtype(list(fields.items()), align=True))[0]
+
+
+def when_compiling(say: Callable[[], None]) -> None:
+    """Call `say` once, if anything turns out not to be in the cache."""
+    waiting = [say]
+
+    class Listener(event.Listener):
+        def on_start(self, event: event.Event) -> None:
+            if waiting:
+                waiting.pop()()
+
+        def on_end(self, event: event.Event) -> None:
+            pass
+
+    cast(Any, event).register("numba:compile", Listener())
+
+
+def _instruction(build: Callable[[Any, Any, Any], Any]) -> Callable[[int], int]:
+    def typed(_typing: Any, bits: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            return build(builder, arguments[0], context.get_constant(numba.boolean, False))
+
+        return numba.int64(numba.int64), generate
+
+    return cast(Callable[[int], int], cast(Any, intrinsic)(typed))
+
+
+count = _instruction(lambda builder, bits, _: builder.ctpop(bits))
+lowest = _instruction(
+    lambda builder, bits, zero_is_undefined: builder.cttz(bits, zero_is_undefined)
+)
+
+
+@inner
+def scrambled(number: int) -> int:
+    """A hash of 47 bits. Of a counter, it serves as a random number."""
+    number = (number ^ (number >> 31)) * 0x2545F4914F6CDD1D
+    return ((number ^ (number >> 29)) * 0x5851F42D4C957F2D >> 17) & (2**47 - 1)
+
+
+@inner
+def shuffle_into(cards: Ints, places: Ints, values: Ints, seed: int) -> None:
+    """Put `values` at the `places` of `cards`, in an order that depends on `seed` alone."""
+    start = scrambled(seed + 1)
+    for n in range(len(places)):
+        other = (scrambled(start + n) & 0xFFFFFFFF) * (n + 1) >> 32
+        cards[places[n]] = cards[places[other]]
+        cards[places[other]] = values[n]

@@ -1,0 +1,68 @@
+"""Runs several searches by turns, on two cores if they last, until one of them has the answer."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from itertools import chain
+from typing import TypeVar
+
+from kabal_engine.budget import Budget
+
+Answer = TypeVar("Answer")
+Search = Generator[None, None, Answer | None]  # yields after each slice
+
+TURNS_ALONE = 8  # most searches are over before a second thread would pay
+
+
+def first_answer(
+    main: Sequence[Search[Answer]], others: Sequence[Search[Answer]], budget: Budget
+) -> Answer | None:
+    """With one thread, the answer does not depend on the clock, only whether there is one."""
+    answers: list[Answer] = []
+    stop = threading.Event()
+
+    def take_turns(searches: deque[Search[Answer]], turns: int = -1) -> None:
+        while searches and turns and not stop.is_set():
+            turns -= 1
+            try:
+                next(searches[0])
+                searches.rotate(-1)
+            except StopIteration as end:
+                searches.popleft()
+                if end.value is not None:
+                    answers.append(end.value)
+            if answers or budget.is_spent:
+                stop.set()
+
+    searches = deque(chain(main, others))
+    take_turns(searches, TURNS_ALONE if budget.threads > 1 else -1)
+    if searches and not stop.is_set():
+        here = deque(search for search in searches if search in main)
+        there = deque(search for search in searches if search in others)
+        side_by_side(lambda: take_turns(here), lambda: take_turns(there), stop)
+    return answers[0] if answers else None
+
+
+def side_by_side(
+    here: Callable[[], None], there: Callable[[], None], stop: threading.Event | None = None
+) -> None:
+    """Run `there` on a second thread. If either fails, or on Ctrl-C, `stop` tells the other."""
+    stop, failures = stop or threading.Event(), []
+
+    def guarded() -> None:
+        try:
+            there()
+        except Exception as failure:
+            failures.append(failure)
+            stop.set()
+
+    thread = threading.Thread(target=guarded, daemon=True)
+    thread.start()
+    try:
+        here()
+        while thread.is_alive():
+            thread.join(0.05)  # on Windows, an endless wait does not see Ctrl-C
+    finally:
+        stop.set()
+    if failures:
+        raise failures[0]

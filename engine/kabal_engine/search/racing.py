@@ -1,0 +1,118 @@
+"""Chooses among moves by playing each out in the same samples of the unseen cards.
+
+A play-out chooses as a player could, without looking at unseen cards. When it is stuck it may take
+back a move that showed one, which is a peek. A win counts for less with each peek, since a solver
+that sees everything overrates its chances and sees no gain in finding things out.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kabal_engine.budget import Budget
+from kabal_engine.search.compiled import Ints, Record
+from kabal_engine.search.portfolio import side_by_side
+from kabal_engine.search.visited import new_table
+from kabal_engine.search.walks import FRAME, new_walk
+
+# Effort is counted in states and not by the clock, so that the same question gets the same answer.
+# On a slow machine the clock still ends it.
+STATES_PER_SECOND = 5_000_000
+STATES_PER_ROUND = 40_000
+STATES_WORTH_A_THREAD = 5_000
+FIRST_SAMPLES = 8
+DEVIATIONS = 2.0
+HALVINGS = 6  # of the field, over the whole effort
+
+
+@dataclass(frozen=True)
+class Style:
+    """How one game is played out."""
+
+    most_states: int  # in one play-out
+    most_peeks: int
+    peek_cost: float  # a win after n peeks is worth 1 / (1 + n * peek_cost)
+    fewest_samples: int
+    tolerance: float  # a difference in score that is not worth settling
+
+
+class Player:
+    """Plays samples out on one thread, with its own copy of the layout to shuffle."""
+
+    def __init__(self, play_out: Callable[..., int], layout: Record, style: Style) -> None:
+        self._play_out, self._style = partial(play_out, layout.copy()), style
+        self._walk = new_walk()
+        self._walk["most_peeks"] = style.most_peeks
+        self._frames = np.empty((style.most_states + 1, FRAME), np.int64)
+        self._table = new_table(2 << (2 * style.most_states).bit_length())
+        self.states = 0
+
+    def play(self, given: tuple[object, ...], starts: Ints, first: int, peeks: Ints) -> None:
+        room = self._walk, self._frames, self._table
+        self.states += self._play_out(*given, starts, first, self._style.most_states, *room, peeks)
+
+
+def worth(peeks: Ints, style: Style) -> NDArray[np.float64]:
+    return np.asarray((peeks >= 0) / (1 + style.peek_cost * np.maximum(peeks, 0)))
+
+
+def race(
+    play_out: Callable[..., int],
+    layout: Record,
+    given: tuple[object, ...],
+    starts: Ints,
+    style: Style,
+    budget: Budget,
+) -> list[tuple[int, float]]:
+    """Each start's number and score, the best first. Of equals, the earlier start wins.
+
+    `play_out` takes the layout, then `given`, then what `Player` supplies.
+    """
+    one, other = Player(play_out, layout, style), Player(play_out, layout, style)
+    alive = np.arange(len(starts))
+    scores = np.zeros((0, len(starts)))
+    behind: dict[int, tuple[int, float]] = {}  # whom each one lost to, and by how much
+    count, states, effort = FIRST_SAMPLES, 0, STATES_PER_SECOND * budget.seconds
+    while True:
+        peeks, first, half = np.empty((count, len(alive)), np.int64), len(scores), count // 2
+        if budget.threads > 1 and states > STATES_WORTH_A_THREAD:
+            side_by_side(
+                partial(one.play, given, starts[alive], first, peeks[:half]),
+                partial(other.play, given, starts[alive], first + half, peeks[half:]),
+            )
+        else:
+            one.play(given, starts[alive], first, peeks)
+        scores = np.vstack([scores, worth(peeks, style)])
+        round_states, states = one.states + other.states - states, one.states + other.states
+        is_over = states >= effort or budget.is_spent
+        field = 1 if is_over else max(2, int(len(starts) * 0.5 ** (HALVINGS * states / effort)) + 1)
+        leader, gaps, stays = _standings(scores, field, style.tolerance)
+        behind |= {int(alive[n]): (int(alive[leader]), gaps[n]) for n in np.flatnonzero(~stays)}
+        each = max(1, round_states // peeks.size)
+        alive, scores = alive[stays], scores[:, stays]
+        if is_over or (len(alive) == 1 and len(scores) >= style.fewest_samples):
+            break
+        count = max(2, min(len(scores), STATES_PER_ROUND // (each * len(alive))))
+    results = {int(alive[0]): float(scores.mean())}
+    for loser, (winner, gap) in reversed(behind.items()):
+        results[loser] = max(0.0, results[winner] - float(gap))
+    return sorted(results.items(), key=lambda result: -result[1])
+
+
+def _standings(
+    scores: NDArray[np.float64], field: int, tolerance: float
+) -> tuple[int, NDArray[np.float64], NDArray[np.bool_]]:
+    """The leader, how far each is behind it, and which of them could still beat it."""
+    leader = int(scores.mean(axis=0).argmax())
+    differences = scores[:, [leader]] - scores
+    gaps = differences.mean(axis=0)
+    # One imagined difference keeps a few equal samples from passing for certainty.
+    error = np.sqrt(differences.var(axis=0) * len(scores) + 0.5) / len(scores)
+    hope = DEVIATIONS * error - gaps
+    hope[leader] = np.inf
+    stays = hope > tolerance
+    stays[np.argsort(-hope, kind="stable")[field:]] = False
+    return leader, np.maximum(gaps, 0), stays

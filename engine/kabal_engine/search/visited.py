@@ -1,0 +1,51 @@
+"""The states that a search has met. Whole keys are stored, so no collision can spoil a proof.
+
+An entry is two words. The first is the key's `cards`. The second holds, from its high end, the
+stamp of the search that wrote it, the key's `rest` (24 bits), and the state's `slack` (12 bits).
+A new stamp empties the table.
+"""
+
+import numpy as np
+
+from kabal_engine.search.compiled import Ints, inner, kernel, scrambled
+
+ENTRY_BYTES = 16
+SLACK_BITS, REST_BITS = 12, 24
+MOST_SLACK = 2**SLACK_BITS - 1
+NEAR_BITS = 8  # keys that differ only in these low bits of `rest` share a cache line
+
+
+def new_table(entries: int) -> Ints:
+    return np.zeros((entries, 2), np.int64)
+
+
+@inner
+def find(table: Ints, stamp: int, cards: int, rest: int) -> int:
+    """Where the key is, or else the empty entry in which it belongs."""
+    last, tag = len(table) - 1, stamp << REST_BITS | rest
+    at = scrambled(cards + (rest >> NEAR_BITS) * 0x1E3779B97F4A7C15) & last
+    while table[at, 1] >> (SLACK_BITS + REST_BITS) == stamp:
+        if table[at, 0] == cards and table[at, 1] >> SLACK_BITS == tag:
+            break
+        at = (at + 1) & last
+    return at
+
+
+@inner
+def is_new(table: Ints, stamp: int, cards: int, rest: int, slack: int) -> bool:
+    """Note a state. It is not new if its key was met with as much slack, such as turns left."""
+    at = find(table, stamp, cards, rest)
+    word = (stamp << REST_BITS | rest) << SLACK_BITS | slack
+    if table[at, 1] >> SLACK_BITS == word >> SLACK_BITS and table[at, 1] >= word:
+        return False
+    table[at, 0], table[at, 1] = cards, word
+    return True
+
+
+@kernel
+def copy_entries(entries: Ints, table: Ints, stamp: int) -> None:
+    for n in range(len(entries)):
+        word = entries[n, 1]
+        if word >> (SLACK_BITS + REST_BITS) == stamp:
+            rest = word >> SLACK_BITS & (2**REST_BITS - 1)
+            is_new(table, stamp, entries[n, 0], rest, word & MOST_SLACK)

@@ -1,0 +1,91 @@
+"""A depth-first search that is compiled for one game, and can be paused, resumed and given room."""
+
+from collections.abc import Callable, Generator
+from itertools import chain
+
+import numpy as np
+
+from kabal_engine.search.compiled import Ints, Record, inner, record
+from kabal_engine.search.visited import ENTRY_BYTES, copy_entries, new_table
+
+PAUSED, WON, LOST, GAVE_UP = range(4)
+
+DEEPEST = 2048
+# A frame is a state of up to four words, how many of its moves are left, and those moves.
+LEFT, MOVES, FRAME = 4, 5, 56
+FIRST_SLICE, SLICE = 500, 20_000  # in states. A slice takes a few milliseconds.
+FIRST_ENTRIES, GROWTH = 2**12, 8
+
+
+@inner
+def insert(moves: Ints, total: int, entry: int) -> int:
+    """Add to a frame's moves, which rise by the score in their high bits. Gives their number."""
+    at = total
+    while at and moves[at - 1] > entry:
+        moves[at], at = moves[at - 1], at - 1
+    moves[at] = entry
+    return total + 1
+
+
+def new_walk() -> Record:
+    """`depth` is -1 before the start. `peeks` counts the times that a sight was taken back."""
+    return record(
+        depth=np.int64,
+        states=np.int64,
+        stamp=np.int64,
+        peeks=np.int64,
+        most_peeks=np.int64,
+        seed=np.int64,
+        noise=np.float64,
+    )
+
+
+class Walk:
+    def __init__(self, step: Callable[[Record, Ints, Ints, int], int], memory: int) -> None:
+        """`step` takes the record, the frames, the table and the number of states to stop at."""
+        self._step, self._memory = step, memory
+        self._frames = np.empty((DEEPEST, FRAME), np.int64)
+        self._table = new_table(FIRST_ENTRIES)
+        self._walk = new_walk()
+        self._walk["most_peeks"] = 2**62
+
+    @property
+    def states(self) -> int:
+        return int(self._walk["states"])
+
+    def run(self, most: int = 2**62, noise: float = 0) -> Generator[None, None, int]:
+        """Search afresh, yielding after each slice. Gives WON, LOST or GAVE_UP."""
+        walk = self._walk
+        walk["depth"], walk["states"], walk["noise"] = -1, 0, noise
+        walk["stamp"] += 1
+        walk["seed"] = walk["stamp"] << 40
+        while self.states < most:
+            until = min(most, self.states + min(SLICE, FIRST_SLICE + self.states))
+            # A state can take two entries, and a table over three quarters full is slow.
+            if until > 0.375 * len(self._table) and not (yield from self._grow()):
+                break
+            if outcome := self._step(walk, self._frames, self._table, until):
+                return outcome
+            yield
+        return GAVE_UP
+
+    def warm_up(self) -> None:
+        for _ in chain(self.run(1), self._grow()):
+            pass
+
+    def line(self, move_bits: int) -> list[int]:
+        """The moves that won."""
+        frames = self._frames[: self._walk["depth"]].tolist()
+        return [frame[MOVES + frame[LEFT]] % 2**move_bits for frame in frames]
+
+    def _grow(self) -> Generator[None, None, bool]:
+        old, entries = self._table, GROWTH * len(self._table)
+        while (entries + len(old)) * ENTRY_BYTES > self._memory and entries > len(old):
+            entries //= 2
+        if entries == len(old):
+            return False
+        self._table = new_table(entries)
+        for start in range(0, len(old), 2 * SLICE):
+            copy_entries(old[start : start + 2 * SLICE], self._table, self._walk["stamp"])
+            yield
+        return True

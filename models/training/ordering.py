@@ -1,0 +1,73 @@
+"""`python -m training.ordering`: fit the weights by which Klondike's search orders its moves.
+
+An evolution strategy. Each trial nudges every weight, plays the same random deals with the nudge
+added and taken away, and the weights move towards the side that won more without peeking.
+"""
+
+import json
+from pathlib import Path
+
+import click
+import numpy as np
+from tqdm import trange
+
+from kabal_engine.cards import DECK
+from kabal_engine.klondike.position import Rules, deal
+from kabal_engine.klondike.search import ordering
+from kabal_engine.klondike.search.depth_first import play_out
+from kabal_engine.klondike.search.packed import pack
+from kabal_engine.search.racing import Player, Style, worth
+
+FILE = Path(ordering.__file__).with_suffix(".json")
+RULES = (Rules(3, None, True), Rules(1), Rules(3, 3), Rules(1, 2))
+STYLE = Style(most_states=150, most_peeks=1, peek_cost=1, fewest_samples=0, tolerance=0)
+TRIALS, GAMES = 100, 60
+NUDGE, STEP = 0.5, 0.15
+FIRST_SAMPLE = 2**32  # far from those that hints use
+
+
+def fit(rules: Rules, rounds: int, seed: int) -> tuple[str, list[list[float]]]:
+    """Carries on from the weights in the file."""
+    layout, start = pack(deal(0, rules))
+    layout["unseen"] = 2**52 - 1
+    name, rng = ordering.family(layout), np.random.default_rng(seed)
+    weights = ordering.fitted_weights(name).copy()
+    player, peeks = Player(play_out, layout, STYLE), np.empty((GAMES, 1), np.int64)
+    everywhere, starts = np.arange(len(DECK)), np.array([start])
+    starts[0, 0] = layout["unseen"]
+
+    def score(trial: np.ndarray, first: int) -> float:
+        player.play((trial.astype(np.float32), everywhere, everywhere), starts, first, peeks)
+        return float(worth(peeks, STYLE).mean())
+
+    momentum = np.zeros_like(weights)
+    for done in (progress := trange(rounds, desc=name, mininterval=5)):
+        nudges = rng.normal(size=(TRIALS, *weights.shape))
+        firsts = FIRST_SAMPLE + rng.integers(2**40, size=TRIALS)
+        scores = np.array(
+            [
+                [score(weights + side * NUDGE * nudge, first) for side in (1, -1)]
+                for nudge, first in zip(nudges, firsts.tolist(), strict=True)
+            ]
+        )
+        gains = scores[:, 0] - scores[:, 1]
+        slope = np.tensordot(gains / (gains.std() + 1e-9), nudges, 1) / TRIALS**0.5
+        momentum = 0.5 * momentum + 0.5 * slope
+        weights += STEP * min(1, 2 - 2 * done / rounds) * momentum
+        progress.set_postfix(score=scores.mean(), refresh=False)
+    return name, weights.astype(float).round(2).tolist()
+
+
+@click.command()
+@click.option("--rounds", default=300, show_default=True)
+@click.option("--seed", default=1, show_default=True)
+@click.option("--only", type=click.IntRange(0, len(RULES) - 1), help="One rule set, by its number.")
+def main(rounds: int, seed: int, only: int | None) -> None:
+    for rules in RULES if only is None else [RULES[only]]:
+        name, weights = fit(rules, rounds, seed)
+        fitted = json.loads(FILE.read_text()) | {name: weights}
+        FILE.write_text(json.dumps(fitted).replace("[[", "[\n  [").replace("], ", "],\n  ") + "\n")
+
+
+if __name__ == "__main__":
+    main()
