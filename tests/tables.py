@@ -1,9 +1,15 @@
 """Positions written briefly, and the shot that most rendered tests use."""
 
+from pathlib import Path
+
+from kabal import PyramidPosition, PyramidRules
 from kabal_engine.cards import Card
 from kabal_engine.klondike.position import Column, Position, Rules, Table
 from training.render.games import Shot
 
+SHARED = Path(__file__).parents[2] / "shared"
+REFEREE = SHARED / "tools/rules.py"
+AMPLE = 8  # seconds, so that no test depends on the speed of the machine
 SHOT = Shot(seed=2, size=(1280, 860))
 
 
@@ -30,6 +36,21 @@ def table(columns, foundations="", waste="", stock=None, pass_number=1, **rules)
 
 def position(*words, **more):
     return Position.of(table(*words, **more))
+
+
+def known(columns, foundations="", waste="", stock="", **rules):
+    """As `position`, with every card named, and all but the last of each column face down."""
+    piles = [pile(text) for text in [*columns.split("|"), *[""] * 7][:7]]
+    built = tuple(Column(cards[:-1], cards[-1:]) for cards in piles)
+    return Position(built, pile(foundations), pile(stock), pile(waste), Rules(**rules))
+
+
+def pyramid(rows, waste="", stock="", removed="", pass_number=1, **rules):
+    """`rows` is as "QH | 2C 9D | 5S -- KD", from the tip. The rows after those have gone."""
+    built = [pile(text.replace("--", "??")) for text in rows.split("|")]
+    built += [(None,) * n for n in range(len(built) + 1, 8)]
+    piles = pile(stock), pile(waste), pile(removed)
+    return PyramidPosition(tuple(built), *piles, PyramidRules(**rules), pass_number)
 
 
 def showing(table):

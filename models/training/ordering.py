@@ -22,22 +22,22 @@ FILE = Path(ordering.__file__).with_suffix(".json")
 RULES = (Rules(3, None, True), Rules(1), Rules(3, 3), Rules(1, 2))
 STYLE = Style(most_states=150, most_peeks=1, peek_cost=1, fewest_samples=0, tolerance=0)
 TRIALS, GAMES = 100, 60
-NUDGE, STEP = 0.5, 0.15
+NUDGE, STEP = 50, 15
 FIRST_SAMPLE = 2**32  # far from those that hints use
 
 
-def fit(rules: Rules, rounds: int, seed: int) -> tuple[str, list[list[float]]]:
+def fit(rules: Rules, rounds: int, seed: int) -> tuple[str, list[list[int]]]:
     """Carries on from the weights in the file."""
     layout, start = pack(deal(0, rules))
     layout["unseen"] = 2**52 - 1
     name, rng = ordering.family(layout), np.random.default_rng(seed)
-    weights = ordering.fitted_weights(name).copy()
+    weights = ordering.fitted_weights(name).astype(float)
     player, peeks = Player(play_out, layout, STYLE), np.empty((GAMES, 1), np.int64)
     everywhere, starts = np.arange(len(DECK)), np.array([start])
     starts[0, 0] = layout["unseen"]
 
     def score(trial: np.ndarray, first: int) -> float:
-        player.play((trial.astype(np.float32), everywhere, everywhere), starts, first, peeks)
+        player.play((trial.round().astype(np.int64), everywhere, everywhere), starts, first, peeks)
         return float(worth(peeks, STYLE).mean())
 
     momentum = np.zeros_like(weights)
@@ -55,7 +55,7 @@ def fit(rules: Rules, rounds: int, seed: int) -> tuple[str, list[list[float]]]:
         momentum = 0.5 * momentum + 0.5 * slope
         weights += STEP * min(1, 2 - 2 * done / rounds) * momentum
         progress.set_postfix(score=scores.mean(), refresh=False)
-    return name, weights.astype(float).round(2).tolist()
+    return name, weights.round().astype(int).tolist()
 
 
 @click.command()

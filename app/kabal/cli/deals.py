@@ -117,8 +117,8 @@ def survey(**flags: Any) -> None:
             games[won] += 1
     if not outcomes:
         raise click.Abort
-    won, lost = outcomes[Outcome.WINNABLE], outcomes[Outcome.UNWINNABLE]
-    verdicts = Tally(won, lost, outcomes[Outcome.UNDECIDED])
+    decided = outcomes[Outcome.WINNABLE], outcomes[Outcome.UNWINNABLE]
+    verdicts = Tally(*decided, outcomes[Outcome.UNDECIDED])
     line = _figures(verdicts, Tally(games[True], games[False]), flags)
     if flags["as_json"]:
         json_lines.write({"game": game_of(rules).name, "rules": asdict(rules)} | line)

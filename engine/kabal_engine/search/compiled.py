@@ -8,13 +8,13 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import event
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 Ints: TypeAlias = NDArray[np.int64]
-Floats: TypeAlias = NDArray[np.float32]
 Record: TypeAlias = Any  # one element of a structured array, which compiled code gets by reference
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -45,7 +45,7 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compile a function that only compiled code calls."""
-    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+    options: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
     return cast(Function, numba.njit(**options)(function))
 
 
@@ -84,11 +84,27 @@ lowest = _instruction(
 )
 
 
+def _prefetch(_typing: Any, address: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        word, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
+        kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        for_writing, keep_near, is_data = word(1), word(3), word(1)
+        builder.call(
+            function, [builder.inttoptr(arguments[0], pointer), for_writing, keep_near, is_data]
+        )
+
+    return numba.void(numba.int64), generate
+
+
+prefetch = cast(Callable[[int], None], cast(Any, intrinsic)(_prefetch))
+
+
 @inner
 def scrambled(number: int) -> int:
     """A hash of 47 bits. Of a counter, it serves as a random number."""
     number = (number ^ (number >> 31)) * 0x2545F4914F6CDD1D
-    return ((number ^ (number >> 29)) * 0x5851F42D4C957F2D >> 17) & (2**47 - 1)
+    return ((number ^ (number >> 29)) * 0x5851F42D4C957F2D >> 17) & ((1 << 47) - 1)
 
 
 @inner

@@ -7,11 +7,12 @@ A new stamp empties the table.
 
 import numpy as np
 
-from kabal_engine.search.compiled import Ints, inner, kernel, scrambled
+from kabal_engine.search.compiled import Ints, inner, kernel, prefetch, scrambled
 
 ENTRY_BYTES = 16
 SLACK_BITS, REST_BITS = 12, 24
 MOST_SLACK = 2**SLACK_BITS - 1
+CACHED_ENTRIES = 2**16  # a larger table does not stay near the processor
 NEAR_BITS = 8  # keys that differ only in these low bits of `rest` share a cache line
 
 
@@ -20,10 +21,21 @@ def new_table(entries: int) -> Ints:
 
 
 @inner
-def find(table: Ints, stamp: int, cards: int, rest: int) -> int:
+def _first_place(table: Ints, cards: int, rest: int) -> int:
+    return scrambled(cards + (rest >> NEAR_BITS) * 0x1E3779B97F4A7C15) & len(table) - 1
+
+
+@inner
+def expect(table: Ints, cards: int, rest: int) -> None:
+    """Start fetching a key's entry from memory, which takes longer than all else about a state."""
+    prefetch(int(table.ctypes.data) + ENTRY_BYTES * _first_place(table, cards, rest))
+
+
+@inner
+def _find(table: Ints, stamp: int, cards: int, rest: int) -> int:
     """Where the key is, or else the empty entry in which it belongs."""
     last, tag = len(table) - 1, stamp << REST_BITS | rest
-    at = scrambled(cards + (rest >> NEAR_BITS) * 0x1E3779B97F4A7C15) & last
+    at = _first_place(table, cards, rest)
     while table[at, 1] >> (SLACK_BITS + REST_BITS) == stamp:
         if table[at, 0] == cards and table[at, 1] >> SLACK_BITS == tag:
             break
@@ -34,7 +46,7 @@ def find(table: Ints, stamp: int, cards: int, rest: int) -> int:
 @inner
 def is_new(table: Ints, stamp: int, cards: int, rest: int, slack: int) -> bool:
     """Note a state. It is not new if its key was met with as much slack, such as turns left."""
-    at = find(table, stamp, cards, rest)
+    at = _find(table, stamp, cards, rest)
     word = (stamp << REST_BITS | rest) << SLACK_BITS | slack
     if table[at, 1] >> SLACK_BITS == word >> SLACK_BITS and table[at, 1] >= word:
         return False
@@ -47,5 +59,5 @@ def copy_entries(entries: Ints, table: Ints, stamp: int) -> None:
     for n in range(len(entries)):
         word = entries[n, 1]
         if word >> (SLACK_BITS + REST_BITS) == stamp:
-            rest = word >> SLACK_BITS & (2**REST_BITS - 1)
+            rest = word >> SLACK_BITS & (1 << REST_BITS) - 1
             is_new(table, stamp, entries[n, 0], rest, word & MOST_SLACK)

@@ -36,7 +36,7 @@ def new_walk() -> Record:
         peeks=np.int64,
         most_peeks=np.int64,
         seed=np.int64,
-        noise=np.float64,
+        noise=np.int64,
     )
 
 
@@ -53,7 +53,7 @@ class Walk:
     def states(self) -> int:
         return int(self._walk["states"])
 
-    def run(self, most: int = 2**62, noise: float = 0) -> Generator[None, None, int]:
+    def run(self, most: int = 2**62, noise: int = 0) -> Generator[None, None, int]:
         """Search afresh, yielding after each slice. Gives WON, LOST or GAVE_UP."""
         walk = self._walk
         walk["depth"], walk["states"], walk["noise"] = -1, 0, noise

@@ -39,9 +39,10 @@ def endgame(seed, rules, lowest_height=3):
     return Table(tuple(columns), foundations, tuple(talon[turned:]), tuple(talon[:turned]), rules)
 
 
-def wins_by_the_plain_rules(table):
+def wins_by_the_plain_rules(table, most):
+    """None if there are more than `most` states."""
     stack, met = [table], set()
-    while stack:
+    while stack and len(met) < most:
         table = stack.pop()
         passes = table.rules.passes and table.pass_number
         key = frozenset(table.columns), table.stock, table.waste, passes
@@ -49,8 +50,9 @@ def wins_by_the_plain_rules(table):
             return True
         if key not in met:
             met.add(key)
-            stack += [play(table, move) for move in legal_moves(table)]
-    return False
+            moves = sorted(legal_moves(table), key=lambda move: str(move).endswith("F"))
+            stack += [play(table, move) for move in moves]
+    return None if stack else False
 
 
 @numba.njit

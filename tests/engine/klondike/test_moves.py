@@ -1,7 +1,6 @@
 import copy
 import random
 import runpy
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -12,9 +11,8 @@ from kabal_engine.errors import KabalError
 from kabal_engine.klondike.moves import is_won, legal_moves, parse_move, play
 from kabal_engine.klondike.notation import to_json
 from kabal_engine.klondike.position import Rules, broken_rules, deal
-from tests.tables import pile, position
+from tests.tables import REFEREE, pile, position
 
-REFEREE = Path(__file__).parents[4] / "shared/tools/rules.py"
 house_rules = st.builds(
     Rules, st.sampled_from([1, 3]), st.sampled_from([1, 3, None]), st.booleans()
 )

@@ -1,5 +1,6 @@
 """The depth-first search, for one layout and for many samples of the unseen cards."""
 
+from kabal_engine.klondike.search.cardsets import heights
 from kabal_engine.klondike.search.options import worthwhile
 from kabal_engine.klondike.search.ordering import MOVE_BITS, put_in_order
 from kabal_engine.klondike.search.packed import (
@@ -10,7 +11,8 @@ from kabal_engine.klondike.search.packed import (
     is_unvisited,
     lay_out,
 )
-from kabal_engine.search.compiled import Floats, Ints, Record, inner, kernel, shuffle_into
+from kabal_engine.search.compiled import Ints, Record, inner, kernel, shuffle_into
+from kabal_engine.search.visited import CACHED_ENTRIES, NEAR_BITS, expect
 from kabal_engine.search.walks import GAVE_UP, LEFT, LOST, MOVES, PAUSED, WON
 
 
@@ -23,7 +25,7 @@ def state_in(row: Ints) -> State:
 def step(
     layout: Record,
     start: State,
-    weights: Floats,
+    weights: Ints,
     walk: Record,
     frames: Ints,
     table: Ints,
@@ -43,7 +45,9 @@ def step(
                         return GAVE_UP
                 continue
             frame[LEFT] -= 1
-            state = after(layout, state_in(frame), frame[MOVES + frame[LEFT]] % 2**MOVE_BITS)
+            state = after(
+                layout, state_in(frame), frame[MOVES + frame[LEFT]] & (1 << MOVE_BITS) - 1
+            )
         if not is_unvisited(layout, state, table, walk.stamp):
             continue
         depth += 1
@@ -59,6 +63,9 @@ def step(
         frame[LEFT] = put_in_order(
             layout, state, reach, options, weights, walk.noise, seed, frame[MOVES:]
         )
+        for n in range(frame[LEFT] if len(table) > CACHED_ENTRIES else 0):
+            held, _, done, _ = after(layout, state, frame[MOVES + n] & (1 << MOVE_BITS) - 1)
+            expect(table, held, heights(done) << NEAR_BITS)
     walk.depth = depth
     return PAUSED
 
@@ -66,7 +73,7 @@ def step(
 @kernel
 def play_out(
     layout: Record,
-    weights: Floats,
+    weights: Ints,
     places: Ints,
     unseen: Ints,
     starts: Ints,

@@ -27,7 +27,7 @@ from kabal_engine.klondike.search.packed import (
     places,
     turns_to,
 )
-from kabal_engine.search.compiled import Floats, Ints, Record, count, inner, lowest, scrambled
+from kabal_engine.search.compiled import Ints, Record, count, inner, lowest, scrambled
 from kabal_engine.search.walks import insert
 
 # Where a card comes from. Each has one row of weights for a foundation and one for a column.
@@ -42,10 +42,10 @@ def family(layout: Record) -> str:
 
 
 @cache
-def fitted_weights(name: str) -> Floats:
-    """`python -m training.ordering` fits them by self-play."""
+def fitted_weights(name: str) -> Ints:
+    """In hundredths. `python -m training.ordering` fits them by self-play."""
     text = files(__package__).joinpath("ordering.json").read_text()
-    return np.array(json.loads(text)[name], np.float32)
+    return np.array(json.loads(text)[name], np.int64)
 
 
 @inner
@@ -90,8 +90,8 @@ def put_in_order(
     state: State,
     reach: int,
     options: tuple[int, int],
-    weights: Floats,
-    noise: float,
+    weights: Ints,
+    noise: int,
     seed: int,
     moves: Ints,
 ) -> int:
@@ -118,12 +118,12 @@ def put_in_order(
         else:
             kind, ahead = LOOSE_OR_DONE, 0
         row = weights[kind + (move >= TO_COLUMN)]
-        score = row[SETS] * ahead / 4 + row[SETS + 1] * (card - count(done)) / 24
-        score += row[SETS + 2] * turns / 4 + row[SETS + 3] * recycles
+        score = (row[SETS] * ahead + row[SETS + 2] * turns >> 2) + row[SETS + 3] * recycles
+        score += row[SETS + 1] * (card - count(done)) // 24
         score += row[SETS + 4] * (ahead % 3 == 2) + row[SETS + 5] * (ahead % 3 == 0)
         for trait, cards in enumerate(sets):
-            score += row[trait] * (cards >> card & 1)
+            score += row[trait] & -(cards >> card & 1)
         if noise:
-            score += noise * (scrambled(seed + move) & 1023) / 1024
-        insert(moves, n, int(score * 1024) << MOVE_BITS | move)
+            score += noise * (scrambled(seed + move) & 1023) >> 10
+        insert(moves, n, score << MOVE_BITS | move)
     return total

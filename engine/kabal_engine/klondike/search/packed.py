@@ -27,7 +27,7 @@ from kabal_engine.klondike.search.cardsets import (
     pairs,
 )
 from kabal_engine.search.compiled import Ints, Record, count, inner, kernel, record
-from kabal_engine.search.visited import is_new
+from kabal_engine.search.visited import NEAR_BITS, is_new
 
 State = tuple[int, int, int, int]
 
@@ -207,7 +207,7 @@ def offset(layout: Record, state: State) -> int:
 def is_unvisited(layout: Record, state: State, table: Ints, stamp: int) -> bool:
     """Note a state. One that turning alone reaches from an earlier one offers nothing new."""
     held, _, done, clock = state
-    rest, shift = heights(done) << 8, offset(layout, state)
+    rest, shift = heights(done) << NEAR_BITS, offset(layout, state)
     turns_left = clock ^ WASTE
     if not shift:
         return is_new(table, stamp, held, rest, 0 if layout.endless else turns_left)

@@ -18,7 +18,7 @@ from kabal_engine.search.walks import GAVE_UP, LOST, WON, Walk
 
 BEAM_WIDTHS = (100, 1000)
 RESTART_STATES, RESTART_GROWTH = 500, 1.03
-RESTART_NOISES = (2.0, 6.0, 20.0)
+RESTART_NOISES = (200, 600, 2000)
 
 
 def solve(table: Table, budget: Budget, *, shorten: bool = False, write: bool = True) -> Verdict:

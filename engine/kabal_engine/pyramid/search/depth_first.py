@@ -107,7 +107,7 @@ def step(layout: Record, start: State, walk: Record, frames: Ints, table: Ints, 
                         return GAVE_UP
                 continue
             frame[LEFT] -= 1
-            move = frame[MOVES + frame[LEFT]] % 2**MOVE_BITS
+            move = frame[MOVES + frame[LEFT]] & (1 << MOVE_BITS) - 1
             state = after(layout, (frame[0], frame[1]), move)
             if move != TURN and lacks_partners(layout, state[0], layout.ranks[move % SECOND]):
                 continue

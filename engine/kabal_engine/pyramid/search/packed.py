@@ -36,7 +36,7 @@ def pack(table: Table, talon: list[Card] | None = None) -> tuple[Record, State]:
     if talon is not None:
         cards[PLACES:] = talon
     layout = record(
-        ranks=(np.int64, PLACES + 52),
+        ranks=(np.int64, 2 * PLACES),
         of_rank=(np.int64, KING + 1),
         size=np.int64,
         unseen=np.int64,

@@ -1,5 +1,6 @@
 """Decides a Pyramid position in which every card is known."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,7 +9,7 @@ from kabal_engine.answers import Line, Outcome, Verdict
 from kabal_engine.budget import Budget
 from kabal_engine.pyramid.moves import Move, is_won, play, removal
 from kabal_engine.pyramid.obstacles import obstacle
-from kabal_engine.pyramid.position import PLACES, Table, unnamed_cards
+from kabal_engine.pyramid.position import PLACES, SUM, Table, unnamed_cards
 from kabal_engine.pyramid.search.depth_first import step
 from kabal_engine.pyramid.search.packed import MOVE_BITS, NOWHERE, SECOND, TURN, by_place, pack
 from kabal_engine.search.portfolio import Search, first_answer
@@ -39,7 +40,9 @@ def lost_in_any_order(table: Table, memory: int, most: int = 2**62) -> Search[Ve
     """A proof of loss that holds even with every card that could be in the talon within reach."""
     talon = table.stock + table.waste
     cards = [card for card in talon if card] + unnamed_cards(table) * (None in talon)
-    walk = Walk(partial(step, *pack(table, cards)), memory)
+    wanted = Counter(SUM - card.rank for card in table.places)
+    useful = [c for rank, n in wanted.items() for c in [c for c in cards if c.rank == rank][:n]]
+    walk = Walk(partial(step, *pack(table, useful)), memory)
     return Verdict(Outcome.UNWINNABLE) if (yield from walk.run(most)) == LOST else None
 
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kabal_engine.errors import KabalError
-from kabal_engine.klondike.notation import from_json, to_json
+from kabal_engine.formats import from_json, to_json
 from kabal_engine.klondike.position import Position, Rules, as_seen, deal
 from tests.tables import MID_GAME
 
@@ -18,18 +18,18 @@ any_json = st.recursive(
 def test_a_position_reads_back_from_its_json(number, hide):
     position = deal(number, Rules(3, 2, True))
     position = as_seen(position) if hide else position
-    assert Position.of(from_json(to_json(position))) == position
+    assert Position.of(from_json(to_json(position), {})) == position
 
 
 @settings(max_examples=200)
 @given(st.sampled_from([*to_json(MID_GAME), "assumed"]), any_json)
 def test_any_value_in_any_field_is_understood_or_refused(field, value):
     try:
-        table = from_json(to_json(MID_GAME) | {field: value})
+        table = from_json(to_json(MID_GAME) | {field: value}, {})
     except KabalError as error:
         assert str(error).endswith(".")
     else:
-        assert from_json(to_json(table)) == table
+        assert from_json(to_json(table), {}) == table
 
 
 @pytest.mark.parametrize(
@@ -45,4 +45,4 @@ def test_any_value_in_any_field_is_understood_or_refused(field, value):
 )
 def test_errors_name_the_cause(change, cause):
     with pytest.raises(KabalError, match=cause):
-        from_json(to_json(MID_GAME) | change)
+        from_json(to_json(MID_GAME) | change, {})

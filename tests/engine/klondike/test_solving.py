@@ -1,0 +1,91 @@
+from dataclasses import replace
+from functools import reduce
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from kabal_engine.answers import Outcome
+from kabal_engine.budget import LEAST_MEMORY, Budget
+from kabal_engine.klondike.moves import is_won, play
+from kabal_engine.klondike.position import Rules, deal
+from kabal_engine.klondike.search.packed import eased, pack
+from kabal_engine.klondike.search.solving import search, solve
+from tests.engine.klondike.endgames import (
+    EVERY_RULE_SET,
+    endgame,
+    wins_by_the_plain_rules,
+    wins_unpruned,
+)
+from tests.tables import AMPLE, known
+
+seeds, rule_sets = st.integers(0, 10**6), st.sampled_from(EVERY_RULE_SET)
+
+
+def verdict_with_replay(table, **how):
+    verdict = solve(table, Budget(AMPLE), **how)
+    assert is_won(reduce(play, verdict.moves, table)) == (verdict.outcome is Outcome.WINNABLE)
+    return verdict
+
+
+@settings(max_examples=60)
+@given(seeds, rule_sets)
+def test_verdicts_agree_with_trying_every_move_of_the_plain_rules(seed, rules):
+    table = endgame(seed, rules, lowest_height=6)
+    wins = wins_by_the_plain_rules(table, 300)
+    assume(wins is not None)
+    assert bool(verdict_with_replay(table).moves) == wins
+
+
+@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=str)
+def test_no_shortcut_loses_a_win_or_invents_one(rules):
+    truths = []
+    for seed in range(150):
+        layout, start = pack(endgame(seed, rules, seed % 5))
+        truths.append(wins_unpruned(layout, start, 5000))
+        if truths[-1] >= 0:
+            outcome = search(layout, start, Budget(AMPLE)).outcome
+            assert outcome is (Outcome.UNWINNABLE, Outcome.WINNABLE)[truths[-1]], seed
+    assert min(truths.count(0), truths.count(1)) > 20
+
+
+@given(seeds, rule_sets, st.booleans(), st.booleans())
+def test_an_easier_game_is_won_whenever_the_real_one_is(seed, rules, relaxed, open_talon):
+    layout, start = pack(endgame(seed, rules))
+    assume(wins_unpruned(layout, start, 5000) == 1)
+    easier = eased(layout, relaxed=relaxed, open_talon=open_talon)
+    assert search(easier, start, Budget(AMPLE)).outcome is Outcome.WINNABLE
+
+
+@given(seeds, rule_sets)
+def test_a_shortened_line_still_wins_and_is_no_longer(seed, rules):
+    table = endgame(seed, rules)
+    short, plain = (verdict_with_replay(table, shorten=shorten) for shorten in (True, False))
+    assert len(short.moves) <= len(plain.moves)
+
+
+def test_shortening_saves_many_moves_on_a_whole_deal():
+    assert len(verdict_with_replay(deal(100002, Rules(3, None, True)), shorten=True).moves) < 110
+
+
+def test_a_card_that_uncovered_another_may_have_to_be_taken_back():
+    """The nine of hearts goes up to show the ten of spades, then down to carry the eight."""
+    columns = "9H | 6S 7S 9S JS QS KS 8S | TH JH QH KH"
+    for take_back, outcome in ((False, Outcome.UNWINNABLE), (True, Outcome.WINNABLE)):
+        table = known(f"TS {columns}", "KC KD 8H 5S", take_back=take_back)
+        assert verdict_with_replay(table).outcome is outcome
+
+
+def test_the_memory_cap_ends_a_search_undecided():
+    verdict = solve(deal(100049, Rules(3, 3)), Budget(AMPLE, LEAST_MEMORY))
+    assert (verdict.outcome, verdict.out_of_memory) == (Outcome.UNDECIDED, True)
+
+
+def test_running_out_of_time_is_not_a_loss():
+    verdict = solve(deal(100049, Rules(3, None, True)), Budget(0))
+    assert (verdict.outcome, verdict.out_of_memory) == (Outcome.UNDECIDED, False)
+
+
+def test_very_many_passes_count_as_unlimited():
+    table = deal(100002, Rules(3, 10**9))
+    assert verdict_with_replay(replace(table, pass_number=70)).outcome is Outcome.WINNABLE

@@ -1,0 +1,78 @@
+"""Verdicts on positions with unknown cards."""
+
+from dataclasses import replace
+from functools import reduce
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from kabal_engine.answers import Outcome, Tally
+from kabal_engine.budget import Budget
+from kabal_engine.games import KLONDIKE, PYRAMID
+from kabal_engine.klondike.position import Position, Rules, as_seen, deal
+from kabal_engine.verdicts import verdict
+from tests.engine.klondike.endgames import EVERY_RULE_SET, endgame
+from tests.engine.pyramid.test_moves import EVERY_PYRAMID_RULE_SET
+from tests.engine.pyramid.test_solving import small_game
+from tests.tables import AMPLE, known, pile, position, pyramid
+
+
+@settings(max_examples=120)
+@given(st.integers(0, 10**6), st.sampled_from(EVERY_RULE_SET), st.data())
+def test_a_klondike_proof_of_loss_holds_for_every_arrangement(seed, rules, data):
+    table = Position.of(endgame(seed, rules, 6))
+    face_down = [*table.stock, *(card for column in table.columns for card in column.down)]
+    assume(len(face_down) >= 3)
+    hidden = data.draw(st.sets(st.sampled_from(face_down), min_size=3, max_size=3))
+    view, brain = as_seen(table, set(face_down) - hidden), KLONDIKE.brain()
+    outcomes = {brain.solve(t, Budget(AMPLE)).outcome for t in brain.every_arrangement(view, 6)}
+    assert bool(brain.lost_whatever(view, Budget(AMPLE))) == (outcomes == {Outcome.UNWINNABLE})
+
+
+@settings(max_examples=120)
+@given(st.integers(0, 10**6), st.sampled_from(EVERY_PYRAMID_RULE_SET), st.data())
+def test_a_pyramid_proof_holds_for_the_cards_that_were_hidden(seed, rules, data):
+    table, brain = small_game(seed, rules), PYRAMID.brain()
+    seen = data.draw(st.sets(st.sampled_from(table.stock + table.waste), min_size=5))
+    waste = tuple(card if card in seen else None for card in table.waste[:-1]) + table.waste[-1:]
+    view = replace(PYRAMID.as_seen(table, seen), waste=waste)
+    if brain.lost_whatever(view, Budget(AMPLE)):
+        assert brain.solve(table, Budget(AMPLE)).outcome is Outcome.UNWINNABLE
+    if win := brain.won_whatever(view, Budget(AMPLE)):
+        assert PYRAMID.is_won(reduce(PYRAMID.play, win.moves, table))
+
+
+def test_few_arrangements_are_all_counted():
+    table = as_seen(known("JS QS KS TS 9S", "KC KD KH 8S"), set(pile("TS")))
+    found = verdict(table, Budget(AMPLE))
+    # The jack must come before the queen, as a king can step aside but a queen cannot.
+    assert (found.outcome, found.tally) == (Outcome.DEPENDS, Tally(3, 3, 0, is_complete=True))
+    assert found.tally.margin == 0
+
+
+def test_one_unknown_card_is_no_secret():
+    table = as_seen(known("KS QS", "KC KD KH JS"))
+    assert list(map(str, verdict(table, Budget(AMPLE)).moves)) == ["QS>F", "KS>F"]
+
+
+def test_a_table_that_is_stuck_is_lost_whatever_lies_hidden():
+    table = position("# 7S | # # 7C | # 9S | # 9C | # 4S | # 4C | # JS", stock="2S 2C")
+    assert verdict(table, Budget(AMPLE)).outcome is Outcome.UNWINNABLE
+
+
+def test_a_fresh_deal_gets_an_estimate_with_a_margin():
+    tally = verdict(as_seen(deal(100002, Rules())), Budget(0.5)).tally
+    assert tally.won
+    assert 0 < tally.margin < 1
+
+
+def test_a_pyramid_can_be_won_before_the_unknown_cards_show():
+    found = verdict(pyramid("5H", "", "9S 8C ?? ?? ??"), Budget(AMPLE))
+    assert " ".join(map(str, found.moves)) == "draw draw 5H+8C"
+
+
+def test_undecided_samples_widen_the_interval_upwards():
+    low, high = Tally(81, 19).bounds()
+    assert (low, high) == pytest.approx((0.7222, 0.8749), abs=1e-4)
+    assert Tally(81, 9, 10).bounds() == pytest.approx((low, 0.9519), abs=1e-4)
