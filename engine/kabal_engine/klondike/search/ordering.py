@@ -23,6 +23,8 @@ from kabal_engine.klondike.search.packed import (
     CARD,
     TO_COLUMN,
     State,
+    after,
+    in_reach,
     loose_cards,
     places,
     turns_to,
@@ -32,7 +34,7 @@ from kabal_engine.search.walks import insert
 
 # Where a card comes from. Each has one row of weights for a foundation and one for a column.
 UNCOVERING, EMPTYING, TALON, LOOSE_OR_DONE = 0, 2, 4, 6
-KINDS, SETS, TRAITS = 8, 22, 28
+SETS, AMOUNTS = 22, 6  # then come the traits of what a talon move leads to
 MOVE_BITS = 7
 
 
@@ -85,6 +87,31 @@ def _sets(layout: Record, state: State, reach: int) -> tuple[int, ...]:
 
 
 @inner
+def _sequel(layout: Record, state: State, move: int, weights: Ints) -> int:
+    """What a talon move opens up, since it decides which other talon cards come into reach."""
+    held, leaders, done, clock = after(layout, state, move)
+    state, talon = (held, leaders, done, clock), held & layout.talon
+    reach, fits = in_reach(layout, state), places(layout, state)[1]
+    rising, waiting = due(done), leaders & ~layout.grounded
+    wanted = helpers(parents(waiting & ~fits), talon, done, fits) & fits
+    wanted |= leading_up_to(leaders, talon | loose_cards(state)) & rising & talon
+    traits = (
+        min(count(waiting & (fits | rising)), 1),
+        min(count(wanted & reach), 1),
+        count(wanted & reach),
+        count(wanted & ~reach),
+        count(reach & fits),
+        count(reach & rising),
+        count(talon & rising & ~reach),
+        count(reach & parents(waiting)),
+    )
+    score = 0
+    for n, amount in enumerate(traits):
+        score += weights[n] * amount
+    return score
+
+
+@inner
 def put_in_order(
     layout: Record,
     state: State,
@@ -123,6 +150,8 @@ def put_in_order(
         score += row[SETS + 4] * (ahead % 3 == 2) + row[SETS + 5] * (ahead % 3 == 0)
         for trait, cards in enumerate(sets):
             score += row[trait] & -(cards >> card & 1)
+        if kind == TALON and not layout.open_talon:
+            score += _sequel(layout, state, move, row[SETS + AMOUNTS :])
         if noise:
             score += noise * (scrambled(seed + move) & 1023) >> 10
         insert(moves, n, score << MOVE_BITS | move)
