@@ -1,16 +1,18 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 import kabal
-from tests.tables import MID_GAME, pile, position
+from tests.tables import MID_GAME, pile, position, pyramid
 
 
 def test_from_a_photo_to_a_hint(photo):
     hint = kabal.hint(kabal.read(photo).position)
-    assert (hint.moves, hint.win_chance) == (("6C>4",), None)
+    assert (hint.moves, hint.proved) == (("6C>4",), False)
+    assert 0 < hint.win_chance < 1
     assert hint.text == (
         "Move the six of clubs from column 6 onto the seven of hearts in column 4: "
         "it uncovers a card."
@@ -27,21 +29,29 @@ def test_the_player_can_correct_a_card(picture):
 @pytest.mark.parametrize(
     ("table", "start"),
     [
-        (position("AS"), "Move the ace of spades from column 1 to a new foundation:"),
+        (position("# AS"), "Move the ace of spades from column 1 to a new foundation:"),
         (
-            position("| # KH QS"),
+            replace(position("| # KH QS"), is_one_look=True),
             "Move the king of hearts and what lies on it from column 2 to the empty column 1:",
         ),
         (position("7S", draw=3), "Turn three cards from the stock:"),
-        (position("||||||7S", stock="9H 6D"), "Turn the stock until the six of diamonds shows:"),
+        (
+            position("9S ||||||7S", stock="9H 8D"),
+            "Turn the stock until the eight of diamonds shows, then move the eight of diamonds",
+        ),
         (position("||||||7S", waste="?? 9H", stock=""), "Turn the waste over, then turn a card"),
         (
-            position("||||||7S", waste="6D 9H", stock="9D"),
+            position("9S ||||||7S", waste="8D 9H", stock="9D"),
             "Turn the stock, and the waste over when",
         ),
         (position("7S | # | # #"), "Turn up the last card in columns 2 and 3:"),
         (position("||||||7S", stock=""), "The game has stopped:"),
         (position("", "KC KD KH KS"), "You have won:"),
+        (
+            pyramid("5H | 6H 7S", "", "?? ?? ??"),
+            "Remove the six of hearts and the seven of spades:",
+        ),
+        (pyramid("7S | 6H --", "", "5H 8H"), "No move can help: the last"),
     ],
 )
 def test_hints_are_in_plain_words(table, start):

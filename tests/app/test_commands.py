@@ -64,7 +64,7 @@ def test_one_bad_input_does_not_stop_the_others(kabal_command, photo, tmp_path):
     run = kabal_command("hint", tmp_path / "absent.jpg", photo, tmp_path / "game.txt", "--json")
     assert run.status == 1
     assert "absent.jpg" in run.lines[0]["error"]
-    assert [line["moves"] for line in run.lines[1:]] == [["6C>4"]] * 2
+    assert [line["moves"] for line in run.lines[1:]] == [["6C>4"], ["draw"]]
 
 
 def test_a_broken_position_is_shown_but_gets_no_hint(kabal_command):
@@ -91,7 +91,12 @@ def test_each_line_is_answered_before_the_next_is_read():
     ) as process:
         for _ in range(2):
             print(MID_GAME_JSON, file=process.stdin, flush=True)
-            assert json.loads(process.stdout.readline())["moves"] == ["6C>4"]
+            assert json.loads(process.stdout.readline())["moves"] == ["draw"]
+
+
+def test_a_player_who_will_not_look_through_the_stock_gets_a_runner_up(kabal_command):
+    (line,) = kabal_command("hint", "-", "--json", stdin=MID_GAME_JSON).lines
+    assert (line["moves"], line["runners_up"][0]["moves"]) == (["draw"], ["6C>4"])
 
 
 def test_flags_override_only_the_rules_that_they_name(kabal_command):

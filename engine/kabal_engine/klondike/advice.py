@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from kabal_engine.cards import Card
 from kabal_engine.klondike.moves import Shift, is_won
 from kabal_engine.klondike.position import DEALT_HIDDEN, DEALT_STOCK, Rules, Table, as_seen, deal
 from kabal_engine.klondike.search import beam, routes
-from kabal_engine.klondike.search.cardsets import CARDS, number
+from kabal_engine.klondike.search.cardsets import number
 from kabal_engine.klondike.search.depth_first import play_out
 from kabal_engine.klondike.search.lines import LOOK, Step, finish, written_out
 from kabal_engine.klondike.search.ordering import family, fitted_weights
@@ -28,13 +29,15 @@ STYLE = Style(most_states=300, most_peeks=6, peek_cost=0.5, fewest_samples=128, 
 RUNNERS_UP = 3
 BEAM_WIDTH = 50
 SOLVING_SHARE = 0.7  # of the time, when every card is known
+GLANCE = 0.02  # of the time, when the hint is to look through the stock
+
+# Packed moves from the position's home, the best first, each with the evidence for its chance.
+Ranked = Sequence[tuple[Sequence[int], tuple[float, ...]]]
 
 
 @dataclass(frozen=True)
 class _Decision:
-    """Packed moves from the position's home, the best first, each with its evidence."""
-
-    ranked: Sequence[tuple[Sequence[int], tuple[float, ...]]] = ()
+    ranked: Ranked = ()
     reason: Reason | None = None  # None leaves it to the last move
 
 
@@ -49,10 +52,11 @@ def advise(position: Table, budget: Budget) -> Advice:
     if waiting:
         return replace(advisor.obvious(Reason.TURN_UP, ()), turn_up=tuple(waiting))
     advice = advisor.advise()
-    if advice.moves or advice.is_certain:
-        return advice
-    squared = [n for n, column in enumerate(position.columns, 1) if None in column.up]
-    return replace(advice, reason=Reason.TURN_UP, turn_up=tuple(squared), runners_up=())
+    squared = tuple(n for n, column in enumerate(position.columns, 1) if None in column.up)
+    # What was worked out for a guess at the cards inside a run is neither a proof nor playable.
+    if squared and (not advice.moves or advice.is_certain):
+        return replace(advisor.obvious(Reason.TURN_UP, ()), turn_up=squared)
+    return advice
 
 
 def warm_up() -> None:
@@ -81,7 +85,6 @@ class _Advisor:
             for card in (column.up if seen.uncovered else ())
         }
         self.unseen = self.unknown - in_runs
-        self.is_guessed = len(self.unknown) > 1 and self.unseen != self.unknown
         if len(self.unknown) == 1:
             self.unseen = frozenset()  # there is only one card that it can be
         self.layout, self.state = pack(self.table, self.unseen)
@@ -92,67 +95,77 @@ class _Advisor:
         forced, is_over, in_step = routes.outlook(self.layout, self.state)
         if is_over:
             return Advice(Reason.WINS, 1, self._seen(finish(self.table)))
-        unseen_stock = None in self.position.stock + self.position.waste
-        card = CARDS[forced.bit_length() - 1]
-        if forced and self.unseen and (not unseen_stock or card not in self.table.stock):
-            moves = self._seen(written_out(self.table, [number(card)]))
-            if not (unseen_stock and any(isinstance(move, Turn) for move in moves)):
+        has_news = bool(self.unseen) and None in self.position.stock + self.position.waste
+        if forced and self.unseen:
+            moves = self._seen(written_out(self.table, [forced.bit_length() - 1]))
+            if not has_news or (moves and not isinstance(moves[0], Turn)):
                 return self.obvious(Reason.SAFE, moves)
-        if in_step and self.remembers and unseen_stock and self.unseen:
-            new = next(card for card in self.table.stock if card in self.unseen)
-            look = self._seen(written_out(self.table, [LOOK | number(new)]))
-            return self.obvious(Reason.LOOK_THROUGH, look)
-        start = routes.home(self.layout, self.state)
-        key = self.layout.tobytes(), start, self.remembers, self.budget.seconds
-        decision = _decisions.recall(key, lambda: self._decide(start))
-        if not decision.ranked:
-            return Advice(Reason.STUCK if self.is_guessed else decision.reason or Reason.STUCK, 0)
-        choices = [
-            Choice(self._written(start, moves), chance(self.family, facts) if facts else 1)
-            for moves, facts in decision.ranked[: RUNNERS_UP + 1]
-        ]
-        best, (packed, facts) = choices[0], decision.ranked[0]
-        others = {
-            c.moves: replace(c, win_chance=min(c.win_chance, best.win_chance)) for c in choices
-        }
-        runners_up = tuple(c for line, c in others.items() if line and line != best.moves)
-        reason = decision.reason or self._reason(packed)
-        return Advice(reason, best.win_chance, best.moves, (), runners_up, evidence=facts)
+        if has_news and in_step and self.remembers:
+            return self._look_through()
+        return self._best_plan(self.budget, self.remembers)
 
     def obvious(self, reason: Reason, moves: Line) -> Advice:
-        ((_, facts),) = self._race([Plan((), self.state)])
+        ((_, facts),) = self._race([Plan((), self.state)], self.budget)
         return Advice(reason, chance(self.family, facts), moves, evidence=facts)
 
-    def _decide(self, start: State) -> _Decision:
-        if not self.unseen:
-            alone = replace(self.budget.part(SOLVING_SHARE), threads=1)
-            verdict = search(self.layout, start, alone)
-            if verdict.outcome is Outcome.UNWINNABLE:
-                return _Decision(reason=Reason.LOST)
-            if verdict.outcome is Outcome.WINNABLE:
-                line = beam.shortened(self.layout, start, verdict.moves, BEAM_WIDTH, self.budget)
-                return _Decision([(line or verdict.moves, ())], Reason.WINS)
-        else:
-            found, is_all = plans(self.layout, start, self.budget)
-            if not self.remembers and self.layout["endless"] and len(found) > 1:
-                # Turning costs nothing here, but with no memory it teaches nothing either.
-                found = [plan for plan in found if not plan.moves[0] & LOOK]
-            if found or is_all:
-                return _Decision(self._race(found) if found else ())
-        found = [Plan(*pair) for pair in routes.lasting_moves(self.layout, start).items()]
-        return _Decision(self._race(found), Reason.BEST_GUESS) if found else _Decision()
+    def _look_through(self) -> Advice:
+        """For a player who would rather not, the runners-up are what to do without looking."""
+        new = next(card for card in self.table.stock if card in self.unseen)
+        look = self._seen(written_out(self.table, [LOOK | number(new)]))
+        blind = self._best_plan(replace(self.budget, seconds=GLANCE * self.budget.seconds), False)
+        if not blind.evidence:
+            return self.obvious(Reason.LOOK_THROUGH, look)
+        choices = (Choice(blind.moves, blind.win_chance), *blind.runners_up)
+        others = tuple(choice for choice in choices if choice.moves not in ((), look))[:RUNNERS_UP]
+        return replace(blind, reason=Reason.LOOK_THROUGH, moves=look, runners_up=others)
 
-    def _race(self, found: list[Plan]) -> list[tuple[Sequence[int], tuple[float, ...]]]:
+    def _best_plan(self, budget: Budget, remembers: bool) -> Advice:
+        start = routes.home(self.layout, self.state)
+        key = self.layout.tobytes(), start, remembers, budget.seconds
+        decision = _decisions.recall(key, lambda: self._decide(start, budget, remembers))
+        if not decision.ranked:
+            return Advice(decision.reason or Reason.STUCK, 0)
+        choices: dict[Line, float] = {}
+        for packed, facts in decision.ranked[: RUNNERS_UP + 1]:
+            estimate = chance(self.family, facts) if facts else 1
+            choices.setdefault(self._written(start, packed), min([estimate, *choices.values()]))
+        best, *others = starmap(Choice, choices.items())
+        packed, facts = decision.ranked[0]
+        reason, runners_up = decision.reason or self._reason(packed), [c for c in others if c.moves]
+        return Advice(reason, best.win_chance, best.moves, (), tuple(runners_up), evidence=facts)
+
+    def _decide(self, start: State, budget: Budget, remembers: bool) -> _Decision:
+        if self.unseen:
+            found, is_all = plans(self.layout, start, budget)
+            if not remembers and self.layout["endless"]:
+                found = _without_idle_looks(found)
+            if found or is_all:
+                return _Decision(self._race(found, budget) if found else ())
+        elif decision := self._solved(start, budget):
+            return decision
+        found = list(starmap(Plan, routes.lasting_moves(self.layout, start).items()))
+        return _Decision(self._race(found, budget), Reason.BEST_GUESS) if found else _Decision()
+
+    def _solved(self, start: State, budget: Budget) -> _Decision | None:
+        verdict = search(self.layout, start, replace(budget.part(SOLVING_SHARE), threads=1))
+        if verdict.outcome is Outcome.WINNABLE:
+            line = beam.shortened(self.layout, start, verdict.moves, BEAM_WIDTH, budget)
+            return _Decision([(line or verdict.moves, ())], Reason.WINS)
+        return _Decision(reason=Reason.LOST) if verdict.outcome is Outcome.UNWINNABLE else None
+
+    def _race(self, found: list[Plan], budget: Budget) -> Ranked:
         cards = self.layout["cards"][: self.layout["ends"][-1]]
         places = np.flatnonzero(self.layout["unseen"] >> cards & 1)
         given = fitted_weights(family(self.layout)), places, cards[places]
         starts = np.array([plan.end for plan in found])
         in_talon = (self.layout["unseen"] & self.layout["talon"]).item().bit_count()
         shares = (len(places) - in_talon) / DEALT_HIDDEN, in_talon / DEALT_STOCK
-        ranked = race(play_out, self.layout, given, starts, STYLE, self.budget)
+        ranked = race(play_out, self.layout, given, starts, STYLE, budget)
         return [(found[n].moves, evidence(score, *shares)) for n, score in ranked]
 
     def _written(self, start: State, moves: Sequence[int]) -> Line:
+        if len(moves) > 1 and moves[-1] & LOOK:
+            moves = moves[:-1]  # turning on is a hint of its own
         steps = list(written_out(self.table, routes.route(self.layout, self.state, start, moves)))
         if not self.unseen and routes.is_over_after(self.layout, start, moves):
             steps += finish(steps[-1][1])
@@ -181,6 +194,19 @@ class _Advisor:
             return Reason.FROM_WASTE
         deepest = max(len(column.down) for column in self.position.columns)
         return Reason.UNCOVERS_MOST if 1 < deepest == hidden_under(last) else Reason.UNCOVERS
+
+
+def _without_idle_looks(found: list[Plan]) -> list[Plan]:
+    """With unlimited passes turning costs nothing, but with no memory it teaches nothing either.
+
+    So it must not be preferred to another plan that begins the same way.
+    """
+    return [
+        plan
+        for plan in found
+        if not plan.moves[-1] & LOOK
+        or sum(other.moves[: len(plan.moves) - 1] == plan.moves[:-1] for other in found) == 1
+    ]
 
 
 def _on_show(table: Table) -> set[Card | None]:
