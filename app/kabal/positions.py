@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections import defaultdict
 from pathlib import Path
 from typing import Any, overload
@@ -73,9 +74,10 @@ def checked(table: AnyTable) -> AnyPosition:
 def holds_text(path: Path) -> bool:
     """By what is in the file more than by its name, since people name files freely."""
     opening = _decoded(_opening(path, 512)).strip()
-    is_readable = all(sign.isprintable() or sign.isspace() for sign in opening)
-    is_named_picture = path.suffix.lower() in PICTURE_SUFFIXES
-    return is_readable and (not is_named_picture or opening.startswith(("{", "[")))
+    is_readable = not re.search(r"[\x00-\x08\x0e-\x1a]", opening)
+    if path.suffix.lower() in PICTURE_SUFFIXES:
+        return is_readable and opening.startswith(("{", "["))
+    return is_readable
 
 
 def load_table(path: Path, house_rules: Json, *, whole: bool) -> AnyTable:
