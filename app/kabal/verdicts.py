@@ -1,6 +1,7 @@
 """Verdicts: whether a position can be won."""
 
 from dataclasses import dataclass
+from random import Random
 
 from kabal.positions import game_of_position
 from kabal.wording.moves import instructions
@@ -48,7 +49,8 @@ def solve(
     if found.tally:
         return _shared_out(found.tally, text, is_assumed)
     proved = found.outcome is not Outcome.UNDECIDED and not is_assumed
-    steps = tuple(f"{sentence(step)}." for step in instructions(position, found.moves))
+    whole = game.brain().arrangement(position, Random(0))  # a line may name a card that was deduced
+    steps = tuple(f"{sentence(step)}." for step in instructions(whole, found.moves))
     return Verdict(found.outcome.value, text, proved, tuple(map(str, found.moves)), steps)
 
 

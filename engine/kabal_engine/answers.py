@@ -20,6 +20,7 @@ class Reason(Enum):
     KNOWN_CARD = auto()
     BEST_GUESS = auto()
     # Klondike
+    FAN_OUT = auto()
     SAFE = auto()
     UNCOVERS = auto()
     UNCOVERS_MOST = auto()

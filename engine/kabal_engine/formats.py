@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from kabal_engine.cards import DECK, SUITS, Card
 from kabal_engine.errors import KabalError
-from kabal_engine.games import KLONDIKE, PYRAMID, AnyTable, Game, game_named, game_of
+from kabal_engine.games import KLONDIKE, PYRAMID, AnyTable, game_named, game_of
 from kabal_engine.klondike import solvitaire
 from kabal_engine.notation import FORMAT, UNKNOWN, Json, NotACard, as_object, quoted
 from kabal_engine.text import Entry, entries, spelled
@@ -170,8 +170,10 @@ def _labelled(lines: list[Entry], house_rules: Json) -> Json:
             piles.append(entry)
     if data.get("format", FORMAT) != FORMAT:
         return data  # to be refused for that, and not for a label of a later format
-    guess = PYRAMID if "removed" in labels else KLONDIKE
-    game: Game = game_named(data.get("game") or house_rules.get("game") or guess.name)
+    telling = PYRAMID if "removed" in labels else KLONDIKE if "foundations" in labels else None
+    game = game_named(
+        data.get("game", telling.name if telling else house_rules.get("game", KLONDIKE.name))
+    )
     return data | {"game": game.name} | game.from_text(piles)
 
 

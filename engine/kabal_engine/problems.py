@@ -13,6 +13,7 @@ class Trouble(StrEnum):
     UNDER_FOUNDATION = "under_foundation"
     TWIN_FOUNDATIONS = "twin_foundations"
     BROKEN_RUN = "broken_run"
+    UNFILLABLE_RUN = "unfillable_run"
     CARD_COUNT = "card_count"
     GAP_UNDER = "gap_under"
     UNPAIRED = "unpaired"

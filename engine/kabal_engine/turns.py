@@ -25,6 +25,10 @@ class HasTalon(Protocol):
     @property
     def pass_number(self) -> int: ...
     @property
+    def assumed(self) -> tuple[str, ...]: ...
+    @property
+    def is_one_look(self) -> bool: ...
+    @property
     def rules(self) -> _Passes: ...
 
 
@@ -33,6 +37,17 @@ def next_turn(table: HasTalon) -> Turn | None:
         return Turn.DRAW
     passes = table.rules.passes
     return Turn.RECYCLE if table.waste and (passes is None or table.pass_number < passes) else None
+
+
+def is_remembered(table: HasTalon) -> bool:
+    """Whether the next position can be expected to name the cards that turning shows now."""
+    has_forgotten = None in table.waste or (table.pass_number > 1 and None in table.stock)
+    return not (table.is_one_look or table.assumed or has_forgotten)
+
+
+def require_waste_card(table: HasTalon) -> None:
+    if None in table.waste[-1:]:
+        raise KabalError("The uncovered waste card is ??. It lies face up, so name it.")
 
 
 def check_passes(passes: object) -> None:

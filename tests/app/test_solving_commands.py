@@ -54,6 +54,19 @@ def test_a_hopeless_pyramid_is_explained_whatever_the_stock_holds():
     )
 
 
+@pytest.mark.parametrize("column", ["?? | QS", "?? |\n2: QS", "| ?? QH\n2: KH QS"])
+def test_a_line_names_the_one_card_that_an_unknown_one_must_be(column):
+    foundations = "KC KD JH JS" if "QH" in column else "KC KD KH JS"
+    verdict = kabal.solve(kabal.from_text(f"foundations: {foundations}\n1: {column}"))
+    assert "KS>F" in verdict.moves
+    assert any("king of spades" in step for step in verdict.steps)
+
+
+def test_a_hint_needs_the_uncovered_waste_card():
+    with pytest.raises(kabal.KabalError, match="name it"):
+        kabal.hint(pyramid("5H", "??"))
+
+
 def test_a_photo_gets_an_estimate(kabal_command, photo):
     (line,) = kabal_command("solve", photo, "--json", "--seconds", 0.3).lines
     assert (line["verdict"], line["proved"]) == ("depends", False)

@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -80,6 +81,11 @@ def test_unknown_cards_survive_the_text(table):
     assert kabal.from_text(kabal.to_text(table)) == table
 
 
+def test_the_examples_in_the_manual_are_positions():
+    examples = (Path(__file__).parents[2] / "docs/typing.md").read_text("utf-8").split("```")[1::2]
+    assert [type(kabal.from_text(text)) for text in examples] == [type(DEAL), type(PYRAMID)]
+
+
 def test_pysol_in_mid_game():
     text = "Foundations: H-K C-Q D-K S-0\nTalon: AS 2S 3S 4S 5S 6S 7S 8S 9S 10S\n"
     table = kabal.from_text(text + ": <JS> KC\n:\n: KS\n: QS" + "\n:" * 3)
@@ -119,8 +125,9 @@ FIRST, THIRD = str(DEAL.columns[0].uncovered), str(DEAL.columns[2].uncovered)
         (OURS + "stock: 3", "given twice"),
         ("AS\n" * 100_000, "500 lines at most"),
         (" \n", "empty"),
+        ("stock: 49\n3: | ?? ?? QH", "In column 3, the .. in the run"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_mistake_is_named_with_its_line(text, cause):
     with pytest.raises(kabal.KabalError, match=cause):

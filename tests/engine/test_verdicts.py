@@ -7,6 +7,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+import kabal
 from kabal_engine.answers import Outcome, Tally
 from kabal_engine.budget import Budget
 from kabal_engine.games import KLONDIKE, PYRAMID
@@ -16,6 +17,22 @@ from tests.engine.klondike.endgames import EVERY_RULE_SET, endgame
 from tests.engine.pyramid.test_moves import EVERY_PYRAMID_RULE_SET
 from tests.engine.pyramid.test_solving import small_game
 from tests.tables import AMPLE, known, pile, position, pyramid
+
+CARRIED_IN_PLACE = """
+format: 1
+game: klondike
+rules: draw 1, passes unlimited, no take-back
+stock: -
+waste: -
+foundations: 7C 4D 6H 9S
+1: 7H
+2: TH
+3: 9C | JD
+4: KD 9D 6D | JS
+5: ?? 7D 8D ?? | 9H
+6: ?? 5D TS JH ?? | QC
+7: TD KS 8C 8H QH JC | TC
+"""
 
 
 @settings(max_examples=120)
@@ -41,6 +58,17 @@ def test_a_pyramid_proof_holds_for_the_cards_that_were_hidden(seed, rules, data)
         assert brain.solve(table, Budget(AMPLE)).outcome is Outcome.UNWINNABLE
     if win := brain.won_whatever(view, Budget(AMPLE)):
         assert PYRAMID.is_won(reduce(PYRAMID.play, win.moves, table))
+
+
+def test_a_card_that_is_turned_up_needs_no_parent_to_carry_a_run():
+    table = kabal.from_text(CARRIED_IN_PLACE)
+    assert not KLONDIKE.brain().lost_whatever(table, Budget(AMPLE))
+
+
+def test_a_knot_of_known_cards_is_a_loss_whatever_the_rest_are():
+    others = [f"{n}: 3 | {card}" for n, card in enumerate(pile("AS AC AD AH KS KC"), 2)]
+    table = kabal.from_text("\n".join(["stock: 24", "1: 8S 8C 6H | 7H", *others]))
+    assert verdict(table, Budget(AMPLE)).outcome is Outcome.UNWINNABLE
 
 
 def test_few_arrangements_are_all_counted():

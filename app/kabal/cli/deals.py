@@ -37,6 +37,8 @@ HOW_TO_DEAL = {
 @options.as_json
 def deal(number: int | None, **flags: Any) -> None:
     """Give numbered deal N, or a random one, as an order to stack a real deck in."""
+    if None not in (number, flags["deal"]):
+        raise click.UsageError("Give the deal's number once.")
     rules = options.chosen_rules(flags)
     game, given = game_of(rules), flags["deal"] if number is None else number
     number = random.randrange(RANDOM_DEALS) if given is None else given

@@ -34,14 +34,14 @@ def _passes(text: str) -> int | str:
     if text.lower() == "unlimited":
         return "unlimited"
     if not re.fullmatch(r"0*[1-9][0-9]{0,8}", text):
-        raise KabalError("give a number from 1, or unlimited.")
+        raise KabalError("give a number from 1 to 999999999, or unlimited.")
     return int(text)
 
 
 def _seconds(text: str) -> float:
     is_number = re.fullmatch(r"[0-9]{0,9}[.,]?[0-9]{1,20}(e-?[0-9]{1,2})?", text)
     if not is_number or not float(text.replace(",", ".")):
-        raise KabalError("give a number of seconds above 0, such as 0.5.")
+        raise KabalError("give a plain number of seconds above 0, such as 0.5.")
     return float(text.replace(",", "."))
 
 

@@ -10,9 +10,10 @@ from kabal.wording.verdicts import IF_RIGHT, obstacle_text
 from kabal_engine.answers import Advice, Reason
 from kabal_engine.games import AnyTable
 from kabal_engine.klondike.observation import ASSUMED_IN_HAND
-from kabal_engine.turns import Turn
+from kabal_engine.turns import Turn, is_remembered
 
 MOST_STEPS = 3  # in one sentence
+GIVE_UP = " If a whole pass brings no move, the game has stopped."
 
 REASONS = {
     Reason.WON: "the game has come out",
@@ -23,7 +24,8 @@ REASONS = {
     Reason.LOOK_THROUGH: "seeing the whole stock first costs nothing, and improves every choice",
     Reason.NEW_CARD: "no move on the table is better",
     Reason.KNOWN_CARD: "that card can be played",
-    Reason.BEST_GUESS: "it did best in the games that I had time to try",
+    Reason.BEST_GUESS: "it did best in the games that I tried",
+    Reason.FAN_OUT: "I need to see every card in it",
     Reason.SAFE: "no other card needs it",
     Reason.UNCOVERS: "it uncovers a card",
     Reason.UNCOVERS_MOST: "it uncovers a card in the column that hides most",
@@ -50,10 +52,10 @@ def steps_text(table: AnyTable, moves: Sequence[Any]) -> str:
 def advice_text(table: AnyTable, advice: Advice) -> str:
     if advice.reason is Reason.WON:
         action = "you have won"
+    elif advice.reason is Reason.FAN_OUT:
+        action = f"fan out the run in {numbered('column', advice.turn_up)}"
     elif advice.turn_up:
-        action = f"let the next card in {numbered('column', advice.turn_up)} show"
-        if not any(table.columns[n - 1].up for n in advice.turn_up):  # type: ignore[union-attr]
-            action = f"turn up the last card in {numbered('column', advice.turn_up)}"
+        action = f"turn up the last card in {numbered('column', advice.turn_up)}"
     elif not advice.moves:
         action = "the game has stopped" if advice.reason is Reason.STUCK else "no move can help"
     else:
@@ -61,4 +63,6 @@ def advice_text(table: AnyTable, advice: Advice) -> str:
         may_be_used_up = ASSUMED_IN_HAND in table.assumed and advice.moves[0] is Turn.DRAW
         if may_be_used_up and table.waste and table.rules.passes != table.pass_number:
             action += " (if it is used up, turn the waste over first)"
-    return f"{sentence(action)}: {reason_text(table, advice)}."
+    is_blind = table.rules.passes is None and not is_remembered(table)
+    warning = GIVE_UP * (is_blind and advice.reason is Reason.NEW_CARD)
+    return f"{sentence(action)}: {reason_text(table, advice)}.{warning}"

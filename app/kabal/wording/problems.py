@@ -20,6 +20,7 @@ PROBLEMS = {
     Trouble.TWIN_FOUNDATIONS: "{all} are on two foundations of the same suit.",
     Trouble.BROKEN_RUN: "in column {column}, {first} cannot lie on {rest}.",
     Trouble.CARD_COUNT: f"there are {{count}} cards, not {len(DECK)}.",
+    Trouble.UNFILLABLE_RUN: "in column {column}, the ?? in the run match no cards that are left.",
     Trouble.GAP_UNDER: "{all} cannot still be there when a card beneath has gone.",
     Trouble.UNPAIRED: "the cards that have gone do not pair to 13.",
     Trouble.NO_CARDS: "I see no cards. Point the camera so that the game fills the picture.",

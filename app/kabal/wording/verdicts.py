@@ -32,8 +32,9 @@ def _tally_text(tally: Tally) -> str:
         ways = f"{tally.won} of the {tally.total} ways that they can lie"
         return f"it depends on the unknown cards: it can be won in {ways}{open_cases}"
     low, high = tally.bounds()
+    does = "may depend" if tally.total in (tally.won, tally.lost) else "depends"
     return (
-        f"it depends on the unknown cards. An estimate: {tally.share:.0%} of their arrangements "
+        f"it {does} on the unknown cards. An estimate: {tally.share:.0%} of their arrangements "
         f"can be won by someone who sees them (between {low:.0%} and {high:.0%}). "
         f"Of {tally.total} samples, {tally.won} were won and {tally.lost} lost{open_cases}"
     )

@@ -23,9 +23,9 @@ from kabal_engine.klondike.unknowns import arrangement, unknown_cards
 from kabal_engine.search.chances import chance, evidence
 from kabal_engine.search.racing import Style, race
 from kabal_engine.search.recall import Recall
-from kabal_engine.turns import Turn
+from kabal_engine.turns import Turn, is_remembered, require_waste_card
 
-STYLE = Style(most_states=300, most_peeks=6, peek_cost=0.5, fewest_samples=128, tolerance=0.003)
+STYLE = Style(most_states=300, most_peeks=10, peek_cost=0.2, fewest_samples=128, tolerance=0.003)
 RUNNERS_UP = 3
 BEAM_WIDTH = 50
 SOLVING_SHARE = 0.7  # of the time, when every card is known
@@ -47,15 +47,17 @@ _decisions = Recall[_Decision]()
 def advise(position: Table, budget: Budget) -> Advice:
     if is_won(position):
         return Advice(Reason.WON, 1)
+    require_waste_card(position)
     advisor = _Advisor(position, budget)
     waiting = [n for n, c in enumerate(position.columns, 1) if not (c.is_empty or c.uncovered)]
     if waiting:
         return replace(advisor.obvious(Reason.TURN_UP, ()), turn_up=tuple(waiting))
     advice = advisor.advise()
     squared = tuple(n for n, column in enumerate(position.columns, 1) if None in column.up)
-    # What was worked out for a guess at the cards inside a run is neither a proof nor playable.
-    if squared and (not advice.moves or advice.is_certain):
-        return replace(advisor.obvious(Reason.TURN_UP, ()), turn_up=squared)
+    if squared and not advice.moves:  # even a loss was only found for a guess at those cards
+        return replace(advisor.obvious(Reason.FAN_OUT, ()), turn_up=squared)
+    if squared and advice.is_certain and len(advisor.unknown) > 1:
+        return advisor.obvious(Reason.BEST_GUESS, advice.moves)
     return advice
 
 
@@ -89,7 +91,7 @@ class _Advisor:
             self.unseen = frozenset()  # there is only one card that it can be
         self.layout, self.state = pack(self.table, self.unseen)
         self.family = f"klondike, {family(self.layout)}"
-        self.remembers = not (position.is_one_look or position.assumed or None in position.waste)
+        self.remembers = is_remembered(position)
 
     def advise(self) -> Advice:
         forced, is_over, in_step = routes.outlook(self.layout, self.state)

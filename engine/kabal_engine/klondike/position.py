@@ -1,6 +1,7 @@
 """A Klondike table, which may break the rules, and a position, which cannot."""
 
 from collections import Counter
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import combinations, pairwise
 
@@ -103,12 +104,26 @@ def broken_rules(table: Table) -> list[Problem]:
             for (above, parent), (below, card) in pairwise(known)
             if not builds_on(card, parent, below - above)
         ]
+    if not problems and any(None in column.up for column in table.columns):
+        problems += _unfillable_runs(table, in_play)
     count = sum(map(len, piles)) + sum(card.rank for card in table.foundations)
     if count != len(DECK) and not problems:
         all_known = all(card for pile in piles for card in pile)
         absent = [c for c in DECK if c not in named and c.rank > table.foundation_height(c.suit)]
         problems.append(Problem(Trouble.CARD_COUNT, tuple(absent) * all_known, count=count))
     return problems
+
+
+def _unfillable_runs(table: Table, in_play: Container[Card]) -> Iterator[Problem]:
+    """A named card fixes the rank and colour of each unknown one in its run."""
+    left = [c for c in DECK if c not in in_play and c.rank > table.foundation_height(c.suit)]
+    for number, column in enumerate(table.columns, 1):
+        at, named = next(((n, card) for n, card in enumerate(column.up) if card), (0, None))
+        for place in (n for n, card in enumerate(column.up) if not card and len(column.up) > 1):
+            if not (fitting := [c for c in left if named and builds_on(c, named, place - at)]):
+                yield Problem(Trouble.UNFILLABLE_RUN, column=number)
+                break
+            left.remove(fitting[0])
 
 
 def laid_out(deck: list[Card], rules: Rules) -> Table:

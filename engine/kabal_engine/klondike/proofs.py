@@ -5,29 +5,33 @@ from dataclasses import replace
 from kabal_engine.answers import Outcome, Verdict
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card, Pile
-from kabal_engine.klondike.position import Column, Rules, Table
+from kabal_engine.klondike.position import Column, Table
 from kabal_engine.klondike.search.cardsets import CARDS
-from kabal_engine.klondike.search.packed import CARD, pack
+from kabal_engine.klondike.search.packed import CARD, bits, eased, pack
 from kabal_engine.klondike.search.plans import plans
-from kabal_engine.klondike.search.solving import solve
+from kabal_engine.klondike.search.solving import solve, walk_of
 from kabal_engine.klondike.unknowns import arrangement, every_run, unknown_cards
+from kabal_engine.search.portfolio import first_answer
+from kabal_engine.search.walks import LOST
 
 
 def lost_whatever(position: Table, budget: Budget) -> Verdict | None:
     for table in every_run(position):
-        if not (
-            _lost_with_them_at_hand(table, budget.part(0.3)) or _lost_case_by_case(table, budget)
-        ):
+        is_lost = _lost_with_them_afloat(table, budget.part(0.3))
+        if budget.is_spent or not (is_lost or _lost_case_by_case(table, budget)):
             return None
     return Verdict(Outcome.UNWINNABLE)
 
 
-def _lost_with_them_at_hand(table: Table, budget: Budget) -> bool:
-    """An easier game: the unknown cards join the talon, and all of that is always in reach."""
+def _lost_with_them_afloat(table: Table, budget: Budget) -> bool:
+    """A relaxed game in which the unknown cards are in nobody's way and can always carry a card."""
     columns = tuple(Column(tuple(filter(None, c.down)), c.up) for c in table.columns)
-    talon = (*filter(None, table.waste + table.stock), *unknown_cards(table))
-    easier = Table(columns, table.foundations, talon, (), Rules(1, None, table.rules.take_back))
-    return solve(arrangement(easier), budget, write=False).outcome is Outcome.UNWINNABLE
+    talon = tuple(filter(None, table.waste + table.stock))
+    layout, (held, leaders, done, clock) = pack(Table(columns, table.foundations, talon))
+    layout["afloat"] = afloat = bits(unknown_cards(table))
+    easier = eased(layout, relaxed=True, open_talon=True)
+    walk = walk_of(easier, (held, leaders, done & ~afloat, clock), budget.memory)
+    return first_answer([walk.run()], [], budget) == LOST
 
 
 def _lost_case_by_case(table: Table, budget: Budget) -> bool:

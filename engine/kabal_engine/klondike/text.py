@@ -36,7 +36,7 @@ def from_text(lines: list[Entry]) -> Json:
             columns[number] = _column(entry)
         else:
             raise entry.refuse("game, rules, pass, stock, waste, foundations, 1 to 7, assumed")
-    if len(columns) < COLUMNS and not any((entry.label or "").isdecimal() for entry in lines):
+    if 0 < len(columns) < COLUMNS and not any((entry.label or "").isdecimal() for entry in lines):
         raise KabalError(f"There are {len(columns)} columns, not 7. Write : for an empty one.")
     piles = [columns.get(number, {"down": [], "up": []}) for number in range(1, COLUMNS + 1)]
     return data | {"columns": as_dealt(piles)}

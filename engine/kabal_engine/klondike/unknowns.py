@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
 
-from kabal_engine.cards import DECK, KING, Card, filled_in
-from kabal_engine.errors import KabalError
+from kabal_engine.cards import DECK, Card, filled_in
 from kabal_engine.klondike.position import Column, Table, broken_rules, builds_on
 
 
@@ -21,12 +20,11 @@ def arrangement(table: Table, shuffler: random.Random | None = None) -> Table:
     cards = unknown_cards(table)
     if shuffler:
         shuffler.shuffle(cards)
-    for named in _with_runs_named(table, cards):
-        rest = unknown_cards(named) if named is not table else cards
-        if shuffler:
-            shuffler.shuffle(rest)
-        return _filled(named, rest)
-    raise KabalError("No card that is left fits where a run has ??.")
+    named = next(_with_runs_named(table, cards))
+    rest = unknown_cards(named) if named is not table else cards
+    if shuffler:
+        shuffler.shuffle(rest)
+    return _filled(named, rest)
 
 
 def every_run(table: Table) -> Iterator[Table]:
@@ -41,7 +39,7 @@ def every_arrangement(table: Table, most: int) -> list[Table] | None:
         return None
     tables = [_filled(table, order) for order in permutations(cards)]
     if any(None in column.up for column in table.columns):
-        return [one for one in tables if not broken_rules(one)] or [arrangement(table)]
+        return [one for one in tables if not broken_rules(one)]
     return tables
 
 
@@ -61,11 +59,10 @@ def _with_runs_named(table: Table, cards: list[Card]) -> Iterator[Table]:
     if not gaps:
         yield table
         return
-    n = max(gaps, key=lambda n: (any(runs[n]), len(runs[n])))  # the hardest first
+    n = max(gaps, key=lambda n: len(runs[n]))  # a lone card can be any, so it comes last
     run, place = runs[n], runs[n].index(None)
     for card in cards:
-        has_room = len(run) - place <= card.rank <= KING - place
-        if has_room and all(builds_on(card, c, place - at) for at, c in enumerate(run) if c):
+        if all(builds_on(card, c, place - at) for at, c in enumerate(run) if c):
             column = Column(table.columns[n].down, (*run[:place], card, *run[place + 1 :]))
             columns = (*table.columns[:n], column, *table.columns[n + 1 :])
             left = [other for other in cards if other != card]

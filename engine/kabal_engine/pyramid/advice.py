@@ -19,6 +19,7 @@ from kabal_engine.pyramid.position import (
     deal,
     unnamed_cards,
 )
+from kabal_engine.pyramid.proofs import won_whatever
 from kabal_engine.pyramid.search.depth_first import play_out, step
 from kabal_engine.pyramid.search.packed import PASS, WASTE, State, by_place, pack
 from kabal_engine.pyramid.search.solving import lost_in_any_order, solve
@@ -28,7 +29,7 @@ from kabal_engine.search.compiled import Record
 from kabal_engine.search.portfolio import first_answer
 from kabal_engine.search.racing import Style, race
 from kabal_engine.search.walks import Walk
-from kabal_engine.turns import Turn, next_turn
+from kabal_engine.turns import Turn, is_remembered, next_turn, require_waste_card
 
 STYLE = Style(most_states=400, most_peeks=20, peek_cost=0.3, fewest_samples=128, tolerance=0.0006)
 RUNNERS_UP = 3
@@ -47,6 +48,7 @@ def advise(position: Table, budget: Budget) -> Advice:
     table = Table(**vars(position))
     if is_won(table):
         return Advice(Reason.WON, 1)
+    require_waste_card(table)
     moves = list(legal_moves(table))
     if not moves:
         return Advice(Reason.STUCK, 0)
@@ -60,6 +62,8 @@ def advise(position: Table, budget: Budget) -> Advice:
             )
     elif first_answer([lost_in_any_order(table, budget.memory, PROOF_STATES)], [], budget):
         return Advice(Reason.LOST, 0)
+    elif win := won_whatever(table, replace(budget.part(SOLVING_SHARE), threads=1)):
+        return Advice(Reason.WINS, 1, win.moves)
     moves, reason = _worth_racing(table, moves)
     ranked = _race(table, moves, budget)
     choices = [Choice(_line(table, move), chance(family(table), facts)) for move, facts in ranked]
@@ -82,8 +86,7 @@ def _worth_racing(table: Table, moves: list[Move]) -> tuple[list[Move], Reason |
     if kings and (rules.table_first or not rules.must_match):
         return kings[:1], Reason.LONE_KING
     if rules.passes is None and removals and len(removals) < len(moves):
-        remembers = not (table.is_one_look or table.assumed or None in table.waste)
-        if not remembers or None not in table.stock:
+        if not is_remembered(table) or None not in table.stock:
             return list(removals), None  # or the hints could turn for ever
         if not rules.must_match:
             return moves[-1:], Reason.LOOK_THROUGH

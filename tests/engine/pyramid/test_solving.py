@@ -70,6 +70,7 @@ def test_cards_that_went_unseen_still_pair_to_13(seed):
         (pyramid("5H | 6H 7S", "", "?? ?? ??"), Reason.ONLY_MOVE, "6H+7S"),
         (pyramid("5H", "", "9S 9C ?? ?? ??"), Reason.NEW_CARD, "draw draw draw"),
         (pyramid("5H", "", "9S 8C 4C"), Reason.WINS, "draw draw 5H+8C"),
+        (pyramid("5H", "8C", "?? ??", passes=None, must_match=False), Reason.WINS, "5H+8C"),
         (pyramid("5H", "8C 9S 4C"), Reason.STUCK, ""),
         (pyramid("7S | 6H --", "", "5H 8H"), Reason.LOST, ""),
     ],

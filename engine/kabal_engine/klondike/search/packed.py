@@ -60,6 +60,7 @@ def pack(table: Table, unseen: Iterable[Card] = ()) -> tuple[Record, State]:
         talon=np.int64,
         grounded=np.int64,  # kings with nothing beneath, which gain nothing by moving
         unseen=np.int64,
+        afloat=np.int64,  # in a relaxed game, loose cards that need nothing to lie on
         draw=np.int64,
         endless=np.bool_,  # unlimited passes
         open_talon=np.bool_,  # every talon card is always in reach
@@ -127,8 +128,9 @@ def places(layout: Record, state: State) -> tuple[int, int]:
     _, leaders, done, _ = state
     loose = loose_cards(state)
     carriers = loose | leaders | (done if layout.relaxed else 0)
-    uncovered = pair_counts(carriers) - pair_counts(loose << 4 & ALL)
-    has_space = count(leaders | loose & KINGS) < COLUMNS
+    carried = loose & ~layout.afloat
+    uncovered = pair_counts(carriers) - pair_counts(carried << 4 & ALL)
+    has_space = count(leaders | carried & KINGS) < COLUMNS
     return uncovered, pairs(uncovered) >> 4 | (KINGS if has_space else 0)
 
 
