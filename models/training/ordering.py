@@ -28,8 +28,7 @@ FIRST_SAMPLE = 2**32  # far from those that hints use
 
 def fit(rules: Rules, rounds: int, seed: int) -> tuple[str, list[list[int]]]:
     """Carries on from the weights in the file."""
-    layout, start = pack(deal(0, rules))
-    layout["unseen"] = 2**52 - 1
+    layout, start = pack(deal(0, rules), DECK)
     name, rng = ordering.family(layout), np.random.default_rng(seed)
     weights = ordering.fitted_weights(name).astype(float)
     player, peeks = Player(play_out, layout, STYLE), np.empty((GAMES, 1), np.int64)

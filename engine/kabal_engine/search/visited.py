@@ -13,11 +13,18 @@ ENTRY_BYTES = 16
 SLACK_BITS, REST_BITS = 12, 24
 MOST_SLACK = 2**SLACK_BITS - 1
 CACHED_ENTRIES = 2**16  # a larger table does not stay near the processor
+SAMPLED_ENTRIES = 2**13
 NEAR_BITS = 8  # keys that differ only in these low bits of `rest` share a cache line
 
 
 def new_table(entries: int) -> Ints:
     return np.zeros((entries, 2), np.int64)
+
+
+def share_taken(table: Ints, stamp: int) -> float:
+    """By the first entries, which stand for the rest, as keys are spread evenly."""
+    stamps = table[:SAMPLED_ENTRIES, 1] >> SLACK_BITS + REST_BITS
+    return np.count_nonzero(stamps == stamp) / len(stamps)
 
 
 @inner

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from kabal_engine.search.compiled import Ints, Record, inner, record
-from kabal_engine.search.visited import ENTRY_BYTES, copy_entries, new_table
+from kabal_engine.search.visited import ENTRY_BYTES, copy_entries, new_table, share_taken
 
 PAUSED, WON, LOST, GAVE_UP = range(4)
 
@@ -14,7 +14,8 @@ DEEPEST = 2048
 # A frame is a state of up to four words, how many of its moves are left, and those moves.
 LEFT, MOVES, FRAME = 4, 5, 56
 FIRST_SLICE, SLICE = 500, 20_000  # in states. A slice takes a few milliseconds.
-FIRST_ENTRIES, GROWTH = 2**12, 8
+FEWEST_ENTRIES, GROWTH = 2**12, 8
+FULL = 0.8  # a fuller table is slow
 
 
 @inner
@@ -43,9 +44,14 @@ def new_walk() -> Record:
 class Walk:
     def __init__(self, step: Callable[[Record, Ints, Ints, int], int], memory: int) -> None:
         """`step` takes the record, the frames, the table and the number of states to stop at."""
-        self._step, self._memory = step, memory
+        self._step = step
+        # The largest table, and the one that is copied into it, must fit together.
+        most = memory * GROWTH // ((GROWTH + 1) * ENTRY_BYTES)
+        entries = self._most_entries = 1 << most.bit_length() - 1
+        while entries // GROWTH >= FEWEST_ENTRIES:
+            entries //= GROWTH
         self._frames = np.empty((DEEPEST, FRAME), np.int64)
-        self._table = new_table(FIRST_ENTRIES)
+        self._table = new_table(entries)
         self._walk = new_walk()
         self._walk["most_peeks"] = 2**62
 
@@ -60,10 +66,11 @@ class Walk:
         walk["stamp"] += 1
         walk["seed"] = walk["stamp"] << 40
         while self.states < most:
-            until = min(most, self.states + min(SLICE, FIRST_SLICE + self.states))
-            # A state can take two entries, and a table over three quarters full is slow.
-            if until > 0.375 * len(self._table) and not (yield from self._grow()):
-                break
+            until = min(most, self.states + min(SLICE, FIRST_SLICE + self.states // 4))
+            while not self._has_room(until):
+                if len(self._table) == self._most_entries:
+                    return GAVE_UP
+                yield from self._grow()
             if outcome := self._step(walk, self._frames, self._table, until):
                 return outcome
             yield
@@ -78,14 +85,15 @@ class Walk:
         frames = self._frames[: self._walk["depth"]].tolist()
         return [frame[MOVES + frame[LEFT]] % 2**move_bits for frame in frames]
 
-    def _grow(self) -> Generator[None, None, bool]:
-        old, entries = self._table, GROWTH * len(self._table)
-        while (entries + len(old)) * ENTRY_BYTES > self._memory and entries > len(old):
-            entries //= 2
-        if entries == len(old):
-            return False
-        self._table = new_table(entries)
+    def _has_room(self, until: int) -> bool:
+        """A state can take two entries."""
+        share = 2 / len(self._table)
+        if until * share < FULL:
+            return True
+        return share_taken(self._table, self._walk["stamp"]) + (until - self.states) * share < FULL
+
+    def _grow(self) -> Generator[None, None, None]:
+        old, self._table = self._table, new_table(GROWTH * len(self._table))
         for start in range(0, len(old), 2 * SLICE):
             copy_entries(old[start : start + 2 * SLICE], self._table, self._walk["stamp"])
             yield
-        return True

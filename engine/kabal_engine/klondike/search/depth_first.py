@@ -8,6 +8,7 @@ from kabal_engine.klondike.search.packed import (
     after,
     in_reach,
     is_as_good_as_won,
+    is_blind,
     is_unvisited,
     lay_out,
 )
@@ -39,7 +40,10 @@ def step(
                 if not depth:
                     return LOST
                 depth -= 1
-                if frame[1] & ~frames[depth, 1] & layout.unseen:
+                shown = frame[1] & ~frames[depth, 1]
+                if is_blind(layout, state_in(frame)):
+                    shown |= frames[depth, 0] & ~frame[0] & layout.talon
+                if shown & layout.unseen:
                     walk.peeks += 1
                     if walk.peeks > walk.most_peeks:
                         return GAVE_UP

@@ -1,4 +1,4 @@
-"""Which move to try first: a weighted sum of traits, none of which looks at a face-down card."""
+"""Which move to try first: a weighted sum of traits, none of which looks at an unseen card."""
 
 import json
 from functools import cache
@@ -25,6 +25,7 @@ from kabal_engine.klondike.search.packed import (
     State,
     after,
     in_reach,
+    is_blind,
     loose_cards,
     places,
     turns_to,
@@ -36,6 +37,7 @@ from kabal_engine.search.walks import insert
 UNCOVERING, EMPTYING, TALON, LOOSE_OR_DONE = 0, 2, 4, 6
 SETS, AMOUNTS = 22, 6  # then come the traits of what a talon move leads to
 MOVE_BITS = 7
+PER_TURN = 1024
 
 
 def family(layout: Record) -> str:
@@ -112,6 +114,14 @@ def _sequel(layout: Record, state: State, move: int, weights: Ints) -> int:
 
 
 @inner
+def _blindly(score: int, turns: int) -> int:
+    """Not knowing the stock, a player makes the good moves and turns to the next card that fits."""
+    if turns:
+        return min(max(score >> 3, -PER_TURN // 2), PER_TURN // 2 - 1) - PER_TURN * turns
+    return score if score >= 0 else score - 100 * PER_TURN
+
+
+@inner
 def put_in_order(
     layout: Record,
     state: State,
@@ -150,7 +160,9 @@ def put_in_order(
         score += row[SETS + 4] * (ahead % 3 == 2) + row[SETS + 5] * (ahead % 3 == 0)
         for trait, cards in enumerate(sets):
             score += row[trait] & -(cards >> card & 1)
-        if kind == TALON and not layout.open_talon:
+        if is_blind(layout, state):
+            score = _blindly(score, turns)
+        elif kind == TALON and not layout.open_talon:
             score += _sequel(layout, state, move, row[SETS + AMOUNTS :])
         if noise:
             score += noise * (scrambled(seed + move) & 1023) >> 10

@@ -61,6 +61,7 @@ def pack(table: Table, unseen: Iterable[Card] = ()) -> tuple[Record, State]:
         grounded=np.int64,  # kings with nothing beneath, which gain nothing by moving
         unseen=np.int64,
         afloat=np.int64,  # in a relaxed game, loose cards that need nothing to lie on
+        blind_pass=np.int64,  # the clock's pass while turning shows unseen cards at a cost, or -1
         draw=np.int64,
         endless=np.bool_,  # unlimited passes
         open_talon=np.bool_,  # every talon card is always in reach
@@ -78,6 +79,8 @@ def pack(table: Table, unseen: Iterable[Card] = ()) -> tuple[Record, State]:
     # Each pass that matters takes a card, so more passes than cards are as good as unlimited.
     layout["endless"] = recycles > len(talon)
     layout["open_talon"] = layout["endless"] and rules.draw == 1
+    is_costly = layout["unseen"] & bits(table.stock) and not layout["endless"]
+    layout["blind_pass"] = recycles if is_costly else -1
     held = sum(1 << card for card in cards)
     done = ALL & ~held & ~bits(card for column in table.columns for card in column.up)
     clock = len(table.waste) + PASS * (1 if layout["endless"] else recycles)
@@ -115,6 +118,11 @@ def lay_out(layout: Record, held: int) -> int:
         start = layout.ends[pile]
     layout.talon, layout.grounded = ahead, grounded
     return leaders
+
+
+@inner
+def is_blind(layout: Record, state: State) -> bool:
+    return bool(state[3] // PASS == layout.blind_pass)
 
 
 @inner

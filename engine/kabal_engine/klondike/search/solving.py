@@ -44,9 +44,9 @@ def search(layout: Record, start: State, budget: Budget) -> Verdict:
     One search tries everything. Beside it, easier games look for a quick proof of loss, and
     restarts in other orders look for a win that the first would come to late.
     """
-    exhaustive = _exhaustive(layout, start, budget.memory * 6 // 10)
-    proofs = _proofs(layout, start, budget.memory * 3 // 10)
-    restarts = _restarts(layout, start, budget.memory // 10)
+    exhaustive = _exhaustive(layout, start, budget.memory * 62 // 100)
+    proofs = _proofs(layout, start, budget.memory * 31 // 100)
+    restarts = _restarts(layout, start, budget.memory // 20)
     found = first_answer([exhaustive], [proofs, restarts], budget)
     return found or Verdict(Outcome.UNDECIDED, out_of_memory=not budget.is_spent)
 
