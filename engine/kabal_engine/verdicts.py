@@ -1,15 +1,17 @@
 """Whether a position of either game can be won, with or without unknown cards."""
 
 import random
+import threading
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 from kabal_engine.answers import Outcome, Tally, Verdict
-from kabal_engine.budget import Budget
+from kabal_engine.budget import LEAST_MEMORY, Budget
 from kabal_engine.games import Game, game_of
+from kabal_engine.search.portfolio import side_by_side
 
 MOST_ARRANGEMENTS = 720  # up to this many are all tried
 FIRST_SAMPLES = 12
@@ -49,14 +51,21 @@ def verdict(position: Any, budget: Budget, *, shorten: bool = True) -> Verdict:
 
 
 def _tried(
-    game: Game, samples: Iterable[Any], budget: Budget, share: float, most: int | None = None
+    game: Game, samples: Iterator[Any], budget: Budget, share: float, most: int | None = None
 ) -> Counter[Outcome]:
-    outcomes = Counter[Outcome]()
-    for sample in () if budget.is_spent else samples:
-        each = (
-            replace(budget.part(share), threads=1) if share == SAMPLE_SHARE else budget.part(share)
-        )
-        outcomes[game.brain().solve(sample, each, write=False).outcome] += 1
-        if budget.is_spent or outcomes.total() == most:
-            break
-    return outcomes
+    """Each thread solves one sample at a time, in that share of the whole time."""
+    outcomes: list[Outcome] = []
+    remaining, taking, stop = islice(samples, most), threading.Lock(), threading.Event()
+
+    def solve_some() -> None:
+        while not (budget.is_spent or stop.is_set()):
+            with taking:
+                sample = next(remaining, None)
+            if sample is None:
+                return
+            each = replace(budget.part(share), threads=1, memory=memory)
+            outcomes.append(game.brain().solve(sample, each, write=False).outcome)
+
+    memory = max(LEAST_MEMORY, budget.memory // budget.threads)
+    side_by_side(solve_some, solve_some if budget.threads > 1 else lambda: None, stop)
+    return Counter(outcomes)
