@@ -2,7 +2,7 @@
 
 from kabal_engine.klondike.search.cardsets import heights
 from kabal_engine.klondike.search.options import worthwhile
-from kabal_engine.klondike.search.ordering import MOVE_BITS, put_in_order
+from kabal_engine.klondike.search.ordering import MOVE_BITS, UNSCORED, put_in_order
 from kabal_engine.klondike.search.packed import (
     State,
     after,
@@ -15,6 +15,9 @@ from kabal_engine.klondike.search.packed import (
 from kabal_engine.search.compiled import Ints, Record, inner, kernel, shuffle_into
 from kabal_engine.search.visited import CACHED_ENTRIES, NEAR_BITS, expect
 from kabal_engine.search.walks import GAVE_UP, LEFT, LOST, MOVES, PAUSED, WON
+
+# A search this long is most likely a proof of loss, in which the order of moves only costs time.
+STATES_IN_ORDER = 20_000
 
 
 @inner
@@ -64,8 +67,9 @@ def step(
         frame, reach = frames[depth], in_reach(layout, state)
         frame[0], frame[1], frame[2], frame[3] = state
         options, seed = worthwhile(layout, state, reach), walk.seed + (walk.states << MOVE_BITS)
+        noise = walk.noise if walk.noise or walk.states < STATES_IN_ORDER else UNSCORED
         frame[LEFT] = put_in_order(
-            layout, state, reach, options, weights, walk.noise, seed, frame[MOVES:]
+            layout, state, reach, options, weights, noise, seed, frame[MOVES:]
         )
         for n in range(frame[LEFT] if len(table) > CACHED_ENTRIES else 0):
             held, _, done, _ = after(layout, state, frame[MOVES + n] & (1 << MOVE_BITS) - 1)

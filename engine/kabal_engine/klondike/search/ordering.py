@@ -38,6 +38,7 @@ UNCOVERING, EMPTYING, TALON, LOOSE_OR_DONE = 0, 2, 4, 6
 SETS, AMOUNTS = 22, 6  # then come the traits of what a talon move leads to
 MOVE_BITS = 7
 PER_TURN = 1024
+UNSCORED = -1
 
 
 def family(layout: Record) -> str:
@@ -132,12 +133,19 @@ def put_in_order(
     seed: int,
     moves: Ints,
 ) -> int:
-    """Fill `moves`, the best last, each with its score above MOVE_BITS. Gives their number."""
+    """Fill `moves`, the best last, each with its score above MOVE_BITS. Gives their number.
+
+    With `noise` at UNSCORED they come as they are.
+    """
     held, leaders, done, _ = state
     rising, landing = options
     total = count(rising) + count(landing)
-    if total <= 1:
-        moves[0] = lowest(rising) if rising else lowest(landing) | TO_COLUMN
+    if total <= 1 or noise == UNSCORED:
+        for n in range(total):
+            if landing:
+                moves[n], landing = lowest(landing) | TO_COLUMN, landing & landing - 1
+            else:
+                moves[n], rising = lowest(rising), rising & rising - 1
         return total
     sets = _sets(layout, state, reach)
     for n in range(total):
