@@ -13,7 +13,7 @@ from kabal_engine.klondike.position import Rules, deal
 from kabal_engine.klondike.search.packed import pack
 from kabal_engine.klondike.search.solving import walk_of
 
-HARD_DEAL, HARD_RULES = 100249, Rules(3, None, True)  # it stays undecided
+HARD_DEAL, HARD_RULES = 100533, Rules(3, None, True)  # its proof of loss takes several seconds
 HARD = ["--deal", str(HARD_DEAL), "--draw", "3", "--take-back"]
 KABAL = [sys.executable, "-m", "kabal"]
 
@@ -35,8 +35,8 @@ def command(name: str, *words: str, env: dict[str, str] | None = None) -> None:
 
 def ctrl_c() -> None:
     words = [*KABAL, "solve", *HARD, "--seconds", "60"]
-    with subprocess.Popen(words, stderr=subprocess.DEVNULL) as process:
-        time.sleep(4)
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        time.sleep(3)
         start = time.perf_counter()
         process.send_signal(signal.SIGINT)
     print(f"From Ctrl-C to exit: {time.perf_counter() - start:.2f} s")
@@ -49,7 +49,8 @@ def main() -> None:
     command("To fill the usual cache", "solve", "--deal", "0", "--no-shorten")
     command("A quick verdict", "solve", "--deal", "0", "--no-shorten")
     command("A search of 1 s", "solve", *HARD)
-    command("A search of 20 s, or to the cap", "solve", *HARD, "--seconds", "20")
+    command("The whole proof", "solve", *HARD, "--seconds", "60")
+    command("To a cap of 200 MB", "solve", *HARD, "--seconds", "60", "--memory", "200")
     ctrl_c()
     KLONDIKE.brain()
     print(f"Short searches: {states_per_second(1500, 1000) / 1e6:.1f} M states/s on one core")

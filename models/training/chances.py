@@ -22,17 +22,19 @@ from kabal_engine.selfplay import by_hints
 FILE = Path(chances.__file__).with_suffix(".json")
 FIRST_DEAL = 1_000_000  # far from those that are measured
 PRIOR, PULL = np.array([0, 1, 0, 0, 0]), 20  # with few games, the chance stays near the score
-FAMILIES: dict[str, tuple[int, Sequence[AnyRules]]] = {
-    "klondike, draw 1, unlimited": (1, [Rules(), Rules(take_back=True)]),
-    "klondike, draw 3, unlimited": (1, [Rules(3), Rules(3, take_back=True)]),
-    "klondike, draw 1, limited": (1, [Rules(1, 1), Rules(1, 3)]),
-    "klondike, draw 3, limited": (1, [Rules(3, 1), Rules(3, 3), Rules(3, 3, True)]),
+# The games to play, the seconds for each hint, and the rules. Draw 3 gains most from more time.
+FAMILIES: dict[str, tuple[int, float, Sequence[AnyRules]]] = {
+    "klondike, draw 1, unlimited": (400, 0.02, [Rules(), Rules(take_back=True)]),
+    "klondike, draw 3, unlimited": (700, 0.12, [Rules(3), Rules(3, take_back=True)]),
+    "klondike, draw 1, limited": (400, 0.02, [Rules(1, 1), Rules(1, 3)]),
+    "klondike, draw 3, limited": (400, 0.02, [Rules(3, 1), Rules(3, 3), Rules(3, 3, True)]),
     **{
         f"pyramid, {name}, {'must' if must else 'need not'} match": (
-            times,
+            games,
+            0.02,
             [PyramidRules(passes, first, must) for passes in many for first in (True, False)],
         )
-        for name, times, many in (("one pass", 4, [1]), ("more passes", 1, [2, 3, None]))
+        for name, games, many in (("one pass", 1600, [1]), ("more passes", 400, [2, 3, None]))
         for must in (True, False)
     },
 }
@@ -56,15 +58,13 @@ def fit(facts: np.ndarray, won: np.ndarray) -> list[float]:
 
 
 @click.command()
-@click.option("--games", default=400, show_default=True, help="More where wins are rare.")
-@click.option("--seconds", default=0.02, show_default=True, help="For each hint.")
 @click.option("--only", default="", help="The families whose names hold this.")
-def main(games: int, seconds: float, only: str) -> None:
+def main(only: str) -> None:
     with ProcessPoolExecutor() as pool:
         for name in (name for name in FAMILIES if only in name):
-            times, rule_sets = FAMILIES[name]
-            results = pool.map(partial(played, rule_sets, seconds), range(games * times))
-            each = tqdm(results, name, games * times, mininterval=30)
+            games, seconds, rule_sets = FAMILIES[name]
+            results = pool.map(partial(played, rule_sets, seconds), range(games))
+            each = tqdm(results, name, games, mininterval=30)
             rows = np.array([row for game in each for row in game], float)
             fitted = json.loads(FILE.read_text()) | {name: fit(rows[:, :-1], rows[:, -1])}
             FILE.write_text(json.dumps(fitted).replace("], ", "],\n ") + "\n")

@@ -114,7 +114,7 @@ def test_only_the_first_run_compiles_and_says_so(tmp_path):
 def test_ctrl_c_stops_a_search_without_a_traceback():
     command = [sys.executable, "-m", "kabal", "solve", "-", "--json", "--seconds", "9999"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    lines = [LOST, kabal.deal(100049, kabal.Rules(3, 3))]
+    lines = [LOST, kabal.deal(100533, kabal.Rules(3, None, True))]
     with subprocess.Popen(command, text=True, **pipes) as process:
         print(
             *(json.dumps(kabal.to_json(one)) for one in lines),
