@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -115,7 +116,8 @@ def test_ctrl_c_stops_a_search_without_a_traceback():
     command = [sys.executable, "-m", "kabal", "solve", "-", "--json", "--seconds", "9999"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     lines = [LOST, kabal.deal(100533, kabal.Rules(3, None, True))]
-    with subprocess.Popen(command, text=True, **pipes) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(command, text=True, preexec_fn=heed, **pipes) as process:
         print(
             *(json.dumps(kabal.to_json(one)) for one in lines),
             sep="\n",
