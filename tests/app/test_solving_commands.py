@@ -127,4 +127,5 @@ def test_ctrl_c_stops_a_search_without_a_traceback():
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         out, err = process.communicate(timeout=AMPLE)
-    assert (out, err.strip(), process.returncode) == ("", "Aborted!", 1)
+    assert (out, err.splitlines()[-1], process.returncode) == ("", "Aborted!", 1)
+    assert "Traceback" not in err

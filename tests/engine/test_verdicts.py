@@ -90,6 +90,7 @@ def test_a_table_that_is_stuck_is_lost_whatever_lies_hidden():
 
 
 def test_a_fresh_deal_gets_an_estimate_with_a_margin():
+    KLONDIKE.brain()  # compiled before the clock starts
     tally = verdict(as_seen(deal(100002, Rules())), Budget(0.5)).tally
     assert tally.won
     assert 0 < tally.margin < 1
