@@ -8,7 +8,6 @@ from kabal_engine.klondike.position import Column, Position, Rules, Table
 from training.render.games import Shot
 
 SHARED = Path(__file__).parents[2] / "shared"
-REFEREE = SHARED / "tools/rules.py"
 AMPLE = 120  # seconds, so that no test depends on the speed of the machine
 SHOT = Shot(seed=2, size=(1280, 860))
 

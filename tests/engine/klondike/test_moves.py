@@ -1,6 +1,4 @@
-import copy
 import random
-import runpy
 
 import pytest
 from hypothesis import given
@@ -11,7 +9,8 @@ from kabal_engine.errors import KabalError
 from kabal_engine.klondike.moves import is_won, legal_moves, parse_move, play
 from kabal_engine.klondike.notation import to_json
 from kabal_engine.klondike.position import Rules, broken_rules, deal
-from tests.tables import REFEREE, pile, position
+from tests.engine.referee import allowed, needs_referee, referee
+from tests.tables import pile, position
 
 house_rules = st.builds(
     Rules, st.sampled_from([1, 3]), st.sampled_from([1, 3, None]), st.booleans()
@@ -90,18 +89,10 @@ def test_legal_play_keeps_the_position_valid(number, rules):
         assert not broken_rules(table)
 
 
-@pytest.mark.skipif(not REFEREE.exists(), reason="the referee is not beside this checkout")
+@needs_referee
 @pytest.mark.parametrize("rules", [Rules(), Rules(3, 3, True), Rules(1, 1, True)])
 def test_the_referee_deals_allows_and_plays_the_same(rules):
-    referee = runpy.run_path(str(REFEREE))
     candidates = ["draw", "recycle", *(f"{card}>{to}" for card in DECK for to in "1234567F")]
-
-    def allowed(data, move):
-        try:
-            referee["play"](copy.deepcopy(data), move)
-        except referee["IllegalMove"]:
-            return False
-        return True
 
     for number in range(2):
         data = referee["deal"]("klondike", number, vars(rules))

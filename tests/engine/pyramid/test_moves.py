@@ -1,6 +1,4 @@
-import copy
 import random
-import runpy
 from itertools import combinations
 
 import pytest
@@ -12,7 +10,8 @@ from kabal_engine.problems import BrokenRules
 from kabal_engine.pyramid.moves import is_won, legal_moves, parse_move, play
 from kabal_engine.pyramid.notation import to_json
 from kabal_engine.pyramid.position import Rules, broken_rules, deal
-from tests.tables import REFEREE, pyramid
+from tests.engine.referee import allowed, needs_referee, referee
+from tests.tables import pyramid
 
 EVERY_PYRAMID_RULE_SET = [
     Rules(p, t, m) for p in (1, 3, None) for t in (False, True) for m in (False, True)
@@ -74,17 +73,9 @@ def test_legal_play_keeps_the_position_valid(number, rules):
         assert not broken_rules(table)
 
 
-@pytest.mark.skipif(not REFEREE.exists(), reason="the referee is not beside this checkout")
+@needs_referee
 @pytest.mark.parametrize("rules", EVERY_PYRAMID_RULE_SET, ids=str)
 def test_the_referee_deals_allows_and_plays_the_same(rules):
-    referee = runpy.run_path(str(REFEREE))
-
-    def allowed(data, move):
-        try:
-            referee["play"](copy.deepcopy(data), move)
-        except referee["IllegalMove"]:
-            return False
-        return True
 
     data = referee["deal"]("pyramid", 5, vars(rules))
     for table, move in random_game(5, rules):
