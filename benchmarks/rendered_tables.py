@@ -2,12 +2,13 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
 
 import kabal
-from kabal_engine.klondike.position import Position, Rules, Table, deal
+from kabal_engine.klondike.position import Position, Rules, deal
 from training.render.assets import Assets, debian_assets
 from training.render.games import Shot
 from training.render.layouts import Habits
@@ -34,7 +35,7 @@ def random_game(number: int, assets: Assets) -> tuple[Position, Shot]:
     return position, shot
 
 
-def face_up(table: Table) -> object:
+def face_up(table: Any) -> object:
     return [column.up for column in table.columns], set(table.foundations), table.waste[-1:]
 
 

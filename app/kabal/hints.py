@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from kabal.positions import game_of_position
 from kabal.wording.hints import advice_text, reason_text, steps_text
 from kabal.wording.phrases import sentence
-from kabal_engine.answers import Reason
+from kabal_engine.answers import Advice, Reason
 from kabal_engine.budget import Budget
 from kabal_engine.games import AnyPosition
 
@@ -30,7 +30,10 @@ class Hint:
 
 def hint(position: AnyPosition, seconds: float = 1.0) -> Hint:
     """What to do next, using only the cards that `position` names."""
-    advice = game_of_position(position).brain().advise(position, Budget(seconds))
+    return hint_of(position, game_of_position(position).brain().advise(position, Budget(seconds)))
+
+
+def hint_of(position: AnyPosition, advice: Advice, *, is_followed: bool = False) -> Hint:
     proved = advice.is_certain and (advice.reason is Reason.WON or not position.assumed)
     runners_up = tuple(
         RunnerUp(
@@ -43,7 +46,7 @@ def hint(position: AnyPosition, seconds: float = 1.0) -> Hint:
     return Hint(
         moves=tuple(map(str, advice.moves)),
         reason=reason_text(position, advice),
-        text=advice_text(position, advice),
+        text=advice_text(position, advice, is_followed=is_followed),
         win_chance=float(advice.win_chance),
         proved=proved,
         turn_up=advice.turn_up,

@@ -1,6 +1,7 @@
 """Draws the cards found, and an arrow for the move, on the photograph."""
 
 import textwrap
+from collections.abc import Sequence
 from functools import lru_cache
 
 import cv2
@@ -8,14 +9,13 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from kabal.hints import Hint
-from kabal.reading import Reading
+from kabal.reading import Note
 from kabal_engine.cards import RANKS, Card
-from kabal_engine.klondike.moves import parse_move
-from kabal_engine.turns import Turn
+from kabal_engine.following.evidence import SURE
 from kabal_vision.finder import scaled
 from kabal_vision.marks import Array
 from kabal_vision.naming import NamedCard
-from kabal_vision.sight import SURE, Sight
+from kabal_vision.sight import Sight
 
 SMALLEST, LARGEST = 1000, 1920  # pixels along the longer side
 # Blue, green, red
@@ -38,9 +38,9 @@ _SUITS: dict[str, tuple[list[tuple[float, ...]], list[list[tuple[float, float]]]
 }
 
 
-def caption(reading: Reading, hint: Hint | None) -> str:
-    notes = [note.text for note in (reading.problems + reading.doubts)[:2]]
-    return " ".join([hint.text, *notes] if hint else notes) or f"{len(reading.cards)} cards read."
+def caption(hint: Hint | None, notes: Sequence[Note]) -> str:
+    texts = [note.text for note in notes[:2]]
+    return " ".join([hint.text, *texts] if hint else texts)
 
 
 def annotated(picture: Array, sight: Sight | None, hint: Hint | None, caption: str) -> Array:
@@ -50,8 +50,12 @@ def annotated(picture: Array, sight: Sight | None, hint: Hint | None, caption: s
     )
     if sight and sight.cards:
         width = scale * float(np.median([named.face.indices["width"][0] for named in sight.cards]))
-        if hint and hint.moves and (ends := _arrow_ends(sight, hint.moves[0])):
-            _arrow(canvas, ends[0] * scale, ends[1] * scale, width)
+        if hint and hint.moves:
+            rings, arrow = sight.pointing(hint.moves[0])
+            for ring in rings:
+                _ring(canvas, ring * scale, width)
+            if arrow:
+                _arrow(canvas, arrow[0] * scale, arrow[1] * scale, width)
         for named in sight.cards:
             _label(canvas, named, scale, width)
     return np.vstack([canvas, _banner(caption, canvas.shape[1], max(canvas.shape) // 48)])
@@ -85,15 +89,10 @@ def _suit(canvas: Array, card: Card, middle: Array, size: float, ink: tuple[int,
         cv2.fillPoly(canvas, [sixteenths], ink, cv2.LINE_AA, shift=4)
 
 
-def _arrow_ends(sight: Sight, text: str) -> tuple[Array, Array] | None:
-    if not sight.table:
-        return None
-    move, places = parse_move(text), sight.table.places
-    if isinstance(move, Turn):
-        return (places.stock, places.waste) if move is Turn.DRAW else (places.waste, places.stock)
-    face = next(named.face for named in sight.cards if named.card == move.card)
-    end = places.columns[move.column - 1] if move.column else places.foundations[move.card.suit]
-    return (face.middle if face.shows_both_ends else face.showing), end
+def _ring(canvas: Array, middle: Array, width: float) -> None:
+    for paint, weight in ((BLACK, 0.13), (ARROW, 0.08)):
+        thickness = max(2, round(weight * width))
+        cv2.circle(canvas, _pixel(middle), round(0.55 * width), paint, thickness, cv2.LINE_AA)
 
 
 def _arrow(canvas: Array, start: Array, end: Array, width: float) -> None:

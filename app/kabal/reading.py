@@ -4,27 +4,35 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kabal.positions import checked
 from kabal.wording.problems import problem_text
-from kabal_engine.cards import Card
+from kabal_engine.cards import DECK, Card
 from kabal_engine.errors import KabalError
-from kabal_engine.klondike.notation import GAME
-from kabal_engine.klondike.observation import ASSUMED_READING, Told, complete
-from kabal_engine.klondike.position import Position, Rules, Table, broken_rules
+from kabal_engine.following.decks import with_stock
+from kabal_engine.games import GAMES, KLONDIKE, AnyPosition, AnyRules, AnyTable, game_of
+from kabal_engine.notation import Json
+from kabal_engine.observing import ASSUMED_IN_HAND, ASSUMED_READING, Told
 from kabal_engine.problems import Problem, Trouble
 
 if TYPE_CHECKING:
-    from kabal_vision.eyes import Eyes
+    from kabal_vision.eyes import Eyes, Sighting
     from kabal_vision.marks import Array
     from kabal_vision.sight import Sight
 
+SPREAD = "spread"
 # After these, a card may be missing from the table or be in the wrong pile.
-_UNSETTLING = (Trouble.CUT_OFF, Trouble.STRAY_CARD, Trouble.DOUBLED_CARD)
+_UNSETTLING = (
+    Trouble.CUT_OFF,
+    Trouble.PYRAMID_CUT_OFF,
+    Trouble.GAP_UNDER,
+    Trouble.STRAY_CARD,
+    Trouble.DOUBLED_CARD,
+)
 
 
 @dataclass(frozen=True)
@@ -48,22 +56,27 @@ class Note:
 class Reading:
     layout: str | None
     cards: tuple[SeenCard, ...]
+    order: tuple[Card, ...] | None  # of the cards that are spread in rows
     doubts: tuple[Note, ...]
     problems: tuple[Note, ...]
     sure: bool
-    _table: Table | None = field(repr=False)
+    _table: AnyTable | None = field(repr=False)
 
     @property
-    def position(self) -> Position:
-        """Raises KabalError, with the cause, if there is no table or it breaks the rules."""
+    def position(self) -> AnyPosition:
+        """Raises KabalError, with the cause, if there is no table or it breaks the rules.
+
+        A spread of the whole deck gives the deal that it would make.
+        """
         if self._table is None:
-            raise KabalError(" ".join(problem.text for problem in self.problems))
+            causes = " ".join(problem.text for problem in self.problems)
+            raise KabalError(causes or "These cards are neither a game nor a whole deck.")
         return checked(self._table)
 
 
 def read(
     photo: str | os.PathLike[str] | Array,
-    rules: Rules | None = None,
+    rules: AnyRules | None = None,
     *,
     down: Mapping[int, int] | None = None,
     stock: int | None = None,
@@ -72,17 +85,18 @@ def read(
 ) -> Reading:
     """Read a picture file, or an array of BGR bytes as OpenCV has them.
 
-    The keywords say what the picture cannot: face-down counts by column number, how many cards
-    the stock holds, the pass, and what a misread card really is.
+    Without `rules`, the game is recognised from the table. The keywords say what the picture
+    cannot: face-down counts by column number, how many cards the stock holds, the pass, and what a
+    misread card really is.
     """
-    told, rules = Told(down or {}, stock, pass_number, correct or {}), readable_rules(rules)
-    return reading_of(see(picture_of(photo), told), rules, told)
+    told, house_rules = Told(down or {}, stock, pass_number, correct or {}), house_rules_of(rules)
+    return reading_of(see(picture_of(photo), house_rules, told), house_rules, told)
 
 
-def readable_rules(rules: object) -> Rules:
-    if rules is not None and not isinstance(rules, Rules):
-        raise KabalError("Only Klondike can be read from a picture. Other games must be typed.")
-    return rules or Rules()
+def house_rules_of(rules: AnyRules | None) -> Json:
+    if rules is not None and not isinstance(rules, AnyRules):
+        raise KabalError(f"Rules or PyramidRules are needed, not {type(rules).__name__}.")
+    return {"game": game_of(rules).name} | asdict(rules) if rules else {}
 
 
 def picture_of(photo: str | os.PathLike[str] | Array) -> Array:
@@ -103,20 +117,42 @@ def _eyes() -> Eyes:
     return Eyes()
 
 
-def see(picture: Array, told: Told) -> Sight:
+def look_at(picture: Array) -> Sighting:
+    return _eyes().look(picture)
+
+
+def see(picture: Array, house_rules: Json, told: Told) -> Sight:
     from kabal_vision.sight import understand
 
-    return understand(picture, _eyes().look(picture), told.cards)
+    return understand(picture, look_at(picture), house_rules.get("game"), told.cards)
 
 
 def note(problem: Problem) -> Note:
     return Note(problem.kind.value, problem_text(problem), problem.cards, problem.column)
 
 
-def reading_of(sight: Sight, rules: Rules, told: Told) -> Reading:
-    table = complete(sight.table.observation, rules, told) if sight.table else None
-    problems = sight.problems + (broken_rules(table) if table else [])
-    sure = bool(table) and not sight.doubts and not any(p.kind in _UNSETTLING for p in problems)
+def _table_of(sight: Sight, house_rules: Json, told: Told) -> AnyTable | None:
+    order = sight.spread.order if sight.spread else ()
+    game = GAMES[sight.table.game if sight.table else house_rules.get("game", KLONDIKE.name)]
+    rules = game.rules(**game.own_rules(house_rules))
+    if not sight.table:
+        return (
+            game.laid_out(list(order), rules)
+            if len(order) == len(set(order)) == len(DECK)
+            else None
+        )
+    table: AnyTable = game.sense.complete(sight.table.observation, rules, told)
+    if order and (stocked := with_stock(table, order)):
+        table = replace(stocked, assumed=tuple(a for a in table.assumed if a != ASSUMED_IN_HAND))
+    return table
+
+
+def reading_of(sight: Sight, house_rules: Json, told: Told) -> Reading:
+    table = _table_of(sight, house_rules, told)
+    problems = sight.problems + (game_of(table).broken_rules(table) if table else [])
+    is_short = sight.spread and any(problem.kind is Trouble.CARD_COUNT for problem in problems)
+    is_settled = not sight.doubts and not any(problem.kind in _UNSETTLING for problem in problems)
+    sure = bool(sight.table or sight.spread) and is_settled and not is_short
     if table and not sure:
         table = replace(table, assumed=(*table.assumed, ASSUMED_READING))
     cards = {}
@@ -124,7 +160,8 @@ def reading_of(sight: Sight, rules: Rules, told: Told) -> Reading:
         x, y = named.face.showing.round().astype(int).tolist()
         cards[named.card] = SeenCard(named.card, round(named.confidence, 4), (x, y))
     return Reading(
-        layout=GAME if table else None,
+        layout=sight.table.game if sight.table else SPREAD if sight.spread else None,
+        order=sight.spread.order if sight.spread else None,
         cards=tuple(sorted(cards.values(), key=lambda seen: seen.at)),
         doubts=tuple(map(note, sight.doubts)),
         problems=tuple(map(note, problems)),

@@ -11,7 +11,7 @@ from kabal_engine import verdicts
 from kabal_engine.answers import Outcome, Tally
 from kabal_engine.budget import MEGABYTE, USUAL_MEMORY, Budget
 from kabal_engine.errors import KabalError
-from kabal_engine.games import AnyPosition
+from kabal_engine.games import AnyPosition, game_of
 from kabal_engine.notation import UNKNOWN
 
 
@@ -40,9 +40,17 @@ def solve(
     if not isinstance(memory, int):
         raise KabalError(f"The memory must be a whole number of megabytes, not {memory!r}.")
     game.brain()  # loaded before the clock starts
-    found = verdicts.verdict(position, Budget(seconds, memory * MEGABYTE), shorten=shorten)
-    is_assumed, has_unknown = bool(position.assumed), UNKNOWN in str(game.to_json(position))
-    text = verdict_text(found, has_unknown=has_unknown, is_assumed=is_assumed)
+    return verdict_of(position, Budget(seconds, memory * MEGABYTE), shorten=shorten)
+
+
+def has_unknown(position: AnyPosition) -> bool:
+    return UNKNOWN in str(game_of(position).to_json(position))
+
+
+def verdict_of(position: AnyPosition, budget: Budget, *, shorten: bool = True) -> Verdict:
+    game, is_assumed = game_of(position), bool(position.assumed)
+    found = verdicts.verdict(position, budget, shorten=shorten)
+    text = verdict_text(found, has_unknown=has_unknown(position), is_assumed=is_assumed)
     if found.outcome is Outcome.UNWINNABLE and is_assumed:
         # "Unwinnable" always means a proof.
         return Verdict(Outcome.DEPENDS.value, text, False, winnable_share=0.0, margin=0.0)

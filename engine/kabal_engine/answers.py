@@ -12,6 +12,7 @@ Line = tuple[Any, ...]  # moves of one game
 class Reason(Enum):
     WON = auto()
     TURN_UP = auto()
+    SHOW_WASTE = auto()
     STUCK = auto()
     LOST = auto()
     WINS = auto()

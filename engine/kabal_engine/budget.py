@@ -3,11 +3,16 @@
 import math
 import time
 from dataclasses import dataclass, field, replace
+from threading import Event
 
 from kabal_engine.errors import KabalError
 
 MEGABYTE = 10**6
 LEAST_MEMORY, USUAL_MEMORY = 10 * MEGABYTE, 1000 * MEGABYTE
+
+
+class CalledOff(Exception):
+    """Nobody wants the answer any more."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,7 @@ class Budget:
     memory: int = USUAL_MEMORY  # bytes, for the states that were met
     threads: int = 2
     start: float = field(default_factory=time.perf_counter)
+    called_off: Event | None = None  # once this is set, the search ends with CalledOff
 
     def __post_init__(self) -> None:
         if not isinstance(self.seconds, int | float) or not 0 <= self.seconds < math.inf:
@@ -25,6 +31,8 @@ class Budget:
 
     @property
     def left(self) -> float:
+        if self.called_off and self.called_off.is_set():
+            raise CalledOff
         return self.start + self.seconds - time.perf_counter()
 
     @property

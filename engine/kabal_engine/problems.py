@@ -17,6 +17,14 @@ class Trouble(StrEnum):
     CARD_COUNT = "card_count"
     GAP_UNDER = "gap_under"
     UNPAIRED = "unpaired"
+    # The play
+    ILLEGAL_IN_COLUMN = "illegal_in_column"
+    ILLEGAL_ON_FOUNDATION = "illegal_on_foundation"
+    NOT_A_KING = "not_a_king"
+    NOT_A_PAIR = "not_a_pair"
+    OTHER_RULE = "other_rule"
+    UNEXPLAINED = "unexplained"
+    COLUMN_RAN_OUT = "column_ran_out"
     # The picture
     NO_CARDS = "no_cards"
     NO_TABLE = "no_table"
@@ -26,6 +34,7 @@ class Trouble(StrEnum):
     TOO_BLURRED = "too_blurred"
     TOO_FAR = "too_far"
     CUT_OFF = "cut_off"
+    PYRAMID_CUT_OFF = "pyramid_cut_off"
     STRAY_CARD = "stray_card"
     JOKER = "joker"
     # Doubts
@@ -34,6 +43,25 @@ class Trouble(StrEnum):
     WHICH_PILE = "which_pile"
     WHICH_COLUMNS = "which_columns"
     WHICH_UNCOVERED = "which_uncovered"
+    UNREAD_IN_ROW = "unread_in_row"
+    WHICH_ORDER = "which_order"
+    # News of a followed game
+    NEW_GAME = "new_game"
+    JOINED = "joined"
+    RESUMED = "resumed"
+    TAKEN_BACK = "taken_back"
+    ADOPTED = "adopted"
+    RULES_CHANGED = "rules_changed"
+    KNOWN_DEAL = "known_deal"
+    DEALT_OTHERWISE = "dealt_otherwise"
+    OTHER_DECK = "other_deck"
+    KNOWN_STOCK = "known_stock"
+    REVERSED_THREES = "reversed_threes"
+    CERTAIN_WIN = "certain_win"
+    WON = "won"
+    STOPPED = "stopped"
+    DAMAGED_SAVE = "damaged_save"
+    NOT_SAVED = "not_saved"
 
 
 @dataclass(frozen=True)
@@ -42,6 +70,7 @@ class Problem:
     cards: tuple[Card, ...] = ()
     column: int | None = None  # from 1
     count: int | None = None
+    rules: tuple[tuple[str, object], ...] = ()  # house rules by name, with their values
 
 
 class BrokenRules(KabalError):

@@ -3,7 +3,7 @@
 import cv2
 
 from kabal.cli.answers import SAMPLE
-from kabal_engine.klondike.moves import Shift, column_of, legal_moves, play
+from kabal_engine.klondike.moves import Move, Shift, column_of, legal_moves, play
 from kabal_engine.klondike.position import Position, Rules, deal
 from training.render.games import Shot
 from training.render.layouts import Habits
@@ -12,8 +12,8 @@ DEAL, MOVES = 2, 19
 SHOT = Shot(seed=2, size=(1600, 1100), habits=Habits(untidiness=0.02), turn=-2, tilt=12)
 
 
-def casually_played(position: Position, moves: int) -> Position:
-    """By the first useful move each time, so that pictures do not change when the hints do."""
+def casual_move(position: Position) -> Move | None:
+    """The first useful move, so that pictures do not change when the hints do."""
 
     def is_useful(move: object) -> bool:
         if not isinstance(move, Shift) or not move.column:
@@ -22,8 +22,12 @@ def casually_played(position: Position, moves: int) -> Position:
         column = position.columns[source - 1] if source else None
         return not column or (column.up[0] == move.card and bool(column.down))
 
+    return next(filter(is_useful, legal_moves(position)), None)
+
+
+def casually_played(position: Position, moves: int) -> Position:
     for _ in range(moves):
-        if move := next(filter(is_useful, legal_moves(position)), None):
+        if move := casual_move(position):
             position = play(position, move)
     return position
 

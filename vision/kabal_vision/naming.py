@@ -23,6 +23,7 @@ class NamedCard:
     confidence: float
     others: tuple[Card, ...]  # what else it may be, the likeliest first
     face: Face
+    chances: Array  # of each card in DECK, given the other cards
 
 
 def joint_chances(looks: Array) -> Array:
@@ -49,7 +50,8 @@ def name_faces(faces: list[Face], prior: Array | None = None) -> list[NamedCard]
         likeliest = [c for c in np.argsort(-chances[n])[:4].tolist() if c != best]
         others = [c for c in likeliest if chances[n, c] > LEAST_LIKELY_ANSWER][:3]
         confidence = float(chances[n, best]) * faces[n].real
-        named[n] = NamedCard(DECK[best], confidence, tuple(DECK[c] for c in others), faces[n])
+        also = tuple(DECK[c] for c in others)
+        named[n] = NamedCard(DECK[best], confidence, also, faces[n], chances[n])
     return [named[n] for n in range(len(faces))]
 
 

@@ -18,6 +18,7 @@ OVERLAP_ALONG = 0.8  # of a card's length
 BACK_REACH = np.array([0.4, 0.85])  # across and along, from one card of a fan to the next
 SAME_CARD = 0.3
 LEVEL = 0.9
+CLEARLY_UNCOVERED = 0.35  # the lead in openness over the next card of the pile
 MISSED_FACES, MISSED_BACKS = 1.6, 2.6  # the longest gaps that they leave in a column
 
 
@@ -71,6 +72,13 @@ class Pile:
         uncovered, spot = max(faces, key=lambda face: face[0].face.openness)
         faces.sort(key=lambda face: (face[0] is uncovered, -np.hypot(*(face[1] - spot))))
         return [named for named, _ in faces]
+
+    @property
+    def rivals(self) -> list[NamedCard]:
+        """The buried cards of a heap that might be its uncovered one instead."""
+        *buried, uncovered = self.buried_first
+        lead = uncovered.face.openness - CLEARLY_UNCOVERED
+        return [named for named in buried if named.face.openness > lead]
 
     @cached_property
     def run(self) -> list[NamedCard]:
@@ -140,15 +148,18 @@ def _whole_backs(backs: list[Lying], faces: list[Lying], overlap: Array) -> list
     return list(dict.fromkeys(back for pair in pairs for back in pair))
 
 
-def _clusters(lying: list[Lying], reach: Array) -> list[list[Lying]]:
-    if not lying:
-        return []
-    spots = np.array([member.at for member in lying])
+def linked(spots: Array, reach: Array) -> list[list[int]]:
+    """The spots in groups, each within `reach` of another in its group."""
     touching = np.all(abs(spots[:, None] - spots) < reach, axis=2)
-    label = np.arange(len(lying))
-    while np.any((lowest := np.where(touching, label, len(lying)).min(axis=1)) != label):
+    label = np.arange(len(spots))
+    while np.any((lowest := np.where(touching, label, len(spots)).min(axis=1)) != label):
         label = lowest
-    return [[lying[n] for n in np.flatnonzero(label == one)] for one in np.unique(label)]
+    return [np.flatnonzero(label == one).tolist() for one in np.unique(label)]
+
+
+def _clusters(lying: list[Lying], reach: Array) -> list[list[Lying]]:
+    groups = linked(np.array([member.at for member in lying]), reach) if lying else []
+    return [[lying[n] for n in group] for group in groups]
 
 
 def _grow(groups: list[list[Lying]], backs: list[Lying]) -> list[Lying]:

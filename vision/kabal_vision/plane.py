@@ -1,6 +1,7 @@
 """The table seen from straight above, worked out from the shapes of the cards on it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,7 +24,21 @@ class Plane:
         return _mapped(self.matrix, pixels)
 
     def to_picture(self, points: Array) -> Array:
-        return _mapped(np.linalg.inv(self.matrix), points)
+        return _mapped(self._inverse, points)
+
+    @cached_property
+    def _inverse(self) -> Array:
+        return np.linalg.inv(self.matrix)
+
+    @property
+    def facing(self) -> float:
+        """0 when the picture's top is the far side of the table, and 1 when its bottom is."""
+        away = self.direction(self.to_picture(np.zeros(2)), np.array([0.0, -1.0]))
+        return float(1 + away[1]) / 2
+
+    def from_player(self) -> "Plane":
+        """The way round that has the player nearer the bottom of the picture."""
+        return self if self.facing <= 0.5 else self.turned_round()
 
     def direction(self, at: Array, vector: Array) -> Array:
         """The way that `vector`, drawn from `at` in the picture, points on the table."""
@@ -33,6 +48,10 @@ class Plane:
 
     def turned_round(self) -> "Plane":
         return Plane(np.diag([-1, -1, 1]) @ self.matrix, self.card_length)
+
+
+def in_frame(pixels: Array, size: tuple[int, int]) -> bool:
+    return bool(np.all((pixels >= 0) & (pixels <= size)))
 
 
 def _mapped(matrix: Array, points: Array) -> Array:

@@ -10,6 +10,8 @@ STILL_SECONDS = 0.4
 THUMBNAIL = 480  # pixels along the longer side, at which one card differs plainly from another
 CHANGE = 22  # grey levels
 LEAST_CHANGED_PIXELS = 5
+LEAST_SWAY, GREATEST_SWAY = 0.3, 14  # pixels of the thumbnail, for a camera held in the hand
+FEWEST_CORNERS, MOST_CORNERS = 8, 60
 WHOLE_FRAME = np.array([(0.0, 0.0), (1.0, 1.0)])
 
 
@@ -27,6 +29,30 @@ def _differs(before: Array, now: Array) -> bool:
     lighter = cv2.subtract(now, cv2.dilate(before, near))
     darker = cv2.subtract(cv2.erode(before, near), now)
     return bool(np.count_nonzero(cv2.max(lighter, darker) > CHANGE) >= LEAST_CHANGED_PIXELS)
+
+
+def _steadied(before: Array, now: Array) -> Array | None:
+    """`now` as it would be had the camera not swayed, or None if it did more than that."""
+    corners = cv2.goodFeaturesToTrack(before, MOST_CORNERS, 0.05, 12)
+    if corners is None or len(corners) < FEWEST_CORNERS:
+        return None
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(before, now, corners, corners.copy())
+    corners, moved = corners[found == 1], moved[found == 1]
+    if len(corners) < FEWEST_CORNERS:
+        return None
+    shift = np.median(np.hypot(*(moved - corners).T))
+    sway, _ = cv2.estimateAffine2D(corners, moved, method=cv2.LMEDS)
+    if sway is None or not LEAST_SWAY < shift < GREATEST_SWAY:
+        return None
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(now, sway, now.shape[::-1], before.copy(), flags, cv2.BORDER_TRANSPARENT)
+
+
+def _has_moved(before: Array, now: Array) -> bool:
+    if not _differs(before, now):
+        return False
+    steady = _steadied(before, now)
+    return steady is None or _differs(before, steady)
 
 
 class Settler:
@@ -51,7 +77,7 @@ class Settler:
         (left, top), (right, bottom) = (self._watched * now.shape[::-1]).astype(int)
         area = np.s_[top : bottom + 1, left : right + 1]
         before = self._resting
-        if before is None or before.shape != now.shape or _differs(before[area], now[area]):
+        if before is None or before.shape != now.shape or _has_moved(before[area], now[area]):
             self._resting, self._since, self._reported = now, seconds, False
         if self._reported or seconds - self._since < STILL_SECONDS - 1e-6:
             return False

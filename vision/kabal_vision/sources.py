@@ -17,6 +17,7 @@ from kabal_engine.errors import KabalError
 from kabal_vision.cameras import busy_message, open_camera
 from kabal_vision.marks import Array
 from kabal_vision.pictures import SUFFIXES, load_picture
+from kabal_vision.recordings import recorded_seconds
 
 PATIENCE = 5.0  # seconds without a frame before a camera or stream counts as gone
 USUAL_RATE = 30.0
@@ -27,19 +28,30 @@ class Frame:
     number: int
     picture: Array | KabalError  # a still that cannot be read does not end the others
     seconds: float | None = None  # None for a still
+    is_settled: bool = False  # known to be worth a look, as in a recording
 
 
 Frames = Generator[Frame, None, None]
 
 
+def _is_camera(source: object) -> bool:
+    return isinstance(source, int) or bool(
+        isinstance(source, str) and re.fullmatch("[0-9]{1,3}", source)
+    )
+
+
+def is_live(source: object) -> bool:
+    return _is_camera(source) or (isinstance(source, str) and "://" in source)
+
+
 def frames(source: int | str | os.PathLike[str]) -> Frames:
-    if isinstance(source, int) or (isinstance(source, str) and re.fullmatch("[0-9]{1,3}", source)):
-        number = int(source)
+    if _is_camera(source):
+        number = int(str(source))
         gone = f"Camera {number} stopped sending pictures. Check that it is still plugged in."
         return _newest(open_camera(number), busy_message(number), gone)
-    if isinstance(source, str) and "://" in source:
-        return _stream(source)
-    path = Path(source)
+    if is_live(source):
+        return _stream(str(source))
+    path = Path(source)  # type: ignore[arg-type]
     if path.is_dir():
         return _stills(_pictures_in(path))
     if not path.is_file():
@@ -64,7 +76,7 @@ def _pictures_in(folder: Path) -> list[Path]:
 def _stills(files: list[Path]) -> Frames:
     for number, file in enumerate(files):
         try:
-            yield Frame(number, load_picture(file))
+            yield Frame(number, load_picture(file), recorded_seconds(file), is_settled=True)
         except KabalError as error:
             yield Frame(number, error)
 

@@ -6,12 +6,14 @@ import sys
 import click
 
 from kabal.cli.answers import demo, hint, read, show, solve
-from kabal.cli.cameras import cameras, watch
+from kabal.cli.cameras import cameras
 from kabal.cli.deals import deal, survey
+from kabal.cli.games import games, review
+from kabal.cli.watch import watch
 
 
 @click.group(
-    commands=[demo, read, show, hint, solve, watch, cameras, deal, survey],
+    commands=[demo, read, show, hint, solve, watch, games, review, cameras, deal, survey],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -12,8 +12,11 @@ from kabal import hints, verdicts
 from kabal.cli import json_lines, options, terminal
 from kabal.cli.inputs import Input, Photo, inputs, open_photo
 from kabal.cli.options import Flags
+from kabal.decks import deals_of, deck_verdict
 from kabal.positions import checked
-from kabal.reading import note
+from kabal.reading import SPREAD, note
+from kabal_engine.budget import MEGABYTE
+from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import to_json, to_text
 from kabal_engine.games import AnyPosition, AnyTable, game_of
@@ -133,12 +136,18 @@ def _present(photo: Photo, flags: Flags, hint: hints.Hint | None = None) -> None
         terminal.draw_reading(photo.reading)
         terminal.say_how_to_answer(photo.reading)
         if hint:
-            terminal.say_hint(hint, photo.reading)
+            terminal.say_hint(hint, is_sure=photo.reading.sure)
     if flags["picture"]:
         from kabal.overlay import annotated, caption
         from kabal_vision.pictures import save_picture
 
-        drawn = annotated(photo.picture, photo.sight, hint, caption(photo.reading, hint))
+        drawn = annotated(
+            photo.picture,
+            photo.sight,
+            hint,
+            caption(hint, photo.reading.problems + photo.reading.doubts)
+            or f"{len(photo.reading.cards)} cards read.",
+        )
         save_picture(drawn, flags["picture"])
 
 
@@ -155,6 +164,8 @@ def _show(subject: Photo | AnyTable, flags: Flags) -> Json:
         return {}
     if isinstance(subject, Photo):
         line = _read(subject, flags)
+        table = subject.reading._table
+        line["position"] = table and to_json(table)
         return {key: line[key] for key in ("position", "doubts", "problems", "sure")}
     problems = [note(problem) for problem in game_of(subject).broken_rules(subject)]
     if not flags["as_json"]:
@@ -187,12 +198,14 @@ def _hint(subject: Photo | AnyTable, flags: Flags) -> Json:
         _present(subject, flags, hint)
     elif not flags["as_json"]:
         terminal.draw_table(subject)
-        terminal.say_hint(hint, None)
+        terminal.say_hint(hint)
     return asdict(hint) | _about_photo(subject)
 
 
 def _solve(subject: Photo | AnyTable, flags: Flags) -> Json:
     position = _position(subject, flags)
+    if isinstance(subject, Photo) and any(position.stock) and subject.reading.order:
+        return _solve_spread(subject, position, subject.reading.order, flags)
     verdict = verdicts.solve(
         position, flags["seconds"], shorten=flags["shorten"], memory=flags["memory"]
     )
@@ -203,3 +216,19 @@ def _solve(subject: Photo | AnyTable, flags: Flags) -> Json:
     if not flags["as_json"]:
         terminal.say_verdict(verdict)
     return vars(verdict) | {"assumed": position.assumed} | _about_photo(subject)
+
+
+def _solve_spread(photo: Photo, position: AnyPosition, order: Sequence[Card], flags: Flags) -> Json:
+    """The line's own verdict is that of the first game."""
+    is_dealt = photo.reading.layout != SPREAD
+    rules, memory = options.house_rules(flags), flags["memory"] * MEGABYTE
+    deals = [position] if is_dealt else deals_of(order, rules, position.assumed)
+    _present(photo, flags)
+    games = []
+    for deal in deals:
+        games.append(deck_verdict(deal, order, flags["seconds"], memory))
+        if not flags["as_json"]:
+            terminal.say_deck_verdict(games[-1], is_dealt=is_dealt)
+            terminal.say_steps(games[-1].verdict.steps * (len(deals) == 1))
+    spread = {"order": list(map(str, order)), "games": list(map(json_lines.deck_verdict, games))}
+    return vars(games[0].verdict) | {"assumed": position.assumed} | _about_photo(photo) | spread

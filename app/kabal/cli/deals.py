@@ -13,6 +13,7 @@ import click
 
 from kabal.cli import json_lines, options, terminal
 from kabal.cli.options import Flags
+from kabal.wording.decks import HOW_TO_DEAL
 from kabal.wording.phrases import card_name, rules_text, sentence
 from kabal_engine.answers import Outcome, Tally
 from kabal_engine.budget import MEGABYTE, Budget
@@ -22,10 +23,6 @@ from kabal_engine.games import game_of
 from kabal_engine.notation import Json
 
 RANDOM_DEALS = 1_000_000
-HOW_TO_DEAL = {
-    "klondike": "Deal row by row, left to right, starting each row one column further on.",
-    "pyramid": "Deal from the tip, row by row, left to right.",
-}
 
 
 @click.command()

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import cv2
 
+from kabal.companion import Update
 from kabal.hints import Hint
 from kabal.overlay import annotated, caption
-from kabal.reading import Reading
+from kabal.reading import Note
 from kabal_engine.errors import KabalError
 from kabal_vision.marks import Array
 from kabal_vision.pictures import save_picture
@@ -22,7 +23,8 @@ WINDOW_SIZE = 1120, 700
 class Display:
     def __init__(self, window: bool, file: Path | None) -> None:
         self._window, self._file = window, file
-        self._caption, self._is_saved = "Looking for the table", True
+        self._is_saved = True
+        self._notes: tuple[Note, ...] = ()
         self._hint: Hint | None = None
         # With no screen, OpenCV's toolkit ends the whole process, so ask first.
         if window and sys.platform == "linux" and not os.environ.get("DISPLAY"):
@@ -36,18 +38,23 @@ class Display:
                 ) from None
             cv2.resizeWindow(TITLE, *WINDOW_SIZE)
 
-    def tell(self, reading: Reading, hint: Hint | None) -> None:
-        self._caption, self._is_saved = caption(reading, hint), False
-        self._hint = hint
+    def hear(self, update: Update) -> None:
+        self._hint = None if update.position else self._hint
+        self._notes = update.problems + update.news + update.doubts
+        self._is_saved = False
+
+    def advise(self, hint: Hint) -> None:
+        self._hint, self._is_saved = hint, False
 
     def show(self, picture: Array, sight: Sight | None) -> bool:
         """False once the player has closed the window."""
+        text = caption(self._hint, self._notes) or "Watching the table"
         if self._file and not self._is_saved:
-            save_picture(annotated(picture, sight, self._hint, self._caption), self._file)
+            save_picture(annotated(picture, sight, self._hint, text), self._file)
             self._is_saved = True
         if not self._window:
             return True
-        cv2.imshow(TITLE, annotated(picture, sight, self._hint, self._caption))
+        cv2.imshow(TITLE, annotated(picture, sight, self._hint, text))
         if cv2.waitKey(1) in CLOSING_KEYS:
             return False
         try:

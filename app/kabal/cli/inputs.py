@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from kabal import positions
 from kabal.cli.options import Flags, chosen_rules, house_rules
-from kabal.reading import Reading, picture_of, readable_rules, reading_of, see
+from kabal.reading import Reading, picture_of, reading_of, see
 from kabal_engine.errors import KabalError
 from kabal_engine.games import AnyTable, game_of
-from kabal_engine.klondike.observation import Told
+from kabal_engine.observing import Told
 
 if TYPE_CHECKING:
     from kabal_vision.marks import Array
@@ -33,8 +33,8 @@ Input = tuple[str, Callable[[], Photo | AnyTable]]
 
 
 def open_photo(name: str, flags: Flags) -> Photo:
-    rules, told, picture = readable_rules(chosen_rules(flags)), _told(flags), picture_of(name)
-    sight = see(picture, told)
+    rules, told, picture = house_rules(flags), _told(flags), picture_of(name)
+    sight = see(picture, rules, told)
     return Photo(picture, sight, reading_of(sight, rules, told))
 
 

@@ -1,12 +1,15 @@
 """Speaks to a program: one JSON object per line."""
 
 import json
+from dataclasses import asdict
 
 import click
 
-from kabal.reading import Note, Reading
+from kabal.decks import DeckVerdict
+from kabal.reading import SPREAD, Note, Reading
 from kabal_engine.formats import to_json
-from kabal_engine.notation import Json
+from kabal_engine.games import game_of
+from kabal_engine.notation import Json, names
 
 
 def write(line: Json) -> None:
@@ -32,5 +35,18 @@ def reading(reading: Reading) -> Json:
         {"card": str(seen.card), "confidence": seen.confidence, "at": seen.at}
         for seen in reading.cards
     ]
-    position = to_json(reading._table) if reading._table else None
-    return {"layout": reading.layout, "cards": cards, "position": position} | notes(reading)
+    position = to_json(reading._table) if reading._table and reading.layout != SPREAD else None
+    line = {"layout": reading.layout, "cards": cards, "position": position}
+    order = {"order": names(reading.order)} if reading.order else {}
+    return line | order | notes(reading)
+
+
+def deck_verdict(found: DeckVerdict) -> Json:
+    rescue = found.rescue
+    change = rescue and {
+        "cut": rescue.cut,
+        "swap": names(rescue.swap),
+        "order": names(rescue.order),
+    }
+    game = {"game": game_of(found.position).name, "rules": asdict(found.position.rules)}
+    return game | vars(found.verdict) | {"change": change, "advice": found.advice}

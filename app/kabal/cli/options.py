@@ -97,7 +97,7 @@ rules = _together(
         "--game",
         callback=_parsed(lambda text: game_named(text).name),
         metavar="|".join(GAMES),
-        help="The game.  [default: what the input says, or klondike]",
+        help="The game.  [default: what the input shows, or klondike]",
     ),
     click.option(
         "--draw", type=click.Choice([1, 3]), help="Klondike: cards turned at a time.  [default: 1]"

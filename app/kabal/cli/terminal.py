@@ -9,13 +9,17 @@ from itertools import zip_longest
 
 import click
 
+from kabal.cli import json_lines
+from kabal.decks import DeckVerdict
 from kabal.hints import Hint
-from kabal.reading import Reading
+from kabal.reading import SPREAD, Note, Reading
 from kabal.verdicts import Verdict
-from kabal.wording.phrases import estimate, rules_text
+from kabal.wording.decks import HOW_TO_DEAL, gathering_text
+from kabal.wording.phrases import estimate, rules_text, sentence
 from kabal.wording.problems import assumption_texts
-from kabal_engine.cards import RANKS, Card
-from kabal_engine.games import AnyTable
+from kabal_engine.cards import DECK, RANKS, Card
+from kabal_engine.errors import KabalError
+from kabal_engine.games import AnyTable, game_of
 from kabal_engine.klondike import position as klondike
 from kabal_engine.problems import Trouble
 from kabal_engine.pyramid import position as pyramid
@@ -102,18 +106,34 @@ def _draw_columns(table: klondike.Table) -> None:
 
 
 def draw_reading(reading: Reading) -> None:
-    if reading._table:
+    if reading._table and reading.layout != SPREAD:
         draw_table(reading._table)
-    elif reading.cards:
+    elif reading.cards and not reading.order:
         click.echo(f"Cards: {_cards(seen.card for seen in reading.cards)}")
-    say_notes(reading)
+    if reading.order:
+        draw_spread(reading.order)
+    say_notes(reading.problems, reading.doubts)
 
 
-def say_notes(reading: Reading) -> None:
-    for problem in reading.problems:
+def draw_spread(order: Sequence[Card]) -> None:
+    say(f"{len(order)} cards are spread, in this order:")
+    draw_deck(order)
+    if len(order) in (len(DECK), pyramid.DEALT_STOCK):
+        say(gathering_text(order))
+
+
+def say_notes(problems: Iterable[Note], doubts: Iterable[Note]) -> None:
+    for problem in problems:
         say(f"Problem: {problem.text}")
-    for doubt in reading.doubts:
+    for doubt in doubts:
         say(f"Question: {doubt.text}")
+
+
+def fail(error: KabalError, as_json: bool, **fields: object) -> None:
+    if as_json:
+        json_lines.write(fields | {"error": str(error)})
+    else:
+        say(f"Error: {error}", err=True)
 
 
 def say_how_to_answer(reading: Reading) -> None:
@@ -124,8 +144,8 @@ def say_how_to_answer(reading: Reading) -> None:
             return
 
 
-def say_hint(hint: Hint, reading: Reading | None) -> None:
-    doubt = ", if I read the table right" if reading and not reading.sure else ""
+def say_hint(hint: Hint, *, is_sure: bool = True) -> None:
+    doubt = "" if is_sure else ", if I read the table right"
     say(f"Hint{doubt}: {hint.text}", bold=True)
     if 0 < hint.win_chance < 1:
         say(f"Chance of winning by following the hints: {estimate(hint.win_chance)}, an estimate.")
@@ -135,5 +155,19 @@ def say_hint(hint: Hint, reading: Reading | None) -> None:
 
 def say_verdict(verdict: Verdict) -> None:
     say(f"Verdict: {verdict.text}", bold=True)
-    for number, step in enumerate(verdict.steps, 1):
+    say_steps(verdict.steps)
+
+
+def say_steps(steps: Iterable[str]) -> None:
+    for number, step in enumerate(steps, 1):
         say(f"{number:>3}. {step}")
+
+
+def say_deck_verdict(found: DeckVerdict, *, is_dealt: bool) -> None:
+    game, rules = game_of(found.position).name, rules_text(found.position.rules)
+    click.echo()
+    say(f"{sentence(game)} ({rules}): {found.verdict.text}", bold=True)
+    if found.advice:
+        say(found.advice)
+    if not is_dealt and (found.rescue or not found.advice):
+        say(f"{HOW_TO_DEAL[game]} The rest is the stock.")

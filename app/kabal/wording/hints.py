@@ -9,7 +9,7 @@ from kabal.wording.phrases import numbered, sentence
 from kabal.wording.verdicts import IF_RIGHT, obstacle_text
 from kabal_engine.answers import Advice, Reason
 from kabal_engine.games import AnyTable
-from kabal_engine.klondike.observation import ASSUMED_IN_HAND
+from kabal_engine.observing import ASSUMED_IN_HAND
 from kabal_engine.turns import Turn, is_remembered
 
 MOST_STEPS = 3  # in one sentence
@@ -18,6 +18,7 @@ GIVE_UP = " If a whole pass brings no move, the game has stopped."
 REASONS = {
     Reason.WON: "the game has come out",
     Reason.TURN_UP: "the next move depends on it",
+    Reason.SHOW_WASTE: "the next move depends on it",
     Reason.STUCK: "no move can help",
     Reason.LOST: "no way of playing wins from here",
     Reason.WINS: "it leads to a certain win",
@@ -49,9 +50,11 @@ def steps_text(table: AnyTable, moves: Sequence[Any]) -> str:
     return ", then ".join(steps[:MOST_STEPS]) + ", and so on" * (len(steps) > MOST_STEPS)
 
 
-def advice_text(table: AnyTable, advice: Advice) -> str:
+def advice_text(table: AnyTable, advice: Advice, *, is_followed: bool = False) -> str:
     if advice.reason is Reason.WON:
         action = "you have won"
+    elif advice.reason is Reason.SHOW_WASTE:
+        action = "let me see the uncovered card of the waste"
     elif advice.reason is Reason.FAN_OUT:
         action = f"fan out the run in {numbered('column', advice.turn_up)}"
     elif advice.turn_up:
@@ -63,6 +66,6 @@ def advice_text(table: AnyTable, advice: Advice) -> str:
         may_be_used_up = ASSUMED_IN_HAND in table.assumed and advice.moves[0] is Turn.DRAW
         if may_be_used_up and table.waste and table.rules.passes != table.pass_number:
             action += " (if it is used up, turn the waste over first)"
-    is_blind = table.rules.passes is None and not is_remembered(table)
+    is_blind = table.rules.passes is None and not (is_followed or is_remembered(table))
     warning = GIVE_UP * (is_blind and advice.reason is Reason.NEW_CARD)
     return f"{sentence(action)}: {reason_text(table, advice)}.{warning}"

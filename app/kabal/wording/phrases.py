@@ -47,12 +47,13 @@ def estimate(share: float) -> str:
     return f"about {share:.0%}"
 
 
-def rules_text(rules: Any, pass_number: int | None = None) -> str:
-    def phrase(name: str, value: Any) -> str:
-        if name != "passes":
-            return SWITCHES[name][value] if name in SWITCHES else f"{name} {value}"
-        if value and pass_number:
-            return f"pass {pass_number} of {value}"
-        return "one pass" if value == 1 else f"{value or 'unlimited'} passes"
+def rule_text(name: str, value: Any, pass_number: int | None = None) -> str:
+    if name != "passes":
+        return SWITCHES[name][value] if name in SWITCHES else f"{name} {value}"
+    if value and pass_number:
+        return f"pass {pass_number} of {value}"
+    return "one pass" if value == 1 else f"{value or 'unlimited'} passes"
 
-    return ", ".join(phrase(name, value) for name, value in asdict(rules).items())
+
+def rules_text(rules: Any, pass_number: int | None = None) -> str:
+    return ", ".join(rule_text(name, value, pass_number) for name, value in asdict(rules).items())

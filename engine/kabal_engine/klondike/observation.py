@@ -1,48 +1,20 @@
 """From what one picture shows to a whole table: the rules fix some of it, the rest is assumed."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from kabal_engine.cards import DECK, Card, Pile
-from kabal_engine.errors import KabalError
 from kabal_engine.klondike.position import COLUMNS, DEALT_STOCK, Column, Rules, Table
+from kabal_engine.observing import ASSUMED_DOWN, SeenTalon, Told, divided
 
-ASSUMED_PASS = "pass"
-ASSUMED_STOCK = "stock"  # how the stock and waste divide
-ASSUMED_IN_HAND = "stock_in_hand"  # that there is a stock at all, as none is in view
-ASSUMED_DOWN = "down:"  # followed by a column's number
-ASSUMED_READING = "reading"  # that the cards in doubt were read right
 GREATEST_MISCOUNT = 2
 
 
 @dataclass(frozen=True)
-class Observation:
+class Observation(SeenTalon):
     runs: tuple[Pile, ...]  # each column's face-up cards, the buried one first
     backs: tuple[int, ...]  # how many face-down cards can be told apart in each column
     foundations: tuple[Card, ...] = ()
-    waste: Pile = ()  # as much of it as shows
-    stock_in_view: bool = False
     estimated: frozenset[int] = frozenset()  # columns, from 0, whose backs were not all made out
-
-
-@dataclass(frozen=True)
-class Told:
-    """What the player says, which beats what was seen or assumed."""
-
-    down: Mapping[int, int] = field(default_factory=dict)  # face-down cards by column number
-    stock: int | None = None
-    pass_number: int | None = None
-    cards: Mapping[Card, Card] = field(default_factory=dict)  # from what was read to what it is
-
-    def __post_init__(self) -> None:
-        for column, count in self.down.items():
-            if column not in range(1, COLUMNS + 1) or count not in range(COLUMNS):
-                raise KabalError(
-                    f"Column {column} cannot have {count} face-down cards: "
-                    f"the columns are 1 to {COLUMNS}, and each hides 0 to {COLUMNS - 1}."
-                )
-        if self.stock is not None and self.stock not in range(DEALT_STOCK + 1):
-            raise KabalError(f"The stock holds 0 to {DEALT_STOCK} cards, not {self.stock}.")
 
 
 def complete(seen: Observation, rules: Rules, told: Told) -> Table:
@@ -52,30 +24,16 @@ def complete(seen: Observation, rules: Rules, told: Told) -> Table:
     downs, guessed = _face_down(
         seen, told, hidden - DEALT_STOCK, hidden - len(seen.waste) - least_stock
     )
-    assumed = [f"{ASSUMED_DOWN}{n + 1}" for n in guessed]
-
     unseen = max(hidden - sum(downs) - len(seen.waste), 0)
-    if told.stock is None:
-        # The fewest turns that explain the waste.
-        buried = min(-len(seen.waste) % rules.draw, max(unseen - least_stock, 0))
-        assumed += [ASSUMED_STOCK] * bool(seen.waste and unseen > least_stock)
-        assumed += [ASSUMED_IN_HAND] * (unseen > buried and not seen.stock_in_view)
-    elif told.stock > unseen or (told.stock < unseen and not seen.waste):
-        raise KabalError(
-            f"The stock cannot hold {told.stock}: the table leaves {unseen} cards unseen."
-        )
-    else:
-        buried = unseen - told.stock
-    if told.pass_number is None and (rules.passes or 1) > 1:
-        assumed.append(ASSUMED_PASS)
+    stock, waste, assumed = divided(seen, unseen, rules.draw, rules.passes, told)
     return Table(
         columns=tuple(Column((None,) * n, run) for n, run in zip(downs, seen.runs, strict=True)),
         foundations=seen.foundations,
-        stock=(None,) * (unseen - buried),
-        waste=(None,) * buried + seen.waste,
+        stock=stock,
+        waste=waste,
         rules=rules,
         pass_number=1 if told.pass_number is None else told.pass_number,
-        assumed=tuple(assumed),
+        assumed=(*(f"{ASSUMED_DOWN}{n + 1}" for n in guessed), *assumed),
         is_one_look=True,
     )
 

@@ -137,6 +137,17 @@ def laid_out(deck: list[Card], rules: Rules) -> Table:
     return Table(columns, stock=tuple(cards), rules=rules)
 
 
+def other_layings(deck: list[Card], rules: Rules) -> list[Table]:
+    """Pile by pile, from the left and from the right."""
+    tables = []
+    for sizes in (range(1, COLUMNS + 1), range(COLUMNS, 0, -1)):
+        cards = iter(deck)
+        piles = sorted(([next(cards) for _ in range(size)] for size in sizes), key=len)
+        columns = tuple(Column(tuple(pile[:-1]), (pile[-1],)) for pile in piles)
+        tables.append(Table(columns, stock=tuple(cards), rules=rules))
+    return tables
+
+
 def deal(number: int, rules: Rules) -> Position:
     """A numbered deal with every card known."""
     return Position.of(laid_out(shuffled(number), rules))

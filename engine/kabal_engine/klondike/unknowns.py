@@ -24,7 +24,7 @@ def arrangement(table: Table, shuffler: random.Random | None = None) -> Table:
     rest = unknown_cards(named) if named is not table else cards
     if shuffler:
         shuffler.shuffle(rest)
-    return _filled(named, rest)
+    return filled(named, rest)
 
 
 def every_run(table: Table) -> Iterator[Table]:
@@ -37,13 +37,13 @@ def every_arrangement(table: Table, most: int) -> list[Table] | None:
     cards = unknown_cards(table)
     if math.factorial(len(cards)) > most:
         return None
-    tables = [_filled(table, order) for order in permutations(cards)]
+    tables = [filled(table, order) for order in permutations(cards)]
     if any(None in column.up for column in table.columns):
         return [one for one in tables if not broken_rules(one)]
     return tables
 
 
-def _filled(table: Table, cards: Sequence[Card]) -> Table:
+def filled(table: Table, cards: Sequence[Card]) -> Table:
     """As a plain Table, since checking every sample would cost more than solving it."""
     supply = iter(cards)
     columns = [Column(filled_in(c.down, supply), filled_in(c.up, supply)) for c in table.columns]

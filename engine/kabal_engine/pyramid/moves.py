@@ -67,6 +67,11 @@ def play(table: AnyTable, move: Move) -> AnyTable:
         return replace(table, stock=table.waste, waste=(), pass_number=table.pass_number + 1)
     if not isinstance(move, Removal):
         return replace(table, stock=table.stock[1:], waste=table.waste + table.stock[:1])
+    return removed(table, move)
+
+
+def removed(table: AnyTable, move: Removal) -> AnyTable:
+    """`play` for a removal, with no question of whether it is legal."""
     return replace(
         table,
         rows=tuple(tuple(None if c in move.cards else c for c in row) for row in table.rows),

@@ -125,6 +125,12 @@ def laid_out(cards: list[Card], rules: Rules) -> Table:
     return Table(rows, tuple(supply), rules=rules)
 
 
+def other_layings(cards: list[Card], rules: Rules) -> list[Table]:
+    """Each row from the right."""
+    table = laid_out(cards, rules)
+    return [replace(table, rows=tuple(row[::-1] for row in table.rows))]
+
+
 def deal(number: int, rules: Rules) -> Position:
     """A numbered deal with every card known."""
     return Position.of(laid_out(shuffled(number), rules))

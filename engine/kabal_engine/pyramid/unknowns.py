@@ -44,7 +44,7 @@ def unknown_cards(table: Table, shuffler: random.Random) -> list[Card]:
 
 def arrangement(table: Table, shuffler: random.Random | None = None) -> Table:
     """One way for the unknown cards to lie: always the same one, unless there is a `shuffler`."""
-    return _filled(table, unknown_cards(table, shuffler or random.Random(0)))
+    return filled(table, unknown_cards(table, shuffler or random.Random(0)))
 
 
 def every_arrangement(table: Table, most: int) -> list[Table] | None:
@@ -52,11 +52,11 @@ def every_arrangement(table: Table, most: int) -> list[Table] | None:
     cards, count = unnamed_cards(table), unknown_count(table)
     if math.perm(len(cards), count) > most:
         return None
-    tables = (_filled(table, order) for order in permutations(cards, count))
+    tables = (filled(table, order) for order in permutations(cards, count))
     return [one for one in tables if len(cards) == count or not broken_rules(one)]
 
 
-def _filled(table: Table, cards: Sequence[Card]) -> Table:
+def filled(table: Table, cards: Sequence[Card]) -> Table:
     supply = iter(cards)
     waste, stock = filled_in(table.waste, supply), filled_in(table.stock, supply)
     return replace(Table(**vars(table)), waste=waste, stock=stock)

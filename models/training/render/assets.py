@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from training.render.lettering import BUILT_IN_FONT, letter
-from training.render.paint import Array, trimmed
+from training.render.paint import Array, T, trimmed
 
 SOURCES = Path(__file__).parent.parent / "sources.tsv"
 DECK_FOLDER = Path("/usr/share/aisleriot/cards")
@@ -17,6 +17,7 @@ DECKS = (
     *("dondorf", "gnomangelo_bitmap", "guyenne-classic", "lattmann", "neoclassical", "orell"),
     *("paris", "plastic", "rheinland", "slavic_costumes", "tarocco", "tigullio"),
 )
+HELD_OUT = 7  # one in this many font families and decks is kept from training, to measure with
 CELL_WIDTH, CELL_HEIGHT = 200, 300
 # Scripts, symbols and ornaments, whose digits and capitals are on no playing card.
 UNSUITED_FONTS = (
@@ -40,6 +41,17 @@ class Assets:
 
     font_families: tuple[tuple[str, ...], ...] = ((BUILT_IN_FONT,),)
     art: tuple[DeckArt, ...] = ()
+
+    def split(self) -> tuple["Assets", "Assets"]:
+        """What is trained on, and what is held out."""
+
+        def part(*, held: bool) -> Assets:
+            def of(things: tuple[T, ...]) -> tuple[T, ...]:
+                return tuple(t for n, t in enumerate(things, 1) if (n % HELD_OUT == 0) == held)
+
+            return Assets(of(self.font_families), of(self.art))
+
+        return part(held=False), part(held=True)
 
 
 def debian_packages() -> list[str]:

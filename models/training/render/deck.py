@@ -37,7 +37,7 @@ class Deck:
         self.rng, self.assets = rng, assets
         self.width, self.height = width, round(width * rng.uniform(1.36, 1.62))
         self.paper = colour(rng.uniform(228, 250) - rng.uniform(0, 1, 3) * (14, 6, 4))
-        self.black = colour(rng.uniform(8, 55) + rng.normal(0, 4, 3))
+        self.black = colour(rng.uniform(8, 75) + rng.normal(0, 4, 3))
         red = rng.uniform((15, 10, 150), (75, 70, 240))
         if rng.random() < 0.25:  # as cheap cameras see it: orange, magenta or washed out
             red += pick(rng, [(0, 55, 20), (75, 0, 0), (90, 70, 20)]) * rng.uniform(0.5, 1.3, 3)
@@ -48,7 +48,8 @@ class Deck:
         # Continental: a thin frame runs outside the index, and a court's big pip stands beside it.
         self.continental = not self.jumbo and rng.random() < 0.35
         self.four_indices = rng.random() < (0.2 if self.jumbo else 0.5)
-        self._design_index(letters or (ENGLISH if rng.random() < 0.5 else pick(rng, NORDIC)))
+        english = rng.random() < (0.25 if self.continental else 0.55)
+        self._design_index(letters or (ENGLISH if english else pick(rng, NORDIC)))
         self._design_pips()
         self._design_panel()
         self._drawn = {BACK: card_back(rng, assets, width, self.height, self.paper)}
@@ -78,13 +79,13 @@ class Deck:
         shapes = pick(rng, self.assets.art).pips if self.art and rng.random() < 0.45 else None
         self.shapes = shapes or drawn_pips(rng)
         slim = rng.uniform(0.74, 1.02) * np.array([1.05, rng.uniform(0.8, 0.95), 1, 0.97])
-        small = min(self.glyph * rng.uniform(0.55, 0.95), 2 * self.index_x - 0.03 * width)
+        small = min(self.glyph * rng.uniform(0.5, 0.95), 2 * self.index_x - 0.03 * width)
         large = width * (rng.uniform(0.14, 0.19) if self.jumbo else rng.uniform(0.18, 0.31))
         self.small_pips, self.large_pips = (
             [resized(shape, size * s, size) for shape, s in zip(self.shapes, slim, strict=True)]
             for size in (small, large)
         )
-        step = self.glyph * rng.uniform(0.58, 0.8) + small / 2
+        step = self.glyph * rng.uniform(0.58, 0.95) + small / 2
         beside = rng.random() < 0.025
         self.small_offset = (step, 0.0) if beside else (0.0, step)
         clear = self.index_end + large * slim[0] / 2 + width * rng.uniform(-0.015, 0.05)
@@ -101,6 +102,7 @@ class Deck:
         self.frame = round(inset), round(max(self.pip_y - above, 0.05 * width))
         self.framed = rng.random() < 0.75 and not self.continental
         self.frame_colour = pick(rng, [self.black, self.black, self.red, (150.0, 90.0, 40.0)])
+        self.faintness, self.framed_pips = rng.uniform(0.15, 0.7), rng.random() < 0.15
         self.court_pip_twice = rng.random() < 0.3
         self.blank = filled(width, self.height, self.paper)
         if rng.random() < (0.6 if self.jumbo else 0.1):
@@ -129,6 +131,8 @@ class Deck:
         ink = np.maximum(ink, ink[::-1, ::-1])
         if rank == 1:
             self._print_ace(ink, suit)
+        if self.continental and rank <= 10 and self.framed_pips:
+            self._print_outer_frame(card)
         for across, along in PIP_PLACES.get(rank, []):
             pip = self.large_pips[suit]
             x = self.width / 2 + across * (self.width / 2 - self.pip_x)
@@ -147,13 +151,16 @@ class Deck:
         figure = resized(figure, area.shape[1], area.shape[0])
         area[:] = cv2.multiply(area, figure, scale=1 / 255)
 
+    def _print_outer_frame(self, card: Array) -> None:
+        edge = self.outer_frame
+        far = self.width - 1 - edge, self.height - 1 - edge
+        line = colour(self.paper + self.faintness * (np.array(self.frame_colour) - self.paper))
+        cv2.rectangle(card, (edge, edge), far, line, 1, cv2.LINE_AA)
+
     def _print_court(self, card: Array, ink: Array, figure: Array, suit: int) -> None:
         x, y = self.frame
         if self.continental:
-            edge = self.outer_frame
-            far = self.width - 1 - edge, self.height - 1 - edge
-            line = colour((np.array(self.frame_colour) + self.paper) / self.rng.uniform(2, 3))
-            cv2.rectangle(card, (edge, edge), far, line, 1, cv2.LINE_AA)
+            self._print_outer_frame(card)
         if self.framed:
             self._print_figure(card, figure, x, y)
             far = self.width - 1 - x, self.height - 1 - y

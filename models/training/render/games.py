@@ -1,21 +1,25 @@
 """Whole games as a camera over the table sees them, for the demo, the tests and the benchmarks."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
-from kabal_engine.cards import DECK, Pile
-from kabal_engine.klondike.position import Table
+from kabal_engine.cards import DECK, Card
+from kabal_engine.games import AnyTable
+from kabal_engine.pyramid import position as pyramid
 from training.render import layouts
 from training.render.assets import Assets
 from training.render.camera import View, photographed
 from training.render.deck import BACK, Deck
 from training.render.layouts import Habits, Placement
-from training.render.lettering import ENGLISH
-from training.render.paint import Array, Colour
+from training.render.lettering import ENGLISH, NORDIC
+from training.render.paint import Array, Colour, Rng, pick
 from training.render.scene import OVERSAMPLING, Scene, project
 from training.render.tables import any_table, grained
+
+Spot = tuple[float, float]
 
 WOOD = (70.0, 115.0, 165.0)
 ROOM_AROUND = 1.15  # in card widths, from the middle of the outermost cards to the frame
@@ -35,47 +39,116 @@ class Shot:
     damaged: bool = False
     assets: Assets = field(default_factory=Assets)
 
-    def of(self, table: Table, *, hand: bool = False) -> Array:
-        def faces(pile: Pile) -> list[int]:
-            return [DECK.index(card) for card in pile if card]
+    def of(self, table: AnyTable, *, hand: bool = False) -> Array:
+        return self.of_cards(self.placements(table), hand=hand, frame=self.corners(table))
 
-        placements = layouts.klondike(
-            np.random.default_rng([self.seed, 1]),
-            self.habits,
-            [[BACK] * len(column.down) + faces(column.up) for column in table.columns],
-            faces(table.foundations),
-            faces(table.waste),
-            len(table.stock),
+    def of_spread(self, order: Sequence[Card], beside: AnyTable | None = None) -> Array:
+        rng, placements = np.random.default_rng([self.seed, 2]), []
+        if beside:
+            placements = self.placements(replace(beside, stock=()))
+        below = max((placed.y for placed in placements), default=0) + 2
+        return self.of_cards(
+            placements + layouts.spread(rng, self.habits, _faces(order), -2, below)
         )
-        return self.of_cards(placements, hand=hand)
 
-    def of_cards(self, placements: list[Placement], *, hand: bool = False) -> Array:
-        rng, view = np.random.default_rng(self.seed), self._view(placements)
-        deck = Deck(rng, self.assets, round(view.card * OVERSAMPLING), self.letters)
-        if self.surface:
-            surface = grained(rng, *self.size, self.surface, (90, 4))
-        else:
-            surface = any_table(rng, self.assets, *self.size, view.card)
-        scene = Scene(rng, deck, view, surface)
+    def of_cards(
+        self, placements: list[Placement], *, hand: bool = False, frame: Sequence[Spot] = ()
+    ) -> Array:
+        rng = np.random.default_rng(self.seed)
+        view = self.view([*frame, *((placed.x, placed.y) for placed in placements)])
+        scene = Scene(rng, *self.set_up(rng, view))
         scene.lay(placements)
         if hand:
             scene.reach_in()
+        return self.developed(rng, scene)
+
+    def placements(self, table: AnyTable) -> list[Placement]:
+        rng, stock = np.random.default_rng([self.seed, 1]), len(table.stock)
+        talon = _faces(table.waste), 0 if self.habits.holds_stock else stock
+        if isinstance(table, pyramid.Table):
+            rows = [[DECK.index(card) if card else None for card in row] for row in table.rows]
+            return layouts.pyramid(rng, self.habits, rows, _faces(table.removed), *talon)
+        columns = [[BACK] * len(column.down) + _faces(column.up) for column in table.columns]
+        return layouts.klondike(rng, self.habits, columns, _faces(table.foundations), *talon)
+
+    def corners(self, table: AnyTable) -> list[Spot]:
+        """Of the room that the game needs, however few cards are left."""
+        if isinstance(table, pyramid.Table):
+            return [(-3.8, 0), (3.8, 6 * self.habits.row_step)]
+        return [(0, self.habits.row_offset), (6 * self.habits.pitch, 2)]
+
+    def set_up(self, rng: Rng, view: View) -> tuple[Deck, View, Array]:
+        deck = Deck(rng, self.assets, round(view.card * OVERSAMPLING), self.letters)
+        if self.surface:
+            return deck, view, grained(rng, *self.size, self.surface, (90, 4))
+        return deck, view, any_table(rng, self.assets, *self.size, view.card)
+
+    def developed(self, rng: Rng, scene: Scene) -> Array:
         if self.damaged:
-            return photographed(rng, scene.image, deck.glyph / OVERSAMPLING)
+            return photographed(rng, scene.image, scene.deck.glyph / OVERSAMPLING)
         return cv2.GaussianBlur(scene.image, (0, 0), 0.5)
 
-    def _view(self, placements: list[Placement]) -> View:
-        """As close as the camera can stand with every card, and all seven columns, in view."""
-        corners = [(0, self.habits.row_offset), (6 * self.habits.pitch, 2)]
-        spots = np.array([*corners, *((placed.x, placed.y) for placed in placements)])
-        (left, top), (right, bottom) = (
-            spots.min(axis=0) - ROOM_AROUND,
-            spots.max(axis=0) + ROOM_AROUND,
-        )
-        centre, angles = (
-            ((left + right) / 2, (top + bottom) / 2),
-            np.radians([self.turn, self.tilt]),
-        )
+    def view(self, spots: Sequence[Spot]) -> View:
+        """As close as the camera can stand with a card on each of the spots in view."""
+        left, top = np.min(spots, axis=0) - ROOM_AROUND
+        right, bottom = np.max(spots, axis=0) + ROOM_AROUND
+        centre = (left + right) / 2, (top + bottom) / 2
+        angles = np.radians([self.turn, self.tilt])
         outline = np.array([(left, top), (right, top), (left, bottom), (right, bottom)])
         reach = abs(project(View(0, 0, 1, centre, *angles).homography(), outline)).max(axis=0)
         return View(*self.size, float(np.min(self.size / (2 * reach))), centre, *angles)
+
+
+def _faces(pile: Sequence[Card | None]) -> list[int]:
+    return [DECK.index(card) for card in pile if card]
+
+
+def any_shot(number: int, assets: Assets, size: tuple[int, int], steepest: float) -> Shot:
+    """Any deck, table, habit, angle and light, with seeds that training never uses."""
+    rng = np.random.default_rng([2**20, number])
+    habits = Habits(
+        pitch=rng.uniform(1.08, 1.45),
+        down_step=0.012 if rng.random() < 0.15 else rng.uniform(0.15, 0.3),
+        up_step=rng.uniform(0.42, 0.52),
+        untidiness=rng.uniform(0.008, 0.03),
+        row_offset=-rng.uniform(1.85, 2.2),
+        stock_on_left=rng.random() < 0.7,
+        waste_fan=pick(rng, [0, 0.32]),
+        row_step=rng.uniform(0.55, 0.95),
+        heaps_face_up=rng.random() < 0.5,
+        holds_stock=rng.random() < 0.2,
+    )
+    turn, tilt = pick(rng, [0, 0, 90, 180, 270]) + rng.normal(0, 5), rng.uniform(0, steepest)
+    letters = pick(rng, [ENGLISH, pick(rng, NORDIC)])
+    return Shot(2**20 + number, size, habits, letters, turn, tilt, None, True, assets)
+
+
+class Film:
+    """One game from a camera that stays put, with room for its longest column, until bumped."""
+
+    def __init__(self, shot: Shot, table: AnyTable) -> None:
+        self._shot, self._rng = shot, np.random.default_rng([shot.seed, 3])
+        longest = 4 * shot.habits.down_step + 12 * shot.habits.up_step
+        room = [] if isinstance(table, pyramid.Table) else [(0, longest)]
+        view = shot.view([*shot.corners(table), *room])
+        self._deck, self._usual, self._surface = shot.set_up(np.random.default_rng(shot.seed), view)
+        self._view = view
+
+    def bump(self) -> None:
+        usual, (x, y, turn, zoom) = self._usual, self._rng.uniform(-1, 1, 4)
+        self._view = replace(
+            usual,
+            centre=(usual.centre[0] + 0.35 * x, usual.centre[1] + 0.25 * y),
+            turn=usual.turn + 0.04 * turn,
+            card=usual.card * (0.96 + 0.03 * zoom),
+        )
+
+    def picture(self, table: AnyTable, *, arm: bool = False) -> Array:
+        """The light is new each time."""
+        steady = np.random.default_rng(self._shot.seed)
+        scene = Scene(steady, self._deck, self._view, self._surface.copy())
+        scene.lay(self._shot.placements(table))
+        if arm:
+            scene.rng = self._rng
+            scene.reach_in()
+        return self._shot.developed(self._rng, scene)

@@ -20,7 +20,7 @@ class Placement:
 
 @dataclass(frozen=True)
 class Habits:
-    """How one player lays out Klondike."""
+    """How one player lays out a game."""
 
     pitch: float = 1.25
     down_step: float = 0.2
@@ -29,6 +29,9 @@ class Habits:
     row_offset: float = -1.9  # from the columns' first cards to the stock; positive is below them
     stock_on_left: bool = True
     waste_fan: float = 0.0
+    row_step: float = 0.7  # of a pyramid
+    heaps_face_up: bool = False  # the cards removed from it
+    holds_stock: bool = False  # out of view
 
 
 def _pile(
@@ -67,10 +70,39 @@ def klondike(
     return placements
 
 
+def pyramid(
+    rng: Rng,
+    habits: Habits,
+    rows: Sequence[Sequence[int | None]],
+    removed: Sequence[int],
+    waste: Sequence[int],
+    stock: int,
+) -> list[Placement]:
+    pitch, slip, placements = min(habits.pitch, 1.2), habits.untidiness, []
+    for row, faces in enumerate(rows):
+        for n, face in enumerate(faces):
+            card = _pile(rng, [face or 0], (n - row / 2) * pitch, row * habits.row_step, slip)
+            placements += card * (face is not None)
+    side = -1 if habits.stock_on_left else 1
+    placements += _pile(rng, [BACK] * 4, 3.8 * side, 0, slip)[:stock]
+    placements += _pile(rng, waste[-3:], 2.55 * side, 0, slip)
+    heap = removed[-4:] if habits.heaps_face_up else []
+    return placements + _pile(rng, heap, -3.3 * side, 0.1, 0.12)
+
+
+def spread(rng: Rng, habits: Habits, faces: Sequence[int], x: float, y: float) -> list[Placement]:
+    rows = [faces[start : start + 13] for start in range(0, len(faces), 13)]
+    piles = (
+        _pile(rng, row, x, y + 1.85 * n, habits.untidiness, habits.up_step)
+        for n, row in enumerate(rows)
+    )
+    return [placed for pile in piles for placed in pile]
+
+
 def _any_klondike(rng: Rng, cards: Iterator[int]) -> list[Placement]:
     habits = Habits(
         pitch=rng.uniform(1.02, 1.5),
-        down_step=0.012 if rng.random() < 0.1 else rng.uniform(0.13, 0.55),
+        down_step=0.012 if rng.random() < 0.1 else log_uniform(rng, 0.1, 0.55),
         up_step=rng.uniform(0.22, 0.6),
         untidiness=log_uniform(rng, 0.006, 0.06),
         row_offset=-rng.uniform(1.65, 2.1),
@@ -87,7 +119,7 @@ def _any_klondike(rng: Rng, cards: Iterator[int]) -> list[Placement]:
 
 
 def _pyramid(rng: Rng, cards: Iterator[int]) -> list[Placement]:
-    pitch, step, slip = rng.uniform(1.03, 1.3), rng.uniform(0.5, 1), log_uniform(rng, 0.01, 0.06)
+    pitch, step, slip = rng.uniform(1.03, 1.3), rng.uniform(0.42, 1), log_uniform(rng, 0.01, 0.06)
     placements = _pile(rng, [BACK] * 3, -3.4, 0, slip) + _pile(rng, [next(cards)], -2.2, 0, slip)
     for row in range(7):
         for n in range(row + 1):
@@ -133,8 +165,7 @@ def _heaps(rng: Rng, cards: Iterator[int]) -> list[Placement]:
 
 _KINDS: list[Callable[[Rng, Iterator[int]], list[Placement]]] = [
     *[_any_klondike] * 7,
-    *[_heaps] * 2,
-    _pyramid,
+    *[_heaps, _pyramid] * 2,
     _spread,
     _hands,
 ]

@@ -50,19 +50,30 @@ def rank_masks(rng: Rng, font: str, letters: tuple[str, ...], pen_share: float) 
     """Ace to king in one hand. `letters` are those of the ace, jack, queen and king."""
     texts = [letters[0], *map(str, range(2, 11)), *letters[1:]]
     pen = pen_alphabet(rng) if rng.random() < pen_share else {}
-    squeeze = rng.uniform(0.62, 1.08)
-    bolder = np.ones((pick(rng, [1, 1, 2, 3]), pick(rng, [1, 1, 2, 3, 5])), np.uint8)
+    squeeze = rng.uniform(0.55, 1.08)
+    bolder = np.ones((pick(rng, [1, 1, 1, 2, 3]), pick(rng, [1, 1, 1, 2, 3, 5])), np.uint8)
+    # An engraved deck has hairlines, which a camera all but loses beside the stems.
+    engraved = rng.random() < 0.3
 
     def drawn(text: str) -> Array:
         if text in pen:
             return pen[text]
         parts = [letter(font, sign) for sign in text]
         if text == "10" and rng.random() < 0.35:
-            parts[0] = resized(letter(font, "I"), rng.uniform(7, 14), parts[1].shape[0])
+            parts[0] = resized(letter(font, "I"), rng.uniform(7, 18), parts[1].shape[0])
         mask = trimmed(
-            cv2.dilate(np.pad(_joined(parts, bolder.shape[1] + int(rng.integers(3, 9))), 3), bolder)
+            cv2.dilate(
+                np.pad(_joined(parts, bolder.shape[1] + int(rng.integers(4, 11))), 3), bolder
+            )
         )
         narrow = squeeze * (rng.uniform(0.55, 0.9) if len(text) > 1 else 1)
         return resized(mask, mask.shape[1] * narrow, mask.shape[0])
 
-    return [drawn(text) for text in texts]
+    masks, hairline = [drawn(text) for text in texts], rng.uniform(0.4, 0.75)
+    return [_with_hairlines(mask, hairline) for mask in masks] if engraved else masks
+
+
+def _with_hairlines(mask: Array, strength: float) -> Array:
+    """Level strokes fade to `strength`, and upright ones stay."""
+    stems = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((len(mask) // 5, 1), np.uint8))
+    return cv2.max(stems, cv2.convertScaleAbs(mask, alpha=strength))

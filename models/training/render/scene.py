@@ -122,7 +122,7 @@ class Scene:
 
 def training_scene(rng: Rng, assets: Assets) -> tuple[Array, Array]:
     """Part of a random table as a camera sees it, and its labels."""
-    card = log_uniform(rng, 46, 140)
+    card = log_uniform(rng, 46, 130)
     placements = any_layout(rng)
     spots = np.array([(p.x, p.y) for p in placements])
     centre = (spots.mean(axis=0) + pick(rng, list(spots))) / 2
@@ -135,6 +135,6 @@ def training_scene(rng: Rng, assets: Assets) -> tuple[Array, Array]:
     deck = Deck(rng, assets, round(card * OVERSAMPLING))
     scene = Scene(rng, deck, view, any_table(rng, assets, side, side, card))
     scene.lay(placements)
-    if rng.random() < 0.12:
+    if rng.random() < 0.16:
         scene.reach_in()
     return photographed(rng, scene.image, deck.glyph / OVERSAMPLING), scene.labels()

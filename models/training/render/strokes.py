@@ -45,6 +45,7 @@ def _letters(rng: Rng) -> dict[str, Letter]:
     two = arc(0, 0, 1, 0.55, start=175, end=385) + [(0.25, 0.7), (0, 1), (1, 1), (1, 0.86)]
     five = [(0.92, 0), (0.1, 0), (0.03, 0.48), *arc(-0.05, 0.35, 1, 1, start=215, end=510)]
     seven = [(0, 0.14), (0, 0), (1, 0), (0.58, 0.5), (rng.uniform(0.25, 0.45), 1)]
+    flat = rng.uniform(-0.4, 0.1)
     bowls = [
         arc(0.2, 0, 0.92, waist, start=270, end=450),
         arc(0.1, waist, 1, 1, start=270, end=450),
@@ -67,7 +68,7 @@ def _letters(rng: Rng) -> dict[str, Letter]:
             [*stem, (0.9, 0), (0.92, 1)],
         ),
         "E": ([[(1, 0), *stem, (1, 1)], [(0.12, 0.48), (0.7, 0.48)]], stem),
-        "D": ([stem, [(0.12, 0), *arc(0, 0, 1, 1, start=270, end=450), (0.12, 1)]], stem),
+        "D": ([stem, [(0.12, 0), *arc(flat, 0, 1, 1, start=270, end=450), (0.12, 1)]], stem),
         "B": ([stem, *([(0.12, b[0][1]), *b, (0.12, b[-1][1])] for b in bowls)], stem),
     }
 
@@ -75,9 +76,9 @@ def _letters(rng: Rng) -> dict[str, Letter]:
 def pen_alphabet(rng: Rng) -> dict[str, Array]:
     """One random hand of the alphabet, as a mask for each index."""
     width = HEIGHT * rng.uniform(0.42, 0.7)
-    weight = round(HEIGHT * rng.uniform(0.055, 0.15))
+    weight = round(HEIGHT * rng.uniform(0.04, 0.15))
     serif = rng.uniform(0.13, 0.26) * (rng.random() < 0.8)
-    contrast = np.ones((1, pick(rng, [1, 1, 2, 4])), np.uint8)
+    contrast = np.ones((1, pick(rng, [1, 1, 2, 4, 6])), np.uint8)
     masks = {}
     for text, (strokes, serifs) in _letters(rng).items():
         canvas = np.zeros((2 * HEIGHT, 2 * HEIGHT), np.uint8)

@@ -1,8 +1,9 @@
 import pytest
 
 from kabal_engine.errors import KabalError
-from kabal_engine.klondike.observation import Observation, Told, complete
+from kabal_engine.klondike.observation import Observation, complete
 from kabal_engine.klondike.position import Rules, broken_rules
+from kabal_engine.observing import Told
 from tests.tables import pile
 
 FRESH = "2C | 4C | 6C | 8C | TC | QC | KC"

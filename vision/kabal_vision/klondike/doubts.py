@@ -3,12 +3,12 @@
 import numpy as np
 
 from kabal_engine.problems import Trouble
-from kabal_vision.klondike.fitting import Fit, in_frame
+from kabal_vision.klondike.fitting import Fit
 from kabal_vision.marks import Array, Kind
 from kabal_vision.naming import NamedCard
 from kabal_vision.piles import lying_by_end
+from kabal_vision.plane import in_frame
 
-CLEARLY_UNCOVERED = 0.35  # the lead in openness over the next card of the pile
 CLEAR_END = 0.6
 # In card widths
 SAME_END = 0.2
@@ -43,13 +43,8 @@ def rival_fits(fits: list[Fit]) -> list[Doubt]:
 
 
 def unclear_heaps(fit: Fit) -> list[Doubt]:
-    doubts = []
-    for pile in filter(None, (fit.sides.waste, *fit.sides.foundations)):
-        *buried, uncovered = pile.buried_first
-        lead = uncovered.face.openness - CLEARLY_UNCOVERED
-        if rivals := [named for named in buried if named.face.openness > lead]:
-            doubts.append((Trouble.WHICH_UNCOVERED, [uncovered, *rivals]))
-    return doubts
+    piles = filter(None, (fit.sides.waste, *fit.sides.foundations))
+    return [(Trouble.WHICH_UNCOVERED, [p.buried_first[-1], *p.rivals]) for p in piles if p.rivals]
 
 
 def unread_columns(fit: Fit, ends: Array) -> set[int]:

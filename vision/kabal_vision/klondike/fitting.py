@@ -9,7 +9,7 @@ from kabal_vision.klondike.side_piles import SidePiles, least_cost, possible_sid
 from kabal_vision.marks import Array
 from kabal_vision.naming import NamedCard
 from kabal_vision.piles import Pile, gather_piles
-from kabal_vision.plane import Plane
+from kabal_vision.plane import Plane, in_frame
 
 CAMERA_OPPOSITE = 2.5
 FANNED_BACKWARDS = 2.0  # for each card
@@ -27,10 +27,6 @@ class Fit:
     cost: float
 
 
-def in_frame(pixels: Array, size: tuple[int, int]) -> bool:
-    return bool(np.all((pixels >= 0) & (pixels <= size)))
-
-
 def fit_tables(
     cards: list[NamedCard], ends: Array, plane: Plane, size: tuple[int, int]
 ) -> list[Fit]:
@@ -40,8 +36,7 @@ def fit_tables(
         piles = gather_piles(cards, ends, view)
         if sum(not pile.is_faint for pile in piles) > MOST_PILES:
             return []
-        away = view.direction(view.to_picture(np.zeros(2)), np.array([0.0, -1.0]))
-        facing = CAMERA_OPPOSITE * float(1 + away[1]) / 2
+        facing = CAMERA_OPPOSITE * view.facing
         tries += [(facing + _cost(c, view, size), view, c, piles) for c in possible_columns(piles)]
     fits: list[Fit] = []
     best = WORST_FIT

@@ -1,7 +1,5 @@
 """Where each pile is in the picture, or would go, for drawing a move."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from kabal_engine.cards import SUITS, Card
@@ -9,38 +7,36 @@ from kabal_engine.klondike.position import COLUMNS
 from kabal_vision.klondike.fitting import Fit
 from kabal_vision.marks import Array
 from kabal_vision.piles import Pile
+from kabal_vision.tables import STOCK, WASTE, Spots
 
+FOUNDATION = "F"  # followed by its suit
 ROW_GAP = 0.4  # in card widths, between the columns and the row above them
 USUAL_STOCK, USUAL_FOUNDATION = 0, 3  # the columns that they lie over
 
 
-@dataclass(frozen=True)
-class Places:
-    columns: tuple[Array, ...]  # each one's uncovered card
-    foundations: dict[str, Array]  # by suit
-    stock: Array
-    waste: Array
+def side_spots(fit: Fit, foundations: tuple[Card, ...]) -> Spots:
+    """The side piles that are in view, on the plane."""
+    sides = fit.sides
+    piles = {FOUNDATION + c.suit: p for c, p in zip(foundations, sides.foundations, strict=True)}
+    named = {STOCK: sides.stock, WASTE: sides.waste, **piles}
+    return {name: pile.last for name, pile in named.items() if pile}
 
 
-def places_of(fit: Fit, foundations: tuple[Card, ...]) -> Places:
-    sides, columns, in_picture = fit.sides, fit.columns, fit.plane.to_picture
+def places_of(fit: Fit, known: Spots) -> Spots:
+    sides, columns = fit.sides, fit.columns
 
-    def place(pile: Pile | None, *neighbours: Pile | None, usual: int) -> Array:
-        return in_picture(pile.last if pile else _room(fit, [n for n in neighbours if n], usual))
+    def room(*neighbours: Pile | None, usual: int) -> Array:
+        return _room(fit, [pile for pile in neighbours if pile], usual)
 
-    started = {card.suit: pile for card, pile in zip(foundations, sides.foundations, strict=True)}
-    return Places(
-        columns=tuple(
-            in_picture(pile.last if pile else np.array(columns.place(n)))
-            for n, pile in enumerate(columns.piles)
-        ),
-        foundations={
-            suit: place(started.get(suit), *sides.foundations, usual=USUAL_FOUNDATION)
-            for suit in SUITS
-        },
-        stock=place(sides.stock, sides.waste, usual=USUAL_STOCK),
-        waste=place(sides.waste, sides.stock, usual=USUAL_STOCK + 1),
-    )
+    spots = {
+        str(n + 1): pile.last if pile else np.array(columns.place(n))
+        for n, pile in enumerate(columns.piles)
+    }
+    new_foundation = room(*sides.foundations, usual=USUAL_FOUNDATION)
+    spots |= {FOUNDATION + suit: new_foundation for suit in SUITS}
+    spots[STOCK] = room(sides.waste, usual=USUAL_STOCK)
+    spots[WASTE] = room(sides.stock, usual=USUAL_STOCK + 1)
+    return {name: fit.plane.to_picture(spot) for name, spot in {**spots, **known}.items()}
 
 
 def _room(fit: Fit, neighbours: list[Pile], usual: int) -> Array:

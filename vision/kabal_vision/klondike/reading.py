@@ -1,25 +1,30 @@
 """From the cards in a frame to an observation of a Klondike table, with its doubts."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from kabal_engine.cards import DECK, Card
+from kabal_engine.klondike.notation import GAME
 from kabal_engine.klondike.observation import Observation
 from kabal_engine.klondike.position import builds_on
 from kabal_engine.problems import Problem, Trouble
 from kabal_vision.klondike.backs import column_counts
 from kabal_vision.klondike.doubts import cut_off_columns, rival_fits, unclear_heaps, unread_columns
-from kabal_vision.klondike.fitting import Fit, fit_tables
-from kabal_vision.klondike.places import Places, places_of
+from kabal_vision.klondike.fitting import CLOSE_FIT, Fit, fit_tables
+from kabal_vision.klondike.places import places_of, side_spots
+from kabal_vision.klondike.refitting import Lanes, refit_tables
 from kabal_vision.marks import Array
 from kabal_vision.naming import NamedCard, name_faces
-from kabal_vision.piles import Pile
-from kabal_vision.plane import fit_plane
+from kabal_vision.piles import Pile, gather_piles
+from kabal_vision.plane import Plane
+from kabal_vision.tables import Ground, Size, TableSight
 
 FEWEST_PILES = 5
 USUAL_STEP = 0.4  # in card widths, between the cards of a run
+FAN_STEP = 0.13
 ROOM_FOR_TWO = 1.5  # steps
 # How much likelier a card is for fitting its run. Enough for a close call, not for a clear sight.
 RUN_ODDS = 25.0
@@ -28,22 +33,37 @@ UNDER_FOUNDATION_ODDS = 0.2
 _FITS_RUN = np.array([[builds_on(card, parent) for card in DECK] for parent in DECK], float)
 
 
-@dataclass(frozen=True)
-class TableSight:
-    observation: Observation
-    cards: list[NamedCard]  # named again, with the help of the rules
-    places: Places
-    doubts: list[Problem]
-    problems: list[Problem]
-
-
-def read_table(cards: list[NamedCard], ends: Array, size: tuple[int, int]) -> TableSight | None:
-    if not cards:
-        return None
-    plane = fit_plane(np.concatenate([named.face.indices for named in cards]))
+def read_afresh(
+    cards: list[NamedCard], ends: Array, plane: Plane, size: Size, *, is_asked_for: bool
+) -> Iterator[TableSight]:
     fits = fit_tables(cards, ends, plane, size)
-    if not fits or not _is_klondike(fits[0]):
-        return None
+    if fits and _is_klondike(fits[0]):
+        yield from _sights(cards, ends, fits, None, size)
+
+
+def read_again(
+    cards: list[NamedCard], ends: Array, ground: Ground, size: Size
+) -> Iterator[TableSight]:
+    fits = refit_tables(gather_piles(cards, ends, ground.plane), ground)
+    return _sights(cards, ends, fits, ground, size)
+
+
+def _sights(
+    cards: list[NamedCard], ends: Array, fits: list[Fit], before: Ground | None, size: Size
+) -> Iterator[TableSight]:
+    """One for each fit that puts some face-up card elsewhere than the better fits do."""
+    taken = set()
+    for fit in fits:
+        if (parts := (fit.columns.piles, fit.sides.waste, fit.sides.foundations)) not in taken:
+            taken.add(parts)
+            rivals = [other for other in fits if other.cost < fit.cost + CLOSE_FIT]
+            sight = _sight(cards, ends, [fit, *rivals], before, size)
+            yield replace(sight, cost=fit.cost - fits[0].cost)
+
+
+def _sight(
+    cards: list[NamedCard], ends: Array, fits: list[Fit], before: Ground | None, size: Size
+) -> TableSight:
     fit = fits[0]
     runs = [pile.run if pile else [] for pile in fit.columns.piles]
     highest = [pile.buried_first[-1] for pile in fit.sides.foundations]
@@ -63,6 +83,7 @@ def read_table(cards: list[NamedCard], ends: Array, size: tuple[int, int]) -> Ta
         estimated=estimated,
         foundations=names(highest),
         waste=names(fit.sides.waste.buried_first if fit.sides.waste else []),
+        is_fanned=bool(fit.sides.waste and _is_fanned(fit.sides.waste)),
         stock_in_view=fit.sides.stock is not None,
     )
     doubts = [Problem(kind, names(about)) for kind, about in rival_fits(fits) + unclear_heaps(fit)]
@@ -71,9 +92,16 @@ def read_table(cards: list[NamedCard], ends: Array, size: tuple[int, int]) -> Ta
     strays = [named for pile in fit.sides.strays for named in pile.buried_first]
     problems = [Problem(Trouble.STRAY_CARD, names(strays))] * bool(strays)
     problems += [Problem(Trouble.CUT_OFF, column=n) for n in cut_off_columns(fit, size)]
-    return TableSight(
-        observation, renamed, places_of(fit, observation.foundations), doubts, problems
-    )
+    sides = {**(before.sides if before else {}), **side_spots(fit, observation.foundations)}
+    ground = Ground(fit.plane, Lanes.of(fit.columns, before.lattice if before else None), sides)
+    places = places_of(fit, sides)
+    return TableSight(GAME, observation, renamed, ground, places, 0, doubts, problems)
+
+
+def _is_fanned(pile: Pile) -> bool:
+    spots = {member.named: member.at for member in pile.faces}
+    steps = np.diff([spots[named] for named in pile.buried_first[-3:]], axis=0)
+    return bool(len(steps) and np.all(np.hypot(*steps.T) > FAN_STEP) and steps[0] @ steps[-1] > 0)
 
 
 def _with_holes(pile: Pile, run: tuple[Card, ...]) -> tuple[Card | None, ...]:

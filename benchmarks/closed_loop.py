@@ -1,0 +1,144 @@
+"""Renders a game, watches, obeys the hint and renders again, with arms, bumps and skipped looks."""
+
+import multiprocessing
+import os
+import resource
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import click
+import cv2
+import numpy as np
+
+import kabal
+from kabal.companion import Companion
+from kabal.thinking import followed_hint
+from kabal_engine.budget import Budget
+from kabal_engine.games import GAMES, game_of
+from kabal_engine.klondike import moves as klondike
+from kabal_engine.pyramid import moves as pyramid
+from kabal_engine.turns import Turn, next_turn
+from training.render.assets import Assets, debian_assets
+from training.render.games import Film, any_shot
+from training.sample import casual_move
+
+SIZE, STEEPEST = (1440, 1200), 25
+ARM, BUMP, SKIP = 0.1, 0.06, 0.15  # the chances for each look
+RESTING_LOOKS = 3  # how many the watcher gets at one table before it counts as needing correction
+MOST_LOOKS = 600
+HINT_SECONDS = 0.02
+RULES: dict[str, list[Any]] = {
+    "klondike": [kabal.Rules(), kabal.Rules(draw=3)],
+    "pyramid": [kabal.PyramidRules(), kabal.PyramidRules(3, table_first=False, must_match=False)],
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    fault: str
+    looks: int
+    is_won: bool
+    megabytes: float
+    process: int
+
+
+@cache
+def held_out(decks: Path) -> Assets:
+    cv2.setNumThreads(1)
+    return debian_assets(decks).split()[1]
+
+
+def showing(table: Any) -> object:
+    if isinstance(table, kabal.PyramidPosition):
+        return table.rows, table.waste[-1:]
+    return [column.up for column in table.columns], set(table.foundations), table.waste[-1:]
+
+
+def unasked_move(truth: Any) -> Any:
+    if isinstance(truth, kabal.PyramidPosition):
+        return next(pyramid.legal_moves(truth), None)
+    return casual_move(truth)
+
+
+def obeyed(truth: Any, hint: kabal.Hint) -> Any:
+    """Up to the first move that is no turn. A player told to turn does so whichever way works."""
+    game = game_of(truth)
+    legal_moves = pyramid.legal_moves if game.name == "pyramid" else klondike.legal_moves
+    for move in map(game.parse_move, hint.moves):
+        made = next_turn(truth) if isinstance(move, Turn) else move
+        if made not in legal_moves(truth):
+            break
+        truth = game.play(truth, made)
+        if made != move or not isinstance(move, Turn):
+            break
+    return truth
+
+
+def play(decks: Path, name: str, number: int) -> Outcome:
+    rng, rules = np.random.default_rng([7, number]), RULES[name][number % 2]
+    truth = kabal.deal(number, rules)
+    film = Film(any_shot(number, held_out(decks), SIZE, STEEPEST), truth)
+    # The rules are given, as a player would, but the game is recognised.
+    companion, looks, fault = Companion(vars(rules), save=False, spoilers=True), 0, "never ended"
+    while looks < MOST_LOOKS:
+        if rng.random() < BUMP:
+            film.bump()
+        arms = [True] * (looks > 0 and rng.random() < ARM) + [False] * RESTING_LOOKS
+        for arm in arms:
+            companion.look(looks, film.picture(truth, arm=arm), None)
+            looks += 1
+            if not arm and (position := companion.position) and showing(position) == showing(truth):
+                break
+        else:
+            fault = "lost track"
+            break
+        hint = followed_hint(position, Budget(HINT_SECONDS, threads=1))
+        if not hint.moves:
+            is_right = not hint.turn_up and (hint.win_chance == 1) == game_of(truth).is_won(truth)
+            fault = "" if is_right else f"ended with: {hint.text}"
+            break
+        before, truth = truth, obeyed(truth, hint)
+        if truth == before:
+            # Cards went by unseen, so the stock ran out sooner than the watcher could know.
+            is_over = hint.moves[0] in tuple(Turn) and not unasked_move(truth)
+            fault = "" if is_over else f"an impossible hint: {hint.text}"
+            break
+        if rng.random() < SKIP and (move := unasked_move(truth)):
+            truth = game_of(truth).play(truth, move)
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    megabytes = pages * resource.getpagesize() / 10**6
+    return Outcome(fault, looks, game_of(truth).is_won(truth), megabytes, os.getpid())
+
+
+@click.command()
+@click.option("--games", default=50, show_default=True, help="Of each kind.")
+@click.option("--first", default=0, show_default=True)
+@click.option(
+    "--decks", type=Path, default="build/training/decks", help="Where deck art is cached."
+)
+def main(games: int, first: int, decks: Path) -> None:
+    jobs = [(name, number) for number in range(first, first + games) for name in GAMES]
+    outcomes: dict[tuple[str, int], Outcome] = {}
+    with ProcessPoolExecutor(None, multiprocessing.get_context("spawn")) as pool:
+        for job, outcome in zip(
+            jobs, pool.map(partial(play, decks), *zip(*jobs, strict=True)), strict=True
+        ):
+            outcomes[job] = outcome
+            if outcome.fault:
+                print(*job, f"look {outcome.looks}: {outcome.fault}", flush=True)
+    for name in GAMES:
+        mine = [outcome for (game, _), outcome in outcomes.items() if game == name]
+        followed = sum(not outcome.fault for outcome in mine)
+        looks, won = sum(one.looks for one in mine), sum(one.is_won for one in mine)
+        print(f"{name}: {followed} of {len(mine)} followed to the end, {won} won, {looks} looks")
+    for process in {outcome.process for outcome in outcomes.values()}:
+        sizes = [one.megabytes for one in outcomes.values() if one.process == process]
+        quarters = [f"{max(part):.0f}" for part in np.array_split(sizes, min(4, len(sizes)))]
+        print(f"MB in one process, the most in each quarter of the run: {', '.join(quarters)}")
+
+
+if __name__ == "__main__":
+    main()

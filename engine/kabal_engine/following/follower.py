@@ -1,0 +1,348 @@
+"""Decides what each look does to the game: plays it on, waits, adopts the table or starts anew."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from kabal_engine.cards import Card
+from kabal_engine.following import decks
+from kabal_engine.following.evidence import SURE, Look, Memory
+from kabal_engine.following.explaining import Explanation, explain
+from kabal_engine.following.matching import Matcher
+from kabal_engine.following.patience import Patience
+from kabal_engine.following.record import Event, Kind, Record, Result
+from kabal_engine.games import GAMES, Game, game_of
+from kabal_engine.notation import UNKNOWN, Json
+from kabal_engine.observing import (
+    ASSUMED_DOWN,
+    ASSUMED_IN_HAND,
+    ASSUMED_ORDER,
+    ASSUMED_PASS,
+    ASSUMED_READING,
+    ASSUMED_STOCK,
+    Told,
+)
+from kabal_engine.problems import Problem, Trouble
+
+PLAIN = 8.0  # an explanation this cheap needs no rival
+STEPS_BACK = 12
+LASTING, TIME_TO_PUT_RIGHT = 3.0, 20.0  # seconds
+SAME_GAME = 0.4  # the share of the cards in view that must be where they were
+MOST_FAINT = 2
+# How far the other way of drawing must have explained the last looks better.
+OFFER_OTHER_DRAW, SWITCH_DRAW, CLEAR_ADVANTAGE = 2.5, 4.5, 0.3
+_NO_MISPLAY = (Trouble.WHICH_CARD, Trouble.UNEXPLAINED, Trouble.COLUMN_RAN_OUT)
+
+
+@dataclass(frozen=True)
+class Change:
+    moves: tuple[str, ...] = ()
+    news: tuple[Problem, ...] = ()
+
+
+class Follower:
+    def __init__(self, house_rules: Json, record: Record | None = None) -> None:
+        self.house_rules, self.record = dict(house_rules), record
+        self.deck: Sequence[Card] = ()  # the order that the next deal is expected to have
+        self.look: Look | None = None  # the one that the last frame was taken as, if any
+        self.problems: list[Problem] = []  # that stand
+        self._memory, self._patience = Memory(), Patience()
+        self._other_draw, self._has_announced = 0.0, False
+        self._news = [Problem(Trouble.RESUMED)] * bool(record)
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether another look at the same table could change anything."""
+        return self._patience.is_waiting
+
+    @property
+    def is_confirming(self) -> bool:
+        return self._patience.is_confirming
+
+    def announces_certain_win(self) -> bool:
+        """True once in each game."""
+        is_first, self._has_announced = not self._has_announced, True
+        return is_first
+
+    def doubts(self) -> list[Problem]:
+        """About the cards in view whose names the looks so far leave open."""
+        doubts = []
+        for card in self._in_view():
+            chances = self._memory.chances(card)
+            if chances.get(card, 0) < SURE:
+                others = sorted(set(chances) - {card}, key=lambda c: (-chances[c], str(c)))
+                likely = [other for other in others[:3] if chances[other] > 0.01]
+                doubts.append(Problem(Trouble.WHICH_CARD, (card, *likely)))
+        return doubts
+
+    def _in_view(self) -> list[Card]:
+        if not self.record or not self.look:
+            return []
+        fit = self._matcher(self.look).fit(self.record.position)
+        cards = [*(card for _, card in fit.pairs), *self.record.position.waste[-1:]]
+        return [card for card in cards if card]
+
+    def take(self, looks: Iterable[Look], seconds: float | None = None) -> Change | None:
+        """`looks` are ways to take one frame, the likeliest first, and are drawn as needed."""
+        self.look, self.problems = None, []
+        self._patience.is_waiting = self._patience.is_confirming = False
+        best, look, alone = Explanation(), None, None
+        for one in looks:
+            alone = alone or (one if one.stands_alone else None)
+            if self.record and one.game == self.record.game.name:
+                found = self._explain(one)
+                if not look or found.cost + one.cost < best.cost + look.cost:
+                    best, look = found, one
+                if best.is_clean and best.cost + look.cost < PLAIN:
+                    break
+        if not self.record:
+            return self._begin(alone, seconds) if alone else None
+        known = sum(read == card for read, card in best.fit.pairs)
+        is_last_move = best.is_clean and best.moves and UNKNOWN not in str(best.moves)
+        if look and (known or is_last_move) and best.is_clean:
+            return self._follow(best, look, seconds)
+        if alone and self._is_new_deal(alone):
+            return self._begin(alone, seconds)
+        if look and known:
+            return self._puzzle(best, look, alone, seconds)
+        return self._lose_sight(alone, seconds)
+
+    def take_stock(self, order: Sequence[Card]) -> Change | None:
+        """The stock of the game under way was spread face up."""
+        table = self.record and decks.with_stock(self.record.position, order)
+        if not self.record or not table or table == self.record.position:
+            return None
+        self.record.is_deck_known = True
+        return self._commit([Event(Kind.PLAY, table)], [Problem(Trouble.KNOWN_STOCK)])
+
+    def _matcher(self, look: Look, *, has_lasted: bool = False) -> Matcher:
+        return GAMES[look.game].sense.matcher(look, self._memory, has_lasted=has_lasted)
+
+    def _explain(
+        self, look: Look, tables: Iterable[Any] | None = None, *, has_lasted: bool = False
+    ) -> Explanation:
+        broken_rules = GAMES[look.game].broken_rules
+        matcher = self._matcher(look, has_lasted=has_lasted)
+        return explain(matcher, tables or self._history(), lambda table: not broken_rules(table))
+
+    def _history(self) -> Iterator[Any]:
+        """The present table, then those before it. What showed since stays known."""
+        assert self.record
+        game, later = self.record.game, None
+        sense, sightings = game.sense, self._memory.sightings
+        for event in islice(reversed(self.record.line), STEPS_BACK):
+            table = game.table(**vars(event.position))
+            if later:
+                learned = sense.in_hindsight(table, later)
+                # What one look showed and the next takes back may have been a misread.
+                new = sense.matcher.named(learned) - sense.matcher.named(table)
+                unsure = {card for card in new if sightings[card] < 2}
+                learned = sense.matcher.renamed(learned, lambda c: None if c in unsure else c)  # noqa: B023
+                is_same_cut = len(learned.waste) == len(table.waste)
+                table = learned if is_same_cut and not game.broken_rules(learned) else table
+            yield (later := table)
+
+    def _follow(self, found: Explanation, look: Look, seconds: float | None) -> Change | None:
+        assert self.record
+        missing = found.fit.missing
+        if missing and self._patience.has_lasted(missing, None, seconds, LASTING):
+            strict = self._explain(look, has_lasted=True)
+            found = strict if strict.is_clean else found
+        is_same = not found.undone and found.table == self.record.game.table(
+            **vars(self.record.position)
+        )
+        if is_same or self._patience.confirms(found.table, seconds):
+            return self._accept(found, look, is_same=is_same)
+        return None
+
+    def _accept(self, found: Explanation, look: Look, *, is_same: bool = False) -> Change | None:
+        assert self.record
+        before, memory = self.record.position, self._memory
+        self.look, self.record.is_cleared_away = look, False
+        if not found.fit.missing and not found.fit.odd:
+            self._patience.rest()
+        events = [Event(Kind.TAKE_BACK, found.start, undone=found.undone)] * bool(found.undone)
+        news = [Problem(Trouble.TAKEN_BACK)] * bool(found.undone)
+        for step in found.way:
+            if step.swapped:
+                memory.swap(*step.swapped)
+            kind = Kind.MEND if step.is_mend or self._is_misplay(step.trouble) else Kind.PLAY
+            events.append(Event(kind, step.table, step.moves, swapped=step.swapped))
+            news += [step.remark] if step.remark else []
+        named = self.record.game.sense.matcher.named
+        memory.forget(named(before) - named(found.table))
+        self._learn(found, look)
+        if not is_same and (rules := self._drawing(before, found, look)):
+            events.append(Event(Kind.PLAY, replace(found.table, rules=rules)))
+        news, self._news = self._news + news, []
+        if is_same:
+            return Change(news=tuple(news)) if news else None
+        return self._commit(events, news)
+
+    @staticmethod
+    def _is_misplay(trouble: Problem | None) -> bool:
+        return bool(trouble and trouble.kind not in (Trouble.OTHER_RULE, Trouble.WHICH_CARD))
+
+    def _learn(self, found: Explanation, look: Look) -> None:
+        memory, there = self._memory, {card for _, card in found.fit.pairs}
+        for read, card in found.fit.pairs:
+            if card:
+                memory.weigh(card, look.chances(read))
+        isolated = found.fit.missing if len(found.fit.missing) <= MOST_FAINT else ()
+        memory.faint = memory.faint.union(isolated) - there
+        if found.table.stock and not found.fit.missing:
+            memory.stock_shows = look.seen.stock_in_view
+
+    def _drawing(self, before: Any, found: Explanation, look: Look) -> Any:
+        """New rules, once the turning has plainly been in packets of the other size."""
+        draw = getattr(before.rules, "draw", None)
+        if not draw or before.waste[-1:] == found.table.waste[-1:] or not found.table.waste:
+            return None
+        other = replace(before.rules, draw=4 - draw)
+        table = game_of(before).table(**vars(before) | {"rules": other})
+        advantage = found.cost - self._explain(look, [table]).cost
+        is_clear = advantage > CLEAR_ADVANTAGE
+        self._other_draw = self._other_draw + min(advantage, 2) if is_clear else 0
+        if self._other_draw >= SWITCH_DRAW:
+            self._other_draw = 0
+            return replace(found.table.rules, draw=other.draw)
+        if self._other_draw >= OFFER_OTHER_DRAW:
+            self.problems.append(Problem(Trouble.OTHER_RULE, rules=(("draw", other.draw),)))
+        return None
+
+    def _puzzle(
+        self, found: Explanation, look: Look, alone: Look | None, seconds: float | None
+    ) -> Change | None:
+        """No lawful play explains the look. Say so, and if it lasts, go by the table."""
+        assert self.record
+        game, odd, troubles = self.record.game, found.fit.odd, found.troubles
+        is_misplay = not odd and any(one.kind not in _NO_MISPLAY for one in troubles)
+        about = [*odd, *(card for trouble in troubles for card in trouble.cards)]
+        limit = TIME_TO_PUT_RIGHT if is_misplay else LASTING
+        has_lasted = self._patience.has_lasted(about, found.moves, seconds, limit)
+        if not self._patience.confirms((found.table, frozenset(about)), seconds):
+            return None
+        problems = [Problem(Trouble.UNEXPLAINED, odd)] if odd else troubles
+        is_whole = not game.broken_rules(found.table)
+        if has_lasted and is_whole and not odd:
+            return self._accept(found, look)
+        if has_lasted and (change := self._adopt(look, alone)):
+            return change
+        # One odd card need not hold up the moves that were made elsewhere.
+        goes_on = is_whole and len(odd) == 1 and found.moves and not (troubles or found.undone)
+        change = self._accept(found, look) if goes_on else None
+        self.problems = problems
+        return change
+
+    def _adopt(self, look: Look, alone: Look | None) -> Change | None:
+        assert self.record
+        game, position = self.record.game, self.record.position
+        memory = game.table(**vars(position))
+        looks = [one for one in (look, alone) if one and one.game == game.name]
+        seen = [(game.sense.complete(one.seen, position.rules, Told()), one) for one in looks]
+        for table, one in [*((game.sense.merged(memory, t), one) for t, one in seen), *seen[-1:]]:
+            if not game.broken_rules(table) and not (found := self._explain(one, [table])).fit.odd:
+                named = game.sense.matcher.named
+                self._memory.forget(named(memory) - named(table))
+                self._learn(found, one)
+                self._patience.rest()
+                self.look = one
+                return self._commit([Event(Kind.MEND, table)], [Problem(Trouble.ADOPTED)])
+        return None
+
+    def _is_new_deal(self, look: Look) -> bool:
+        assert self.record
+        game = GAMES[look.game]
+        if not game.sense.is_fresh(self._alone(look)):
+            return False
+        if game is not self.record.game or self.record.result is not Result.PLAYING:
+            return True
+        pairs = self._matcher(look).fit(self.record.position).pairs
+        known = sum(read == card for read, card in pairs)
+        return known < SAME_GAME * len(game.sense.matcher.named(self._alone(look)))
+
+    def _lose_sight(self, alone: Look | None, seconds: float | None) -> Change | None:
+        """Nothing of the game shows: it is covered, swept up, or another lies there."""
+        assert self.record
+        if not self._patience.has_lasted((), None, seconds, LASTING) and seconds is not None:
+            return None
+        if alone:
+            return self._begin(alone, seconds)
+        self._patience.is_waiting = False
+        if self.record.is_certain and self.record.result is not Result.WON:
+            self.record.is_cleared_away = True
+            return Change(news=(Problem(Trouble.WON),))
+        return None
+
+    def _alone(self, look: Look) -> Any:
+        game = GAMES[look.game]
+        return game.sense.complete(look.seen, self.rules_for(game), Told())
+
+    def rules_for(self, game: Game) -> Any:
+        """Those of the last game of its kind, as far as nothing else was asked for."""
+        if self.record and self.record.game is game:
+            return self.record.position.rules
+        return game.rules(**game.own_rules(self.house_rules))
+
+    def _begin(self, look: Look, seconds: float | None) -> Change | None:
+        game, table = GAMES[look.game], self._alone(look)
+        self.problems = game.broken_rules(table)
+        if self.problems or not self._patience.confirms(decks.face_up(table), seconds):
+            return None
+        is_fresh = game.sense.is_fresh(table)
+        news = [Problem(Trouble.NEW_GAME if is_fresh else Trouble.JOINED)]
+        if is_fresh:
+            certain = (ASSUMED_IN_HAND, ASSUMED_PASS) + (ASSUMED_STOCK,) * (not table.waste)
+            table = replace(table, assumed=tuple(a for a in table.assumed if a not in certain))
+        if self.record and self.record.result is Result.PLAYING:
+            self.record.is_cleared_away = True
+            news[:0] = [Problem(Trouble.WON)] * self.record.is_certain
+        self.record, self._memory, self._other_draw = Record(), Memory(), 0
+        self._has_announced, self._news = False, []
+        self._patience.rest()
+        if self.deck:
+            dealt, remark = decks.recognised(self.deck, table.rules, self._matcher(look))
+            self.record.is_deck_known, self.deck = bool(dealt), ()
+            table, news = dealt or table, [*news, remark]
+        self.look, found = look, self._explain(look, [table])
+        self._learn(found, look)
+        steps = found.way if found.is_clean and self.record.is_deck_known else ()
+        events = [Event(Kind.PLAY, step.table, step.moves) for step in steps]
+        return self._commit([Event(Kind.START, table), *events], news)
+
+    def _commit(self, events: list[Event], news: list[Problem]) -> Change:
+        assert self.record
+        record, game = self.record, game_of(events[-1].position)
+        before = record.position if record.line else None
+        for event in events:
+            # Where a misplay was put right within one look, the table in between is no position.
+            if not game.broken_rules(table := _tidied(event.position)):
+                record.add(replace(event, position=game.checked(table)))
+        position = record.position
+        record.is_stopped = False
+        record.is_certain = not position.assumed and game.sense.is_as_good_as_won(position)
+        if before and before.rules != position.rules:
+            changed = vars(position.rules).items() - vars(before.rules).items()
+            news.append(Problem(Trouble.RULES_CHANGED, rules=tuple(sorted(changed))))
+        if game.is_won(position):
+            news.append(Problem(Trouble.WON))
+        elif record.is_certain and self.announces_certain_win():
+            news.append(Problem(Trouble.CERTAIN_WIN))
+        return Change(tuple(move for event in events for move in event.moves), tuple(news))
+
+
+def _tidied(table: Any) -> Any:
+    """Without the assumptions that no longer make a difference."""
+    is_talon_known = None not in table.waste + table.stock
+
+    def matters(name: str) -> bool:
+        if name.startswith(ASSUMED_DOWN):
+            return any(column.down for column in table.columns)
+        if name == ASSUMED_ORDER:
+            return not is_talon_known
+        if name in (ASSUMED_STOCK, ASSUMED_IN_HAND, ASSUMED_PASS):
+            return bool(table.waste + table.stock)
+        return name != ASSUMED_READING
+
+    return replace(table, assumed=tuple(filter(matters, table.assumed)), is_one_look=False)

@@ -1,0 +1,40 @@
+"""What carries over between two Pyramid tables of one game."""
+
+from dataclasses import replace
+
+from kabal_engine.following import talon
+from kabal_engine.observing import ASSUMED_ORDER
+from kabal_engine.pyramid.moves import is_won
+from kabal_engine.pyramid.position import PLACES, Table, broken_rules
+
+is_as_good_as_won = is_won
+in_hindsight = talon.in_hindsight
+
+
+def is_fresh(table: Table) -> bool:
+    return len(table.places) == PLACES
+
+
+def merged(memory: Table, seen: Table) -> Table:
+    """The table of one look, with as much of `memory` as still fits it."""
+    showing = {*seen.places, *seen.waste[-1:]}
+    gone = [card for card in (*memory.removed, *memory.places) if card not in showing]
+    cards = [card for card in memory.waste + memory.stock if card not in seen.places]
+    cut = sum(card not in seen.places for card in memory.waste)
+    if seen.waste:
+        if seen.waste[-1] not in cards:
+            cards.insert(cut, seen.waste[-1])
+            if None in cards[cut:]:
+                del cards[cards.index(None, cut)]
+        cut = cards.index(seen.waste[-1]) + 1
+    # Partners may have gone from the stock unseen. Failing that, forget which cards have gone.
+    for removed in (tuple(gone), ()):
+        left = cards[: len(memory.waste + memory.stock)]
+        while True:
+            emptier = replace(memory, rows=seen.rows, removed=removed)
+            table: Table = talon.with_talon(emptier, left, cut, *[ASSUMED_ORDER] * (None in left))
+            if not broken_rules(table):
+                return table
+            if not left[cut:] or left.pop() is not None:
+                break
+    return seen
