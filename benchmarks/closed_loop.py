@@ -66,7 +66,7 @@ def unasked_move(truth: Any) -> Any:
 def obeyed(truth: Any, hint: kabal.Hint) -> Any:
     """Up to the first move that is no turn. A player told to turn does so whichever way works."""
     game = game_of(truth)
-    legal_moves = pyramid.legal_moves if game.name == "pyramid" else klondike.legal_moves
+    legal_moves: Any = pyramid.legal_moves if game.name == "pyramid" else klondike.legal_moves
     for move in map(game.parse_move, hint.moves):
         made = next_turn(truth) if isinstance(move, Turn) else move
         if made not in legal_moves(truth):

@@ -22,7 +22,14 @@ if TYPE_CHECKING:
     from kabal_vision.sight import Sight
 
 # The follower makes up for the rest of what one frame lacks.
-_ALWAYS_TOLD = (Trouble.JOKER, Trouble.CUT_OFF, Trouble.PYRAMID_CUT_OFF, Trouble.TOO_DARK)
+_ALWAYS_TOLD = (
+    Trouble.JOKER,
+    Trouble.SECOND_DECK,
+    Trouble.OTHER_BACK,
+    Trouble.CUT_OFF,
+    Trouble.PYRAMID_CUT_OFF,
+    Trouble.TOO_DARK,
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,8 @@ class Companion:
         """`seconds` is None for a still."""
         from kabal_vision.sight import cards_in, sight_of
 
-        follower, cards = self.follower, cards_in(picture, look_at(picture))
+        sighting = look_at(picture, was_mirrored=bool(self.sight and self.sight.is_mirrored))
+        follower, cards = self.follower, cards_in(picture, sighting)
         is_between_games = cards.spread and not cards.on_table
         change = follower.take([] if is_between_games else self._tracker.looks(cards), seconds)
         table = self._tracker.believe(follower.look) if follower.look else self._tracker.likeliest

@@ -44,6 +44,8 @@ def caption(hint: Hint | None, notes: Sequence[Note]) -> str:
 
 
 def annotated(picture: Array, sight: Sight | None, hint: Hint | None, caption: str) -> Array:
+    if sight and sight.is_mirrored:
+        picture = cv2.flip(picture, 1)
     scale = float(np.clip(max(picture.shape), SMALLEST, LARGEST) / max(picture.shape))
     canvas = scaled(
         picture, (max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale)))

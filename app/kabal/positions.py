@@ -19,7 +19,7 @@ from kabal_engine.problems import BrokenRules, Problem, Trouble
 
 MOST_BYTES = 1_000_000
 MOST_NAMED = 4  # of the cards that are missing
-PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".heic"}
+PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".heic", ".heif"}
 _FRESH_PILES = [1, 2, 3, 4, 5, 6, 7]
 _NOT_A_DECK = (Trouble.DOUBLED_CARD, Trouble.CARD_COUNT, Trouble.UNDER_FOUNDATION, Trouble.UNPAIRED)
 

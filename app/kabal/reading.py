@@ -117,8 +117,8 @@ def _eyes() -> Eyes:
     return Eyes()
 
 
-def look_at(picture: Array) -> Sighting:
-    return _eyes().look(picture)
+def look_at(picture: Array, *, was_mirrored: bool = False) -> Sighting:
+    return _eyes().look(picture, was_mirrored=was_mirrored)
 
 
 def see(picture: Array, house_rules: Json, told: Told) -> Sight:
@@ -157,7 +157,7 @@ def reading_of(sight: Sight, house_rules: Json, told: Told) -> Reading:
         table = replace(table, assumed=(*table.assumed, ASSUMED_READING))
     cards = {}
     for named in sorted(sight.cards, key=lambda named: named.confidence):
-        x, y = named.face.showing.round().astype(int).tolist()
+        x, y = sight.in_frame(named.face.showing).round().astype(int).tolist()
         cards[named.card] = SeenCard(named.card, round(named.confidence, 4), (x, y))
     return Reading(
         layout=sight.table.game if sight.table else SPREAD if sight.spread else None,

@@ -75,7 +75,7 @@ class Watcher:
         update = self._companion.look(frame.number, picture, frame.seconds)
         self.sight = self._companion.sight
         if self.sight:
-            self._settler.watch_only(self.sight.extent(picture))
+            self._settler.watch_only(self.sight.extent())
         return update
 
     def complain(self, frame: Frame) -> Update | None:

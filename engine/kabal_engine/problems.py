@@ -36,6 +36,8 @@ class Trouble(StrEnum):
     CUT_OFF = "cut_off"
     PYRAMID_CUT_OFF = "pyramid_cut_off"
     STRAY_CARD = "stray_card"
+    SECOND_DECK = "second_deck"
+    OTHER_BACK = "other_back"
     JOKER = "joker"
     # Doubts
     WHICH_CARD = "which_card"

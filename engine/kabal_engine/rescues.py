@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, product
 from typing import Any
 
 from kabal_engine.answers import Outcome
@@ -16,26 +17,26 @@ TRY_SHARE = 0.03  # of the time, for each change
 @dataclass(frozen=True)
 class Rescue:
     order: tuple[Card, ...]  # after the change
-    cut: int = 0  # how many cards go from the start to the end
+    cut: int = 0  # how many cards go from the start to the end, after any swap
     swap: tuple[Card, ...] = ()
 
 
 def _changes(order: Sequence[Card]) -> Iterator[Rescue]:
-    """Cuts, which keep the order of the deck, and then swaps, the nearest cards first."""
+    """Cuts, then swaps with the nearest cards first, then a swap and a cut together."""
     size = len(order)
-    for count in sorted(range(1, size), key=lambda count: min(count, size - count)):
-        yield Rescue(tuple(cut(order, count)), count)
-    for apart in range(1, size):
-        for n in range(size - apart):
-            cards = list(order)
-            cards[n], cards[n + apart] = cards[n + apart], cards[n]
-            yield Rescue(tuple(cards), swap=(order[n], order[n + apart]))
+    cuts = sorted(range(1, size), key=lambda count: min(count, size - count))
+    pairs = [(n, n + apart) for apart in range(1, size) for n in range(size - apart)]
+    yield from (Rescue(tuple(cut(order, count)), count) for count in cuts)
+    for count, (one, other) in chain(product([0], pairs), ((c, p) for p in pairs for c in cuts)):
+        cards = list(order)
+        cards[one], cards[other] = cards[other], cards[one]
+        yield Rescue(tuple(cut(cards, count)), count, (order[one], order[other]))
 
 
 def rescue(
     order: Sequence[Card], dealt: Callable[[list[Card]], Any], budget: Budget
 ) -> Rescue | None:
-    """One cut or one swap after which the deal is proved winnable, if there is time to find it."""
+    """The first change after which the deal is proved winnable, if there is time to find it."""
     for change in _changes(order):
         if budget.is_spent:
             break

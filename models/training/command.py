@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 import cv2
 import torch
+from numpy.random import default_rng
 from tqdm import tqdm
 
 from kabal_vision import namer
@@ -16,11 +17,12 @@ from kabal_vision.runtime import Net
 from training import finder_lessons, namer_lessons
 from training.loop import Course, export, train
 from training.nets import Finder, Namer
+from training.quantising import quantise
 from training.render.assets import debian_assets
 from training.shards import Scenes, render_shard, shard_file
 
-SHARDS = 64
-FINDER_STEPS, NAMER_STEPS = 20_000, 24_000
+SHARDS = 88
+FINDER_STEPS, NAMER_STEPS = 28_000, 30_000
 # After this share of both courses, the namer also learns from crops that the young finder cuts.
 EARLY_SHARE = 0.175
 # Without these, glibc hands every large tensor back to the system and training is a third slower.
@@ -37,7 +39,10 @@ def teach_finder(work: Path, seed: int, size: float, share: float) -> None:
     steps = round(FINDER_STEPS * size)
     course = Course("finder", Finder, examples, finder_lessons.loss, batch=12, steps=steps)
     net = train(course, work, seed, round(share * steps))
-    export(net, work / "finder.onnx", finder_lessons.TILE, {0: "count", 1: "height", 2: "width"})
+    tile = finder_lessons.TILE, finder_lessons.TILE
+    export(net, work / "float-finder.onnx", tile, {0: "count", 1: "height", 2: "width"})
+    if share == 1:
+        quantise(work / "float-finder.onnx", work / "finder.onnx", examples(default_rng(seed)))
 
 
 def teach_namer(work: Path, seed: int, size: float, share: float) -> None:
@@ -46,7 +51,9 @@ def teach_namer(work: Path, seed: int, size: float, share: float) -> None:
     steps = round(NAMER_STEPS * size)
     course = Course("namer", Namer, examples, namer_lessons.loss, batch=96, steps=steps)
     net = train(course, work, seed, round(share * steps))
-    export(net, work / "namer.onnx", namer.CROP, {0: "count"})
+    export(net, work / "float-namer.onnx", namer.SHAPE, {0: "count"})
+    if share == 1:
+        quantise(work / "float-namer.onnx", work / "namer.onnx", examples(default_rng(seed)))
 
 
 @click.command()
@@ -73,7 +80,8 @@ def main(work: Path, seed: int, size: float) -> None:
         shards = range(max(1, round(SHARDS * size)))
         missing = [n for n in shards if not shard_file(work / "scenes", n).exists()]
         if missing:
-            render = partial(render_shard, work / "scenes", debian_assets(work / "decks"), seed)
+            assets, _ = debian_assets(work / "decks").split()
+            render = partial(render_shard, work / "scenes", assets, seed)
             list(tqdm(pool.map(render, missing), "scenes", len(missing)))
         young_finder = work / "young-finder.onnx"
         for share in (EARLY_SHARE, 1.0):
@@ -83,5 +91,5 @@ def main(work: Path, seed: int, size: float) -> None:
             for job in jobs:
                 job.result()
             if not young_finder.exists():
-                young_finder.write_bytes((work / "finder.onnx").read_bytes())
+                young_finder.write_bytes((work / "float-finder.onnx").read_bytes())
     click.echo(f"finder.onnx and namer.onnx are in {work}")

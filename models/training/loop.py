@@ -90,8 +90,8 @@ def _batches(course: Course, rng: Rng) -> Iterator[tuple[Tensor, Tensor]]:
             yield torch.from_numpy(np.stack(pictures)), torch.from_numpy(np.stack(targets))
 
 
-def export(net: nn.Module, file: Path, side: int, free_axes: dict[int, str]) -> None:
-    sample = torch.zeros(2, side, side, 3, dtype=torch.uint8)
+def export(net: nn.Module, file: Path, shape: tuple[int, int], free_axes: dict[int, str]) -> None:
+    sample = torch.zeros(2, *shape, 3, dtype=torch.uint8)
     unfinished = file.with_suffix(".part")
     # The tracing exporter, because the newer one writes source paths into the file.
     torch.onnx.export(

@@ -17,8 +17,11 @@ from training.shards import Scenes
 READABLE = 0.5  # the share of a rank sign that must show
 SMALLEST_GLYPH = 5.0
 MOST_PER_SCENE = 40
-NO_SUIT = -100  # what cross_entropy ignores
-FOUND_SHARE = 0.22
+NO_ANSWER = -100  # what cross_entropy ignores
+FOUND_SHARE = 0.2
+MIRRORED_SHARE = 0.04
+# Without the card's end, so that the index alone must do, as it must on a deck unlike ours.
+INDEX_ALONE_SHARE = 0.3
 
 
 def examples(scenes: Scenes, rng: Rng, finder_net: Net | None) -> Iterator[tuple[Array, Array]]:
@@ -40,13 +43,13 @@ def examples(scenes: Scenes, rng: Rng, finder_net: Net | None) -> Iterator[tuple
             batches += [false_alarms] * 3
         for marks, answers in batches:
             for crop, answer in zip(namer.cut_indices(image, marks), answers, strict=True):
-                yield _recoloured(rng, crop), answer
+                yield _varied(rng, crop, *answer)
 
 
 def _answers(labels: Array) -> Array:
     jokers = labels["face"] == JOKER
     ranks = np.where(jokers, namer.JOKER, labels["face"] % 13)
-    return np.column_stack([ranks, np.where(jokers, NO_SUIT, labels["face"] // 13)]).astype(
+    return np.column_stack([ranks, np.where(jokers, NO_ANSWER, labels["face"] // 13)]).astype(
         np.int64
     )
 
@@ -62,6 +65,8 @@ def _shaken(rng: Rng, marks: Array) -> Array:
     slack = np.where(rng.random(count) < 0.2, 2.0, 1.0)
     marks["at"] += rng.normal(0, 0.06, (count, 2)) * (marks["glyph"] * slack)[:, None]
     marks["glyph"] *= np.exp(rng.normal(0, 0.085, count) * slack)
+    marks["width"] *= np.exp(rng.normal(0, 0.07, count) * slack)
+    marks["length"] *= np.exp(rng.normal(0, 0.07, count) * slack)
     turn = rng.normal(0, 0.07, count) * slack
     marks["up"] = _turned(marks["up"], turn)
     marks["across"] = _turned(marks["across"], turn + rng.normal(0, 0.06, count))
@@ -93,13 +98,26 @@ def _distances(marks: Array, indices: Array) -> Array:
 
 def _unless_on_index(marks: Array, indices: Array) -> tuple[Array, Array]:
     marks = marks[_distances(marks, indices).min(axis=1) > 0.7]
-    return marks, np.tile(np.array([namer.NO_INDEX, NO_SUIT], np.int64), (len(marks), 1))
+    return marks, np.tile(np.array([namer.NO_INDEX, NO_ANSWER], np.int64), (len(marks), 1))
 
 
 def _where_on_index(marks: Array, indices: Array) -> tuple[Array, Array]:
     distances = _distances(marks, indices)
     hits = distances.min(axis=1) < 0.4
     return marks[hits], _answers(indices[distances.argmin(axis=1)[hits]])
+
+
+def _varied(rng: Rng, crop: Array, rank: int, suit: int) -> tuple[Array, Array]:
+    """The crop, and its rank, its suit and whether it is mirrored."""
+    crop = _recoloured(rng, crop)
+    if rng.random() < INDEX_ALONE_SHARE:
+        crop[namer.CROP :] = 128
+    if suit == NO_ANSWER:
+        return crop, np.array([rank, suit, NO_ANSWER])
+    if rng.random() < MIRRORED_SHARE:
+        crop[: namer.CROP] = crop[: namer.CROP, ::-1]
+        return crop, np.array([NO_ANSWER, suit, 1])
+    return crop, np.array([rank, suit, 0])
 
 
 def _recoloured(rng: Rng, crop: Array) -> Array:
@@ -111,4 +129,5 @@ def _recoloured(rng: Rng, crop: Array) -> Array:
 
 def loss(logits: Tensor, answers: Tensor) -> Tensor:
     rank = cross_entropy(logits[:, namer.RANKS], answers[:, 0], label_smoothing=0.005)
-    return rank + cross_entropy(logits[:, namer.SUITS], answers[:, 1], label_smoothing=0.002)
+    suit = cross_entropy(logits[:, namer.SUITS], answers[:, 1], label_smoothing=0.002)
+    return rank + suit + 0.5 * cross_entropy(logits[:, namer.MIRRORED], answers[:, 2])

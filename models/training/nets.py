@@ -52,27 +52,38 @@ class Finder(nn.Module):
 
 
 class Namer(nn.Module):
+    """Reads the index closely, and the card's end for whether it is a court and for its pips."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.layers = nn.Sequential(
-            _layer(3, 24, 2, size=5),
-            _layer(24, 48, 2),
+        self.index = nn.Sequential(
+            _layer(3, 32, 2, size=5),
+            _layer(32, 48, 2),
             _Residual(48),
             _Residual(48),
             _layer(48, 96, 2),
             _Residual(96),
             _layer(96, 128, 2),
             nn.Flatten(),
-            nn.Linear(128 * (namer.CROP // 16) ** 2, 192, bias=False),
+        )
+        self.card = nn.Sequential(
+            _layer(3, 16, 2), _layer(16, 32, 2), _layer(32, 48, 2), _layer(48, 64, 2), nn.Flatten()
+        )
+        self.answer = nn.Sequential(
+            nn.Linear((128 + 64) * (namer.CROP // 16) ** 2, 192, bias=False),
             nn.BatchNorm1d(192),
             nn.ReLU(inplace=True),
             nn.Linear(192, namer.OUTPUTS),
         )
 
     def forward(self, pictures: Tensor) -> Tensor:
-        crops = pictures.permute(0, 3, 1, 2).float()
-        # Each crop sets its own exposure. The channels share it, so that red stays red.
-        crops = crops - crops.mean((1, 2, 3), keepdim=True)
-        contrast = torch.sqrt((crops * crops).mean((1, 2, 3), keepdim=True) + 16)
-        logits: Tensor = self.layers(crops / contrast)
+        index, card = map(_exposed, pictures.split(namer.CROP, dim=1))  # type: ignore[no-untyped-call]
+        logits: Tensor = self.answer(torch.cat([self.index(index), self.card(card)], dim=1))
         return logits
+
+
+def _exposed(pictures: Tensor) -> Tensor:
+    """Each crop sets its own exposure. The channels share it, so that red stays red."""
+    crops = pictures.permute(0, 3, 1, 2).float()
+    crops = crops - crops.mean((1, 2, 3), keepdim=True)
+    return crops / torch.sqrt((crops * crops).mean((1, 2, 3), keepdim=True) + 16)

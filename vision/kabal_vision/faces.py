@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
@@ -44,7 +43,7 @@ class Face:
         across = marks["across"] * (turn * marks["width"])[:, None]
         return along.mean(axis=0), across.mean(axis=0)
 
-    @property
+    @cached_property
     def shows_both_ends(self) -> bool:
         return bool(np.any(self.indices["up"] @ self.indices["up"][0] < 0))
 
@@ -99,14 +98,20 @@ def join_faces(sighting: Sighting) -> list[Face]:
         is_card = 1 - float(np.prod(1 - real[group]))
         joker = bool(real[group] @ jokers[group] > real[group].sum() / 2)
         faces.append(Face(indices[group], together / together.sum(), is_card, joker))
-    return [face for face in faces if not any(_is_echo(face, other) for other in faces)]
+    return _without_echoes(faces)
 
 
-def _is_echo(face: Face, other: Face) -> bool:
-    """Whether `face` is an index of `other` that was marked too badly to be joined to it."""
-    if face.shows_both_ends or other.indices["score"].sum() <= face.indices["score"].sum():
-        return False
-    return bool(face.chances @ other.chances > 0.3) and other.spans(face.indices["at"][0])
+def _without_echoes(faces: list[Face]) -> list[Face]:
+    """An echo is an index of another face that was marked too badly to be joined to it."""
+    chances = np.array([face.chances for face in faces]).reshape(-1, len(DECK))
+    scores = np.array([face.indices["score"].sum() for face in faces])
+    could_echo = (chances @ chances.T > 0.3) & (scores[:, None] < scores)
+    echoes = {
+        n
+        for n, other in np.argwhere(could_echo).tolist()
+        if not faces[n].shows_both_ends and faces[other].spans(faces[n].indices["at"][0])
+    }
+    return [face for n, face in enumerate(faces) if n not in echoes]
 
 
 def _realness(sighting: Sighting) -> Array:
@@ -151,7 +156,7 @@ def _groups(indices: Array, chances: Array) -> list[list[int]]:
     odds[distance < 0.4] = -np.inf
 
     group_of = {n: [n] for n in range(len(indices))}
-    pairs = [pair for pair in combinations(group_of, 2) if odds[pair] > 0]
+    pairs = list(map(tuple, np.argwhere(np.triu(odds > 0, 1)).tolist()))
     for one, other in sorted(pairs, key=lambda pair: -odds[pair]):
         first, second = group_of[one], group_of[other]
         if first is not second and odds[np.ix_(first, second)].mean() > 0:

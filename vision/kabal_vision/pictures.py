@@ -1,7 +1,9 @@
 """Picture files."""
 
+import io
 import warnings
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -12,33 +14,55 @@ from kabal_vision.marks import Array
 
 MOST_PIXELS = 120_000_000
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
-SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
+HEIC_SUFFIXES = (".heic", ".heif")
+WRITTEN_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
+SUFFIXES = WRITTEN_SUFFIXES + HEIC_SUFFIXES
 
 
 def load_picture(path: Path) -> Array:
     """The picture as BGR bytes, turned the way up that its camera says."""
-    too_large = KabalError(f"{path} has more than {MOST_PIXELS // 10**6} megapixels.")
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+        with path.open("rb") as file:
+            return decode_picture(file, str(path))
+    except OSError as error:
+        raise KabalError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def decode_picture(file: BinaryIO, name: str) -> Array:
+    too_large = KabalError(f"{name} has more than {MOST_PIXELS // 10**6} megapixels.")
+    file = file if file.seekable() else io.BytesIO(file.read())
+    opening, formats = file.read(12), list(FORMATS)
+    if opening[4:8] == b"ftyp":  # only then, as the library is slow to load
+        import pi_heif
+
+        pi_heif.register_heif_opener()
+        formats.append("HEIF")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=formats) as image:
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
             ImageOps.exif_transpose(image, in_place=True)
-            rgb = np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+            return _as_bgr(image)
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
-        what = (
-            "is not a JPEG, PNG, WebP, BMP or TIFF picture" if path.stat().st_size else "is empty"
-        )
-        raise KabalError(f"{path} {what}.") from None
-    except (OSError, SyntaxError, ValueError) as error:
+        what = "is not a JPEG, PNG, WebP, HEIC, BMP or TIFF picture, or is cut short"
+        raise KabalError(f"{name} {what if opening else 'is empty'}.") from None
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or "it is damaged or cut short"
-        raise KabalError(f"Cannot read {path}: {cause}.") from None
-    return cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
+        raise KabalError(f"Cannot read {name}: {cause}.") from None
+
+
+def _as_bgr(image: Image.Image) -> Array:
+    if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip to white
+        return cv2.cvtColor((np.asarray(image) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+    rgb = image if image.mode == "RGB" else image.convert("RGB")
+    pixels: Array = np.frombuffer(rgb.tobytes("raw", "BGR"), np.uint8)
+    return pixels.reshape(rgb.height, rgb.width, 3)
 
 
 def save_picture(picture: Array, path: Path) -> None:
-    if path.suffix.lower() not in SUFFIXES:
+    if path.suffix.lower() not in WRITTEN_SUFFIXES:
         raise KabalError(f"Cannot write {path}: the name must end in .png or .jpg.")
     try:
         # Not imwrite, which fails on Windows for names with letters such as æ.

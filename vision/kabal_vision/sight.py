@@ -22,6 +22,7 @@ from kabal_vision.pyramid import reading as pyramid
 from kabal_vision.quality import is_grey, picture_problems
 from kabal_vision.settling import WHOLE_FRAME
 from kabal_vision.spreads import Spread, read_spread
+from kabal_vision.strangers import second_deck
 from kabal_vision.tables import STOCK, WASTE, Size, TableSight
 
 LEAST_REAL = 0.5
@@ -38,6 +39,7 @@ class Cards:
     ends: Array
     size: Size
     problems: list[Problem]
+    is_mirrored: bool = False
 
     @cached_property
     def plane(self) -> Plane:
@@ -71,15 +73,21 @@ class Sight:
     spread: Spread | None
     doubts: list[Problem]
     problems: list[Problem]
+    is_mirrored: bool = False  # so every pixel in here is one of the frame flipped
+    size: Size = (0, 0)
 
-    def extent(self, frame: Array) -> Array:
-        """Two corners of the part of `frame` that the game takes up, as shares of its size."""
+    def in_frame(self, pixels: Array) -> Array:
+        return pixels * (-1, 1) + (self.size[0] - 1, 0) if self.is_mirrored else pixels
+
+    def extent(self) -> Array:
+        """Two corners of the part of the frame that the game takes up, as shares of its size."""
         if not self.table or not self.cards:
             return WHOLE_FRAME
         spots = np.array([*self.table.places.values(), *(n.face.middle for n in self.cards)])
+        spots = self.in_frame(spots)
         margin = max(named.face.indices["length"][0] for named in self.cards) * 0.7
         corners: Array = np.array([spots.min(axis=0) - margin, spots.max(axis=0) + margin])
-        return corners / frame.shape[1::-1]
+        return corners / self.size
 
     def pointing(self, move: str) -> tuple[list[Array], tuple[Array, Array] | None]:
         """The cards to ring for a move, or else the two ends of its arrow."""
@@ -106,7 +114,9 @@ def cards_in(frame: Array, sighting: Sighting) -> Cards:
         return Cards([], sighting.ends[:0], size, [Problem(Trouble.NO_COLOUR)])
     legible = [f for f in faces if not f.joker and f.real * f.chances.max() > LEAST_CONFIDENCE]
     jokers = [Problem(Trouble.JOKER)] * any(face.joker for face in faces)
-    return Cards(name_faces(legible), sighting.ends, size, jokers)
+    named = name_faces(legible)
+    strangers = second_deck(frame[:, ::-1] if sighting.is_mirrored else frame, named, sighting.ends)
+    return Cards(named, sighting.ends, size, jokers + strangers, sighting.is_mirrored)
 
 
 def understand(
@@ -140,4 +150,4 @@ def sight_of(frame: Array, cards: Cards, table: TableSight | None) -> Sight:
     if doubts or not parts:
         indices = np.concatenate([cards.ends[:0], *(one.face.indices for one in named)])
         problems = picture_problems(frame, indices) + problems
-    return Sight(named, table, spread, doubts, problems)
+    return Sight(named, table, spread, doubts, problems, cards.is_mirrored, cards.size)

@@ -21,6 +21,8 @@ from kabal_vision.recordings import recorded_seconds
 
 PATIENCE = 5.0  # seconds without a frame before a camera or stream counts as gone
 USUAL_RATE = 30.0
+# Between the frames of a camera that are decoded. Decoding them all would take a third of a core.
+LEAST_INTERVAL = 0.09
 
 
 @dataclass(frozen=True)
@@ -114,15 +116,18 @@ def _newest(capture: cv2.VideoCapture, silent: str, gone: str) -> Frames:
     finished = threading.Event()
 
     def keep_reading() -> None:
-        numbers = count()
+        numbers, due = count(), 0.0
         while not finished.is_set():
-            works, picture = capture.read()
-            if not works:
+            if not capture.grab():
                 finished.wait(0.05)
                 continue
-            with suppress(Empty):
-                latest.get_nowait()
-            latest.put(Frame(next(numbers), picture, time.monotonic()))
+            number, now = next(numbers), time.monotonic()
+            works, picture = capture.retrieve() if now >= due else (False, None)
+            if works and picture is not None:
+                due = now + LEAST_INTERVAL
+                with suppress(Empty):
+                    latest.get_nowait()
+                latest.put(Frame(number, picture, now))
         capture.release()
 
     reader = threading.Thread(target=keep_reading, daemon=True)

@@ -27,10 +27,13 @@ def rescue_text(rescue: Rescue | None, *, is_stock: bool) -> str:
         return "I found no cut or swap of two cards that helps." + " Shuffle again." * (
             not is_stock
         )
-    if rescue.swap:
-        return f"It can be won if you swap {listed(map(card_name, rescue.swap))} in the spread."
-    first, count = card_name(rescue.order[0]), rescue.cut
-    cards = "first card" if count == 1 else f"first {count} cards"
-    if is_stock:
-        return f"It can be won if you move the {cards} to the end of the spread, so {first} leads."
-    return f"It can be won if you cut it: put the {cards} under the rest, so {first} comes first."
+    steps = [f"swap {listed(map(card_name, rescue.swap))} in the spread"] * bool(rescue.swap)
+    if rescue.cut:
+        cards = "first card" if rescue.cut == 1 else f"first {rescue.cut} cards"
+        move = (
+            f"move the {cards} to the end of the spread"
+            if is_stock
+            else f"cut the gathered deck, putting its {cards} under the rest"
+        )
+        steps.append(f"{move}, so that {card_name(rescue.order[0])} comes first")
+    return f"It can be won if you {', and then '.join(steps)}."

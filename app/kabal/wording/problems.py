@@ -43,6 +43,8 @@ PROBLEMS = {
     Trouble.CUT_OFF: "column {column} is cut off. Move the camera back, or the cards into view.",
     Trouble.PYRAMID_CUT_OFF: "the pyramid may be cut off. Move the camera back.",
     Trouble.STRAY_CARD: "I left out {all}, lying outside the game's piles.",
+    Trouble.SECOND_DECK: "{first} looks as if it is from another deck.",
+    Trouble.OTHER_BACK: "a face-down card has another colour. Is it from another deck?",
     Trouble.JOKER: "there is a joker on the table. Take it away.",
     Trouble.WHICH_CARD: "is that {choice}?",
     Trouble.UNREAD_CARD: "did I miss a card in column {column}? Let every corner there show.",

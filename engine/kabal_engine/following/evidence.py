@@ -61,6 +61,8 @@ class Memory:
         self.sightings = Counter[Card]()
         self.faint: frozenset[Card] = frozenset()  # still there, though lately unread
         self.stock_shows = False
+        self.waste_shows = 1.0  # in about what share of the latest looks
+        self.uncovered: Card | None = None  # of the waste, at the last look
 
     def chances(self, card: Card) -> Chances:
         return self._chances.get(card, {card: 1.0})

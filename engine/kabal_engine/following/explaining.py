@@ -61,7 +61,8 @@ def _search(
             break
         _, _, cost, table, way, fit = heapq.heappop(waiting)
         if cost + fit.cost < best.cost:
-            for last, rest in talon.endings(matcher, table, best.cost - cost - fit.cost):
+            most = best.cost - cost - fit.cost
+            for last, rest in talon.endings(matcher, table, most, is_obstructed=fit.is_obstructed):
                 total = cost + fit.cost + sum(step.cost for step in last) + rest.cost
                 end = last[-1].table if last else table
                 found = Explanation(end, total, root.undone, root.table, way + last, fit + rest)

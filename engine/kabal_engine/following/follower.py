@@ -29,7 +29,6 @@ PLAIN = 8.0  # an explanation this cheap needs no rival
 STEPS_BACK = 12
 LASTING, TIME_TO_PUT_RIGHT = 3.0, 20.0  # seconds
 SAME_GAME = 0.4  # the share of the cards in view that must be where they were
-MOST_FAINT = 2
 # How far the other way of drawing must have explained the last looks better.
 OFFER_OTHER_DRAW, SWITCH_DRAW, CLEAR_ADVANTAGE = 2.5, 4.5, 0.3
 _NO_MISPLAY = (Trouble.WHICH_CARD, Trouble.UNEXPLAINED, Trouble.COLUMN_RAN_OUT)
@@ -189,10 +188,14 @@ class Follower:
         for read, card in found.fit.pairs:
             if card:
                 memory.weigh(card, look.chances(read))
-        isolated = found.fit.missing if len(found.fit.missing) <= MOST_FAINT else ()
-        memory.faint = memory.faint.union(isolated) - there
-        if found.table.stock and not found.fit.missing:
+        memory.faint = (memory.faint - there) | self._matcher(look).faint_cards(
+            found.table, found.fit
+        )
+        memory.uncovered = found.table.waste[-1] if found.table.waste else None
+        if found.table.stock and not found.fit.is_obstructed:
             memory.stock_shows = look.seen.stock_in_view
+        if found.table.waste and not found.fit.is_obstructed:
+            memory.waste_shows += (bool(look.seen.waste) - memory.waste_shows) / 8
 
     def _drawing(self, before: Any, found: Explanation, look: Look) -> Any:
         """New rules, once the turning has plainly been in packets of the other size."""
@@ -265,10 +268,11 @@ class Follower:
     def _lose_sight(self, alone: Look | None, seconds: float | None) -> Change | None:
         """Nothing of the game shows: it is covered, swept up, or another lies there."""
         assert self.record
-        if not self._patience.has_lasted((), None, seconds, LASTING) and seconds is not None:
-            return None
+        has_lasted = self._patience.has_lasted((), None, seconds, LASTING)
         if alone:
-            return self._begin(alone, seconds)
+            return self._begin(alone, seconds) if has_lasted else None
+        if not has_lasted and seconds is not None:
+            return None
         self._patience.is_waiting = False
         if self.record.is_certain and self.record.result is not Result.WON:
             self.record.is_cleared_away = True
@@ -288,7 +292,9 @@ class Follower:
     def _begin(self, look: Look, seconds: float | None) -> Change | None:
         game, table = GAMES[look.game], self._alone(look)
         self.problems = game.broken_rules(table)
-        if self.problems or not self._patience.confirms(decks.face_up(table), seconds):
+        if self.problems or game.is_won(table):
+            return None
+        if not self._patience.confirms(decks.face_up(table), seconds):
             return None
         is_fresh = game.sense.is_fresh(table)
         news = [Problem(Trouble.NEW_GAME if is_fresh else Trouble.JOINED)]

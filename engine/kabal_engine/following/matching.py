@@ -40,6 +40,7 @@ class Fit:
     pairs: tuple[tuple[Card, Card | None], ...] = ()  # a card as read, and as the table has it
     odd: tuple[Card, ...] = ()  # seen, but not accounted for
     missing: tuple[Card, ...] = ()  # should show, and may have gone
+    is_obstructed: bool = False  # something that cannot have gone does not show
 
     def __add__(self, other: "Fit") -> "Fit":
         return Fit(
@@ -48,6 +49,7 @@ class Fit:
             self.pairs + other.pairs,
             self.odd + other.odd,
             self.missing + other.missing,
+            self.is_obstructed or other.is_obstructed,
         )
 
 
@@ -64,6 +66,10 @@ class Matcher(ABC):
     @abstractmethod
     def ways_on(self, table: Any, fit: Fit) -> Iterable[Way]:
         """Whatever could have happened next, and would bring `table` nearer to the look."""
+
+    def faint_cards(self, table: Any, fit: Fit) -> set[Card]:
+        """Those that are plainly still there, though the camera cannot read them."""
+        return set()
 
     @abstractmethod
     def is_legal(self, table: Any, move: Any) -> bool: ...

@@ -20,7 +20,9 @@ SLIPPED_IN, OUT_OF_ORDER = 0.9, 6.0
 WITHOUT_A_TURN = 0.8
 REVERSED = 4.0
 WRONG_IN_FAN = 2.0
-WASTE_UNSEEN = 1.6
+# It may be under an arm or in a hand. If nothing else is hidden, it was more likely turned over.
+WASTE_UNSEEN, WASTE_GONE, WASTE_LASTINGLY_GONE = 1.6, 2.3, 6.0
+USUALLY = 0.6
 STOCK_UNSEEN, STOCK_IN_HAND, STOCK_IMAGINED = 2.2, 0.3, 3.0
 MISSED_CARD = 0.6
 
@@ -42,6 +44,13 @@ def with_talon(table: Any, cards: Sequence[Card | None], cut: int, *assumed: str
     more = tuple(name for name in assumed if name not in table.assumed)
     waste, stock = tuple(cards[:cut]), tuple(cards[cut:])
     return replace(table, waste=waste, stock=stock, assumed=table.assumed + more)
+
+
+def less_one_unknown(table: Any) -> Any:
+    cards = table.waste + table.stock
+    last = len(cards) - 1 - cards[::-1].index(None)
+    cut = len(table.waste) - (last < len(table.waste))
+    return with_talon(table, cards[:last] + cards[last + 1 :], cut)
 
 
 def _turnings(table: Any) -> Iterator[_Turning]:
@@ -73,6 +82,8 @@ def can_show_news(table: Any) -> bool:
 def _turned(matcher: Matcher, table: Any, turning: _Turning) -> Way:
     trouble = None
     for turn in turning.turns:
+        if None in table.waste[-1:]:  # so that card went by unseen, here or somewhere else
+            table = with_talon(table, table.waste + table.stock, len(table.waste), ASSUMED_ORDER)
         allowed = matcher.allowing(table, turn)
         assert allowed  # the gentlest rules allow any turn
         table, trouble = allowed.table, trouble or allowed.trouble
@@ -135,9 +146,9 @@ def to_uncover(matcher: Matcher, table: Any, card: Card | None) -> Way | None:
     return (*way, step) if step else None
 
 
-def endings(matcher: Matcher, table: Any, most: float) -> Iterator[Ending]:
+def endings(matcher: Matcher, table: Any, most: float, *, is_obstructed: bool) -> Iterator[Ending]:
     """The ways, none plainly dearer than `most`, for the stock and waste to look as they do."""
-    for way, fit in _wastes(matcher, table, most):
+    for way, fit in _wastes(matcher, table, most, is_obstructed):
         end = _after(way, table)
         yield way, fit + Fit(_stock_cost(matcher, end))
         if end.stock and end.waste and not any(end.stock) and _stock_cost(matcher, end) > 1:
@@ -153,12 +164,16 @@ def _stock_cost(matcher: Matcher, table: Any) -> float:
     return (STOCK_UNSEEN if matcher.memory.stock_shows else STOCK_IN_HAND) * bool(table.stock)
 
 
-def _wastes(matcher: Matcher, table: Any, most: float) -> Iterator[Ending]:
+def _wastes(matcher: Matcher, table: Any, most: float, is_obstructed: bool) -> Iterator[Ending]:
     look, cards = matcher.look, table.waste + table.stock
     fan = [card for card in look.seen.waste[-3 if look.seen.is_fanned else -1 :] if card]
     turnings = [turning for turning in _turnings(table) if turning.cost < most]
     if not fan:
-        yield (), Fit(WASTE_UNSEEN * bool(table.waste))
+        if is_obstructed or not table.waste or matcher.memory.waste_shows < USUALLY:
+            yield (), Fit(WASTE_UNSEEN * bool(table.waste))
+        else:
+            cost = WASTE_LASTINGLY_GONE if matcher.has_lasted else WASTE_GONE
+            yield (), Fit(cost, missing=tuple(filter(None, table.waste))[-1:])
         yield from ((_turned(matcher, table, t), Fit()) for t in turnings if t.turns and not t.cut)
         return
     read = fan[-1]
@@ -175,6 +190,8 @@ def _wastes(matcher: Matcher, table: Any, most: float) -> Iterator[Ending]:
         for turning in dict.fromkeys(chain(fitting[:4], nearest)):
             way = _turned(matcher, table, turning)
             if turning not in fitting and not turning.turns:
+                if table.stock and table.waste[-1] == matcher.memory.uncovered:
+                    continue  # only a turn can have covered that card
                 way = (Step(table, WITHOUT_A_TURN),)
             if shown := _showing(matcher, _after(way, table), [*fan[:-1], name]):
                 yield way + shown, _waste_fit(matcher, shown[-1].table.waste, fan)

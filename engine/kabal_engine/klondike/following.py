@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
 
-from kabal_engine.cards import KING, Card, Pile
+from kabal_engine.cards import ACE, KING, Card, Pile
 from kabal_engine.following import talon
 from kabal_engine.following.evidence import UNEXPLAINED, Look, Memory
 from kabal_engine.following.matching import MOVE, NEW_CARD, Fit, Matcher, Renaming, Step, Way
@@ -16,12 +16,13 @@ from kabal_engine.observing import ASSUMED_DOWN
 from kabal_engine.problems import Problem, Trouble
 from kabal_engine.turns import Turn, next_turn
 
-BURIED_UNSEEN, UNCOVERED_UNSEEN = 0.3, 1.5
+BURIED_UNSEEN, UNCOVERED_UNSEEN, LASTINGLY_UNSEEN = 0.3, 1.5, 4.9
 BACKS_UNSEEN, BACKS_IMAGINED, MISCOUNT = 3.0, 1.0, 1.2
 UNNAMED_IN_RUN = 4.0
 FOUNDATION_STEP = 5.0
 TURN_UP = 0.2
 ILLEGAL = 8.0
+IMAGINED = 4.0
 WRONG_GUESS, WRONG_COUNT = 1.0, 2.5  # of face-down cards
 LONGEST_HIDDEN_RUN = 3
 
@@ -65,7 +66,11 @@ class KlondikeMatcher(Matcher):
         return total
 
     def _foundation_fit(self, table: Table) -> Fit:
-        total = Fit(UNCOVERED_UNSEEN * max(len(table.foundations) - len(self.seen.foundations), 0))
+        suits, total = {read.suit for read in self.seen.foundations}, Fit()
+        if len(self.seen.foundations) < len(table.foundations):
+            cost = LASTINGLY_UNSEEN if self.has_lasted else UNCOVERED_UNSEEN
+            unseen = tuple(top for top in table.foundations if top.suit not in suits)
+            total = Fit(cost * len(unseen), missing=unseen, is_obstructed=True)
         for read in self.seen.foundations:
             costs = {card: self.look.as_card(read, card) for card in table.foundations}
             card = min(costs, key=costs.__getitem__, default=None)
@@ -87,7 +92,10 @@ class KlondikeMatcher(Matcher):
         for read in reads:
             row.append(row[-1] + self._unplaced(read))
         for place, card in enumerate(column.up, 1):
-            unseen = Fit(UNCOVERED_UNSEEN if place == len(column.up) else BURIED_UNSEEN)
+            unseen = Fit(BURIED_UNSEEN)
+            if place == len(column.up):
+                cost = LASTINGLY_UNSEEN if self.has_lasted and reads else UNCOVERED_UNSEEN
+                unseen = Fit(cost, missing=(card,) if card and reads else (), is_obstructed=True)
             before, row = row, [row[0] + unseen]
             for k, read in enumerate(reads):
                 cost = self.look.as_card(read, card) if card else UNNAMED_IN_RUN
@@ -132,6 +140,9 @@ class KlondikeMatcher(Matcher):
             if Shift(read, n) not in places.get(read, ()):
                 yield from self._misplaying(table, Shift(read, n), settled)
         yield from self.renamings(table, [p for p in fit.pairs if p[1] not in table.foundations])
+        for card in fit.missing if self.has_lasted else ():
+            if self.memory.sightings[card] < 2:
+                yield (Step(_without(table, card), IMAGINED, is_mend=True),)
         for n, column in enumerate(table.columns):
             if not column.up:
                 yield from self._turning_up(table, n, wanted)
@@ -226,13 +237,26 @@ def _with_column(table: Table, n: int, column: Column) -> Table:
     return replace(table, columns=(*table.columns[:n], column, *table.columns[n + 1 :]))
 
 
+def _without(table: Table, card: Card) -> Table:
+    """One look put `card` in play, and the looks since show that it was a misread."""
+    below = (
+        [Card(card.rank - 1, card.suit)] if card in table.foundations and card.rank > ACE else []
+    )
+    return replace(
+        table,
+        columns=tuple(
+            Column(c.down, tuple(up for up in c.up if up != card)) for c in table.columns
+        ),
+        foundations=(*(top for top in table.foundations if top != card), *below),
+        stock=(*table.stock, None),
+    )
+
+
 def _lent(table: Table) -> Table | None:
     """`table` less one unknown card, from where the count is least certain."""
-    cards = table.waste + table.stock
-    spare = [n for n, card in enumerate(cards) if not card]
-    if spare:
-        cut = len(table.waste) - (spare[-1] < len(table.waste))
-        return talon.with_talon(table, cards[: spare[-1]] + cards[spare[-1] + 1 :], cut)  # type: ignore[no-any-return]
+    if None in table.waste + table.stock:
+        less: Table = talon.less_one_unknown(table)
+        return less
     n = max(range(len(table.columns)), key=lambda n: table.columns[n].down.count(None))
     column = table.columns[n]
     has_spare = column.down[:1] == (None,) and len(column.down + column.up) > 1

@@ -19,6 +19,8 @@ from kabal_engine.pyramid.position import ROWS, SUM, Table, named_cards, owed_ra
 FIRST_UNSEEN, FURTHER_UNSEEN, LASTINGLY_UNSEEN = 4.0, 0.3, 6.0
 UNEXPECTED_ASIDE = 4.0
 ILLEGAL = 3.5
+WENT_EARLIER = 5.0  # while an arm was in the way
+MOST_FAINT = 2
 
 
 class PyramidMatcher(Matcher):
@@ -70,7 +72,14 @@ class PyramidMatcher(Matcher):
         cost = FIRST_UNSEEN + FURTHER_UNSEEN * (len(missing) - 1) if missing else 0
         if self.has_lasted and _could_have_gone(table, missing):
             cost = LASTINGLY_UNSEEN * len(missing)
-        return total + Fit(cost, FIRST_UNSEEN * len(missing), missing=tuple(missing))
+        pull, is_obstructed = FIRST_UNSEEN * len(missing), bool(missing)
+        return total + Fit(cost, pull, missing=tuple(missing), is_obstructed=is_obstructed)
+
+    def faint_cards(self, table: Table, fit: Fit) -> set[Card]:
+        missing = [card for card in fit.missing if card in table.places]
+        if len(missing) > MOST_FAINT or _could_have_gone(table, missing):
+            return set()
+        return set(missing) - set(free_cards(table))
 
     def ways_on(self, table: Table, fit: Fit) -> Iterator[Way]:
         there = {card for _, card in fit.pairs}
@@ -113,10 +122,14 @@ class PyramidMatcher(Matcher):
 
     def _with_unseen(self, table: Table, card: Card) -> Iterator[Way]:
         """Its partner came off the stock and went, without ever lying on the waste."""
+        moves = (f"{card}+{UNKNOWN}",)
         if (way := talon.to_uncover(self, table, None)) is not None:
-            table = way[-1].table if way else table
-            after = replace(removed(table, removal(card)), waste=table.waste[:-1])
-            yield (*way, Step(after, MOVE + NEW_CARD, (f"{card}+{UNKNOWN}",)))
+            turned = way[-1].table if way else table
+            after = replace(removed(turned, removal(card)), waste=turned.waste[:-1])
+            yield (*way, Step(after, MOVE + NEW_CARD, moves))
+        if self.has_lasted and None in table.waste + table.stock:
+            after = talon.less_one_unknown(removed(table, removal(card)))
+            yield (Step(after, WENT_EARLIER, moves, is_mend=True),)
 
 
 def _could_have_gone(table: Table, cards: list[Card]) -> bool:

@@ -7,7 +7,6 @@ from itertools import combinations
 import numpy as np
 
 from kabal_engine.klondike.position import COLUMNS
-from kabal_vision.klondike.backs import rough_counts
 from kabal_vision.marks import Array
 from kabal_vision.piles import MISSED_BACKS, Pile
 
@@ -44,39 +43,39 @@ class Columns:
         return pile.head - self.line - self.slant * pile.x
 
 
-def possible_columns(piles: list[Pile]) -> Iterator[Columns]:
-    backs = rough_counts(piles)
-    choices = set()
+def possible_rows(piles: list[Pile]) -> list[tuple[Pile, ...]]:
+    """Which piles could be the columns."""
+    choices: dict[tuple[Pile, ...], None] = {}
     for row in _rows([pile for pile in piles if not pile.is_faint]):
         # The stock, waste or foundations may lie in the same row, at either end.
         most = min(len(row), COLUMNS)
         for count in range(max(most - 2, 1), most + 1):
             for start in range(len(row) - count + 1):
-                if (choice := tuple(row[start : start + count])) not in choices:
-                    choices.add(choice)
-                    yield from _spacings(choice, [backs[pile] for pile in choice])
+                choices[tuple(row[start : start + count])] = None
+    return list(choices)
 
 
 def _rows(piles: list[Pile]) -> list[list[Pile]]:
     """Sets of piles that start on one line, each from left to right."""
     order = sorted(piles, key=lambda pile: pile.x)
+    if not order:
+        return []
     xs, heads = np.array([(pile.x, pile.head) for pile in order]).T
     same_lane = abs(xs[:, None] - xs) < SAME_LANE
     rows = set()
     for slant in (-SLANT, 0, SLANT):
         level = heads - slant * xs
-        for below in level - level[:, None]:
-            # A column whose backs were missed seems to start further down.
-            in_band = (below > -IN_LINE) & (below < MISSED_BACKS)
-            beaten = (same_lane & in_band & (abs(below) < abs(below)[:, None])).any(axis=1)
-            for band in (in_band, abs(below) < IN_LINE):
-                rows.add(tuple(np.flatnonzero(band & ~beaten).tolist()))
-    return [
-        [order[n] for n in row] for row in sorted(rows) if 2 * len(row) >= max(map(len, rows)) - 1
-    ]
+        below = level - level[:, None]  # for each pile's line, how far each pile is from it
+        # A column whose backs were missed seems to start further down.
+        in_band, off = (below > -IN_LINE) & (below < MISSED_BACKS), abs(below)
+        beaten = (same_lane & in_band[:, None] & (off[:, None] < off[..., None])).any(axis=2)
+        for band in (*(in_band & ~beaten), *((off < IN_LINE) & ~beaten)):
+            rows.add(tuple(np.flatnonzero(band).tolist()))
+    longest = max(map(len, rows))
+    return [[order[n] for n in row] for row in sorted(rows) if 2 * len(row) >= longest - 1]
 
 
-def _spacings(row: tuple[Pile, ...], backs: list[int]) -> Iterator[Columns]:
+def spacings(row: tuple[Pile, ...], backs: list[int]) -> Iterator[Columns]:
     """The likeliest ways to number the piles of `row`, with empty columns between and beside."""
     xs, heads = np.array([(pile.x, pile.head) for pile in row]).T
     across = xs - xs.mean()

@@ -4,8 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kabal_vision.klondike.columns import Columns, possible_columns
-from kabal_vision.klondike.side_piles import SidePiles, least_cost, possible_side_piles
+from kabal_engine.klondike.position import COLUMNS
+from kabal_vision.klondike.backs import rough_counts
+from kabal_vision.klondike.columns import EMPTY_COLUMN, Columns, possible_rows, spacings
+from kabal_vision.klondike.side_piles import (
+    SidePiles,
+    least_cost,
+    least_cost_beside,
+    possible_side_piles,
+)
 from kabal_vision.marks import Array
 from kabal_vision.naming import NamedCard
 from kabal_vision.piles import Pile, gather_piles
@@ -31,30 +38,33 @@ def fit_tables(
     cards: list[NamedCard], ends: Array, plane: Plane, size: tuple[int, int]
 ) -> list[Fit]:
     """The best way to take the cards as a Klondike table, then its close rivals."""
-    tries: list[tuple[float, Plane, Columns, list[Pile]]] = []
+    tries: list[tuple[float, float, Plane, tuple[Pile, ...], list[Pile]]] = []
     for view in (plane, plane.turned_round()):
         piles = gather_piles(cards, ends, view)
         if sum(not pile.is_faint for pile in piles) > MOST_PILES:
             return []
         facing = CAMERA_OPPOSITE * view.facing
-        tries += [(facing + _cost(c, view, size), view, c, piles) for c in possible_columns(piles)]
+        for row in possible_rows(piles):
+            cost = facing + FANNED_BACKWARDS * sum(max(-pile.fanned_down, 0) for pile in row)
+            least = cost + EMPTY_COLUMN * (COLUMNS - len(row)) + least_cost_beside(piles, row)
+            tries.append((least, cost, view, row, piles))
     fits: list[Fit] = []
-    best = WORST_FIT
-    for cost, view, columns, piles in sorted(tries, key=lambda one: one[0]):
-        if cost + least_cost(piles, columns) < best + CLOSE_FIT:
-            fits += [
-                Fit(view, columns, s, cost + s.cost) for s in possible_side_piles(piles, columns)
-            ]
-            best = min(best, *(fit.cost for fit in fits))
-            fits = [fit for fit in fits if fit.cost < best + CLOSE_FIT]
-    return sorted(fits, key=lambda fit: fit.cost)
+    best, backs = WORST_FIT, dict[Pile, int]()
+    for least, row_cost, view, row, piles in sorted(tries, key=lambda one: one[0]):
+        if least >= best + CLOSE_FIT:
+            break
+        if row[0] not in backs:
+            backs |= rough_counts(piles)
+        for columns in spacings(row, [backs[pile] for pile in row]):
+            if row_cost + columns.cost + least_cost(piles, columns) >= best + CLOSE_FIT:
+                continue
+            cost = row_cost + columns.cost + OUT_OF_FRAME * _unseen_columns(columns, view, size)
+            for sides in possible_side_piles(piles, columns, best + CLOSE_FIT - cost):
+                fits.append(Fit(view, columns, sides, cost + sides.cost))
+                best = min(best, fits[-1].cost)
+    return sorted((fit for fit in fits if fit.cost < best + CLOSE_FIT), key=lambda fit: fit.cost)
 
 
-def _cost(columns: Columns, view: Plane, size: tuple[int, int]) -> float:
-    cost = columns.cost
-    for n, pile in enumerate(columns.piles):
-        if pile:
-            cost += FANNED_BACKWARDS * max(-pile.fanned_down, 0)
-        elif not in_frame(view.to_picture(np.array(columns.place(n))), size):
-            cost += OUT_OF_FRAME
-    return cost
+def _unseen_columns(columns: Columns, view: Plane, size: tuple[int, int]) -> int:
+    empty = [columns.place(n) for n, pile in enumerate(columns.piles) if not pile]
+    return sum(not in_frame(view.to_picture(np.array(place)), size) for place in empty)

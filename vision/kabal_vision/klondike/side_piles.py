@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from functools import cache
+from itertools import combinations, pairwise, product
 
 from kabal_engine.cards import ACE, SUITS, Card
 from kabal_vision.klondike.columns import Columns
@@ -30,28 +31,39 @@ class SidePiles:
     cost: float
 
 
-def possible_side_piles(piles: list[Pile], columns: Columns) -> Iterator[SidePiles]:
+def possible_side_piles(
+    piles: list[Pile], columns: Columns, most_cost: float = math.inf
+) -> Iterator[SidePiles]:
     others = sorted((pile for pile in piles if pile not in columns.piles), key=lambda pile: pile.x)
     oddness = {pile: _placing(pile, columns) for pile in others}
     likeliest = sorted(others, key=lambda pile: oddness[pile] - _as_stray(pile))
     face_up = sorted([pile for pile in likeliest if pile.faces][:MOST_PILES], key=others.index)
     stocks = [pile for pile in likeliest if not pile.faces][:2]
     in_columns = [named.card for pile in columns.piles if pile for named in pile.run]
-    apart = {(one, other): _apart(one, other) / columns.pitch for one in others for other in others}
+    near = face_up + stocks
+    apart = {(one, other): _apart(one, other) / columns.pitch for one in near for other in near}
+    as_stray = {pile: _as_stray(pile) for pile in others}
+    as_foundations = cache(lambda foundations: _as_foundations(foundations, in_columns))
     for waste in [None, *face_up]:
         rest = [pile for pile in face_up if pile is not waste]
         most = min(len(rest), len(SUITS))
         for count in range(max(most - 2, 0), most + 1):
-            for foundations in combinations(rest, count):
-                unlawful = _as_foundations(foundations, in_columns)
-                for stock in [None, *stocks]:
-                    used = [pile for pile in (stock, waste, *foundations) if pile]
-                    strays = tuple(pile for pile in others if pile not in used)
-                    cost = (
-                        unlawful + sum(oddness[pile] for pile in used) + sum(map(_as_stray, strays))
-                    )
+            for foundations, stock in product(combinations(rest, count), [None, *stocks]):
+                used = (stock, waste, *foundations)
+                cost = sum((oddness if pile in used else as_stray)[pile] for pile in others)
+                if cost < most_cost:
+                    cost += as_foundations(foundations)
                     cost += _arrangement(stock, waste, foundations, columns, apart)
+                    strays = tuple(pile for pile in others if pile not in used)
                     yield SidePiles(stock, waste, foundations, strays, cost)
+
+
+def least_cost_beside(piles: list[Pile], row: tuple[Pile, ...]) -> float:
+    """The same as `least_cost`, however the columns of `row` are spaced and numbered."""
+    others = [pile for pile in piles if pile not in row]
+    costs = [min(_fanning(pile), _as_stray(pile)) for pile in others]
+    extras = sorted(_as_stray(p) - cost for p, cost in zip(others, costs, strict=True) if p.faces)
+    return sum(costs) + sum(extras[: -len(SUITS) - 1])
 
 
 def least_cost(piles: list[Pile], columns: Columns) -> float:
@@ -62,7 +74,7 @@ def least_cost(piles: list[Pile], columns: Columns) -> float:
 
 def _apart(one: Pile, other: Pile) -> float:
     """The shortest step between two piles, which is naturally longer along the cards."""
-    spots = [[member.at for member in pile.faces] or [pile.last] for pile in (one, other)]
+    spots = [[(m.x, m.y) for m in pile.faces] or [pile.last.tolist()] for pile in (one, other)]
     return min(math.hypot(a[0] - b[0], (a[1] - b[1]) / 1.4) for a in spots[0] for b in spots[1])
 
 
@@ -72,11 +84,15 @@ def _as_stray(pile: Pile) -> float:
     return STRAY * min(sum(named.confidence for named in pile.run), 2) + 2 * (pile.reach > FANNED)
 
 
+def _fanning(pile: Pile) -> float:
+    return 2.5 * max(pile.reach - FANNED, 0)
+
+
 def _placing(pile: Pile, columns: Columns) -> float:
     """How odd it is for any side pile to lie where, and as, this one does."""
     below, slot = columns.below_line(pile), columns.slot(pile)
     outside = max(-0.3 - slot, slot - 6.3, 0)
-    cost = 2.5 * max(pile.reach - FANNED, 0) + 1.5 * max(-FAR_ABOVE - below, below - FAR_BELOW, 0)
+    cost = _fanning(pile) + 1.5 * max(-FAR_ABOVE - below, below - FAR_BELOW, 0)
     cost -= math.log(max((named.confidence for named in pile.run), default=1))
     if abs(below) < (1 if outside else OVERLAPS_COLUMNS):
         return cost + BESIDE_COLUMNS + (0 if outside > 0.3 else 2 * STRAY)

@@ -1,0 +1,262 @@
+"""Deal 2 shows 3D, AH, 6D, 8D, 8S, 2D and AC. Its stock starts AS 2C 8H 5D TH 3H TS 7H."""
+
+from dataclasses import replace
+
+import pytest
+
+from kabal_engine.cards import Card
+from kabal_engine.following.record import Result
+from kabal_engine.klondike.moves import Shift, shifted
+from kabal_engine.klondike.position import Column, Rules, deal
+from tests.engine.following.table_side import TableSide, doubting, look_at
+from tests.tables import known, pile
+from training.sample import casual_move, casually_played
+
+
+def dealt(rules=None, told=None, **habits):
+    return TableSide(deal(2, rules or Rules()), told, **habits)
+
+
+def card(name):
+    return Card.parse(name)
+
+
+def misplay(side, name, column):
+    side.truth = shifted(side.truth, Shift(card(name), column))
+
+
+def test_the_stock_is_remembered_in_order_with_its_pass():
+    side = dealt()
+    side.play("draw " * 24 + "recycle draw")
+    assert (side.position.stock, side.position.waste) == (side.truth.stock, pile("AS"))
+    assert (side.position.pass_number, side.position.assumed) == (2, ())
+
+
+def test_no_card_is_named_before_it_has_shown():
+    side = dealt()
+    side.play("AH>F draw")
+    assert side.position.stock == (None,) * 23
+    assert not any(any(column.down) for column in side.position.columns)
+
+
+@pytest.mark.parametrize("habits", [{}, {"squared": True}, {"in_hand": True}], ids=str)
+@pytest.mark.parametrize("draw", [1, 3])
+def test_a_long_game_is_followed(habits, draw):
+    side = dealt(Rules(draw), **habits)
+    for _ in range(90):
+        move = str(casual_move(side.truth))
+        assert side.jump(move) == move
+        assert side.is_in_step
+
+
+def test_several_moves_between_two_looks():
+    side = dealt()
+    moves = side.jump("AH>F AC>F draw AS>F draw 2C>F draw")
+    assert sorted(moves.split()) == sorted(["AH>F", "AC>F", "draw", "AS>F", "draw", "2C>F", "draw"])
+    assert side.is_in_step
+    assert len(side.position.stock) == 21
+
+
+def test_a_card_played_without_touching_the_waste():
+    assert dealt().jump("draw AS>F") == "draw AS>F"
+
+
+@pytest.mark.parametrize("hidden", ["3D AH 6D", "2C AS", "AC 2D 8S 8D 6D"])
+def test_cards_under_an_arm_are_unseen_and_not_gone(hidden):
+    side = dealt()
+    side.play("draw AS>F draw")
+    before = side.position
+    for _ in range(4):
+        assert side.look(hide=pile(hidden)) is None
+    assert side.position == before
+
+
+def test_a_move_that_is_taken_back():
+    side = dealt()
+    start = side.truth
+    side.play("AH>F")
+    side.look()
+    side.truth = start
+    side.look()
+    assert side.is_in_step
+    assert side.news[-1] == "taken_back"
+    assert side.position.columns[1].down == pile("4H")  # the player has seen it
+    assert side.follower.record.move_count == 0
+
+
+def test_a_column_whose_card_is_not_turned_up_yet():
+    side = dealt()
+    side.make("AH>F")
+    waiting = replace(
+        side.truth, columns=(side.truth.columns[0], Column(pile("4H")), *side.truth.columns[2:])
+    )
+    assert side.show(look_at(waiting)) == "AH>F"
+    assert side.position.columns[1] == Column((None,))
+    assert side.look() == ""
+    assert side.is_in_step
+
+
+def test_a_draw_of_three_that_shows_only_its_last_card():
+    side = dealt(Rules(3))
+    side.play("draw draw")
+    assert side.position.waste == pile("?? ?? 8H ?? ?? 3H")
+
+
+def test_a_fan_of_three_is_remembered_whole():
+    side = dealt(Rules(3), fan=True)
+    side.play("draw draw")
+    assert side.position.waste == pile("AS 2C 8H 5D TH 3H")
+
+
+def test_cards_turned_too_fast_stay_unknown_and_are_learned_on_the_next_pass():
+    side = dealt()
+    side.play("draw")
+    side.jump("draw draw draw")
+    side.play("draw " * 20)
+    assert side.position.stock == ()
+    assert side.position.waste.count(None) == 2
+    assert "order" in side.position.assumed
+    side.play("recycle " + "draw " * 24)
+    assert (side.position.waste, side.position.assumed) == (side.truth.waste, ())
+
+
+def test_joining_in_mid_game_with_squared_piles():
+    side = TableSide(casually_played(deal(2, Rules()), 14), squared=True)
+    assert side.news == ["joined"]
+    assert side.position.assumed
+    for _ in range(120):
+        side.play(str(casual_move(side.truth) or ""))
+        side.look()
+        uncovered = [[c.uncovered for c in t.columns] for t in (side.position, side.truth)]
+        assert uncovered[0] == uncovered[1]
+
+
+def test_a_new_deal_starts_a_new_game():
+    side = dealt()
+    side.play("AH>F draw")
+    old, side.truth = side.follower.record, deal(3, Rules())
+    side.look()
+    assert (side.is_in_step, side.news[-1], old.result) == (True, "new_game", Result.LEFT)
+    assert side.position.stock == (None,) * 24
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "kind"),
+    [("8S", 3, "illegal_in_column"), ("3D", None, "illegal_on_foundation")],
+)
+def test_an_illegal_move_is_pointed_out_and_can_be_put_right(name, column, kind):
+    side = dealt()
+    before, position = side.truth, side.position
+    misplay(side, name, column)
+    side.look()
+    side.look()
+    (problem,) = side.follower.problems
+    assert (problem.kind, problem.cards[0]) == (kind, card(name))
+    assert problem.column == {"8S": 5, "3D": 1}[name]
+    side.truth = before
+    side.look()
+    assert (side.position, side.problems) == (position, [])
+
+
+def test_a_misplay_that_stands_is_adopted():
+    side = TableSide(casually_played(deal(2, Rules()), 26))
+    misplay(side, "8S", 1)
+    side.look(1.0), side.look(1.1)
+    assert side.problems == ["not_a_king"]
+    side.make("draw")
+    side.look(3.0), side.look(3.1)
+    assert [c.up for c in side.position.columns] == [c.up for c in side.truth.columns]
+
+
+def test_play_that_fits_another_rule_is_offered_and_then_switched_to():
+    side = TableSide(
+        known(
+            "6D | 7C KH | 9C | TC | JC | QC | KC",
+            "5C KD QH KS".replace("KD", "5D"),
+            stock="6C 8C 7D 8D 9D TD JD QD KD",
+        )
+    )
+    side.truth = replace(side.truth, rules=Rules(take_back=True))
+    side.jump("5C>1")
+    (offer,) = side.follower.problems
+    assert (offer.kind, offer.rules) == ("other_rule", (("take_back", True),))
+    assert not side.position.rules.take_back
+    side.jump("draw")
+    assert side.position.rules.take_back
+    assert side.news[-1] == "rules_changed"
+
+
+def test_one_pass_too_many_fits_another_rule():
+    side = dealt(told=Rules(passes=1))
+    side.play("draw " * 24 + "recycle draw")
+    side.play("draw")
+    assert (side.position.rules.passes, side.is_in_step) == (None, True)
+
+
+def test_drawing_threes_is_noticed():
+    side = dealt(Rules(3), Rules(1), fan=True)
+    offers = []
+    for _ in range(7):
+        side.play("draw")
+        offers += side.problems
+    assert "other_rule" in offers
+    assert (side.position.rules.draw, side.position.waste) == (3, side.truth.waste)
+
+
+@pytest.mark.parametrize(("real", "read"), [("8S", "9S"), ("AS", "KS"), ("3D", "7C"), ("AH", "2H")])
+def test_one_misread_frame_never_changes_the_game(real, read):
+    side = dealt()
+    side.play("AH>F draw")
+    before = side.position
+    assert side.look(1.0, misread={card(real): card(read)}) is None
+    assert side.look(1.1) is None
+    assert side.position == before
+
+
+def test_a_misread_still_is_undone_and_forgotten():
+    side = dealt()
+    side.play("draw draw")
+    before = side.position
+    side.look(misread={card("2C"): card("KS")})
+    side.look()
+    assert side.position == before
+
+
+def test_a_doubtful_card_is_asked_about_until_looks_agree():
+    side = TableSide(deal(3, Rules()))
+    side.truth = deal(2, Rules())
+    side.show(
+        doubting(
+            look_at(side.truth, misread={card("8D"): card("9D")}), "9D", {"9D": 0.6, "8D": 0.4}
+        )
+    )
+    assert [doubt.cards for doubt in side.follower.doubts()] == [pile("9D 8D")]
+    side.look(), side.look()
+    assert side.is_in_step
+    assert side.follower.doubts() == []
+
+
+def test_it_never_sticks_and_keeps_the_memory_that_fits():
+    side = dealt()
+    side.play("AH>F " + "draw " * 24 + "recycle")
+    columns = side.truth.columns
+    side.truth = replace(side.truth, columns=(columns[0], *columns[1:][::-1]))
+    side.look(1.0), side.look(1.1)
+    assert side.problems
+    side.look(5.0)
+    assert [c.up for c in side.position.columns] == [c.up for c in side.truth.columns]
+    assert tuple(filter(None, side.position.stock)) == side.truth.stock
+
+
+def test_a_certain_win_is_announced_and_counts_when_swept_up():
+    side = TableSide(known("KC | QC KD | KH | KS", "JC QD QH QS"))
+    side.play("KD>F")
+    assert (side.news[-1], side.follower.record.result) == ("certain_win", Result.PLAYING)
+    side.show(None)
+    assert (side.news[-1], side.follower.record.result) == ("won", Result.WON)
+
+
+def test_sweeping_up_any_other_game_is_no_win():
+    side = dealt()
+    side.show(None), side.show(None)
+    assert side.follower.record.result is Result.PLAYING

@@ -1,0 +1,96 @@
+"""Deal 3 has 3C 9D 6S 9S 5S 3S 2H at its base. Its stock starts 4S 8D 8C TC KD JS."""
+
+from dataclasses import replace
+
+import pytest
+
+from kabal_engine.following.record import Result
+from kabal_engine.klondike import position as klondike
+from kabal_engine.pyramid.moves import parse_move, removed
+from kabal_engine.pyramid.position import Rules, deal
+from tests.engine.following.table_side import TableSide
+from tests.tables import pile, pyramid
+
+OPENING = "draw 4S+9D draw 5S+8D draw draw 3C+TC 3S+TS draw KD draw 2H+JS draw draw KC"
+
+
+def dealt(rules=None, told=None, **habits):
+    return TableSide(deal(3, rules or Rules()), told, **habits)
+
+
+@pytest.mark.parametrize("habits", [{}, {"heap": True}, {"in_hand": True}], ids=str)
+def test_the_removed_cards_and_the_waste_are_remembered(habits):
+    side = dealt(**habits)
+    for move in OPENING.split():
+        assert side.jump(move) == move
+    for name in ("rows", "removed", "waste"):
+        assert getattr(side.position, name) == getattr(side.truth, name)
+    assert side.position.stock == (None,) * len(side.truth.stock)
+
+
+def test_a_partner_that_never_lay_on_the_waste_stays_unnamed():
+    side = dealt()
+    assert side.jump("draw 4S+9D") == "draw 9D+??"
+    assert (side.position.removed, len(side.position.stock)) == (pile("9D"), 23)
+
+
+def test_the_heap_names_such_a_partner():
+    assert dealt(heap=True).jump("draw 4S+9D") == "draw 4S+9D"
+
+
+def test_several_removals_between_two_looks():
+    side = dealt()
+    side.play("draw 4S+9D draw 5S+8D draw draw")
+    assert side.jump("3C+TC 3S+TS draw") == "3C+TC 3S+TS draw"
+
+
+def test_an_arm_over_a_free_pair_removes_nothing():
+    side = dealt()
+    side.play("draw 4S+9D draw 5S+8D draw draw 3C+TC")
+    for seconds in (1.0, 1.1, 5.0, 9.0):
+        side.look(seconds, hide=pile("3S TS 7H 6D 8H"))
+    assert side.is_in_step
+
+
+def test_a_finger_over_a_card_is_put_right_when_it_leaves():
+    side = dealt()
+    before = side.position
+    side.look(hide=pile("9D"))
+    side.look()
+    assert side.position == before
+
+
+def test_two_cards_that_do_not_make_thirteen_are_pointed_out():
+    side = dealt()
+    side.truth = removed(side.truth, parse_move("3C+9D"))
+    side.look(1.0), side.look(1.1)
+    assert [(p.kind, p.cards) for p in side.follower.problems] == [("not_a_pair", pile("3C 9D"))]
+
+
+def test_turning_past_a_match_fits_another_rule():
+    side = dealt(Rules(must_match=False), Rules())
+    side.play("draw draw")
+    assert [problem.rules for problem in side.follower.problems] == [(("must_match", False),)]
+    side.play("draw")
+    assert (side.position.rules.must_match, side.is_in_step) == (False, True)
+
+
+def test_the_last_card_wins_though_nothing_is_left_to_see():
+    side = TableSide(pyramid("KH"))
+    side.play("KH")
+    assert (side.news[-1], side.follower.record.result) == ("won", Result.WON)
+
+
+def test_sweeping_up_a_lost_game_is_no_win():
+    side = TableSide(pyramid("QH | 2C 9D", stock="?? ?? ??"))
+    side.truth = replace(side.truth, rows=tuple((None,) * n for n in range(1, 8)), stock=())
+    for _ in range(4):
+        side.look()
+    assert side.follower.record.result is Result.PLAYING
+
+
+def test_the_other_game_takes_over_when_it_is_dealt():
+    side = dealt()
+    side.truth = klondike.deal(1, klondike.Rules())
+    side.look()
+    assert (side.follower.record.game.name, side.is_in_step) == ("klondike", True)
