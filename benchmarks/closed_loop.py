@@ -15,11 +15,10 @@ import numpy as np
 
 import kabal
 from kabal.companion import Companion
-from kabal.thinking import followed_hint
+from kabal.hints import hint_of
+from kabal.thinking import followed_advice
 from kabal_engine.budget import Budget
 from kabal_engine.games import GAMES, game_of
-from kabal_engine.klondike import moves as klondike
-from kabal_engine.pyramid import moves as pyramid
 from kabal_engine.turns import Turn, next_turn
 from training.render.assets import Assets, debian_assets
 from training.render.games import Film, any_shot
@@ -59,17 +58,16 @@ def showing(table: Any) -> object:
 
 def unasked_move(truth: Any) -> Any:
     if isinstance(truth, kabal.PyramidPosition):
-        return next(pyramid.legal_moves(truth), None)
+        return next(iter(game_of(truth).legal_moves(truth)), None)
     return casual_move(truth)
 
 
 def obeyed(truth: Any, hint: kabal.Hint) -> Any:
     """Up to the first move that is no turn. A player told to turn does so whichever way works."""
     game = game_of(truth)
-    legal_moves: Any = pyramid.legal_moves if game.name == "pyramid" else klondike.legal_moves
     for move in map(game.parse_move, hint.moves):
         made = next_turn(truth) if isinstance(move, Turn) else move
-        if made not in legal_moves(truth):
+        if made not in game.legal_moves(truth):
             break
         truth = game.play(truth, made)
         if made != move or not isinstance(move, Turn):
@@ -82,20 +80,20 @@ def play(decks: Path, name: str, number: int) -> Outcome:
     truth = kabal.deal(number, rules)
     film = Film(any_shot(number, held_out(decks), SIZE, STEEPEST), truth)
     # The rules are given, as a player would, but the game is recognised.
-    companion, looks, fault = Companion(vars(rules), save=False, spoilers=True), 0, "never ended"
+    companion, looks, fault = Companion(vars(rules), save=False), 0, "never ended"
     while looks < MOST_LOOKS:
         if rng.random() < BUMP:
             film.bump()
         arms = [True] * (looks > 0 and rng.random() < ARM) + [False] * RESTING_LOOKS
         for arm in arms:
-            companion.look(looks, film.picture(truth, arm=arm), None)
+            companion.look(film.picture(truth, arm=arm), None)
             looks += 1
             if not arm and (position := companion.position) and showing(position) == showing(truth):
                 break
         else:
             fault = "lost track"
             break
-        hint = followed_hint(position, Budget(HINT_SECONDS, threads=1))
+        hint = hint_of(*followed_advice(position, Budget(HINT_SECONDS, threads=1)))
         if not hint.moves:
             is_right = not hint.turn_up and (hint.win_chance == 1) == game_of(truth).is_won(truth)
             fault = "" if is_right else f"ended with: {hint.text}"

@@ -13,6 +13,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """No test sees the user's own games, or their language."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("KABAL_DATA", str(folder))
+    monkeypatch.setenv("LANGUAGE", "en")
+    return folder
+
+
 @dataclass
 class Run:
     status: int

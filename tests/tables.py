@@ -54,6 +54,8 @@ def pyramid(rows, waste="", stock="", removed="", pass_number=1, **rules):
 
 def showing(table):
     """What a picture shows of a table."""
+    if hasattr(table, "rows"):
+        return table.rows, table.waste[-1:]
     columns = [(len(column.down), column.up) for column in table.columns]
     return columns, set(table.foundations), table.waste[-1:]
 

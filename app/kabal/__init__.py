@@ -3,12 +3,11 @@
 The names in `__all__` are the public API. The modules that they come from are not.
 """
 
-from kabal.companion import Update
 from kabal.hints import Hint, RunnerUp, hint
 from kabal.positions import deal, from_json, from_text, load, to_json, to_text
 from kabal.reading import Note, Reading, SeenCard, read
 from kabal.verdicts import Verdict, solve
-from kabal.watching import watch
+from kabal.watching import Update, watch
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.klondike.position import Position, Rules

@@ -1,17 +1,15 @@
 """The verdict on a deck, or a stock, whose order is known before it is played."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from threading import Event
 from typing import Any
 
-from kabal.verdicts import Verdict, has_unknown, verdict_of
+from kabal.verdicts import Verdict, has_unknown, worded_verdict
 from kabal.wording.decks import rescue_text
-from kabal_engine.answers import Outcome
-from kabal_engine.budget import USUAL_MEMORY, Budget
-from kabal_engine.cards import Card
-from kabal_engine.games import GAMES, AnyPosition, game_of
-from kabal_engine.notation import Json
+from kabal_engine import answers, verdicts
+from kabal_engine.budget import Budget
+from kabal_engine.cards import DECK, Card
+from kabal_engine.games import AnyPosition, game_of
 from kabal_engine.rescues import Rescue, rescue
 
 RESCUE_TIME = 3  # times that of a verdict
@@ -20,41 +18,35 @@ RESCUE_TIME = 3  # times that of a verdict
 @dataclass(frozen=True)
 class DeckVerdict:
     position: AnyPosition
-    verdict: Verdict
+    order: tuple[Card, ...]  # the whole deck that it is dealt from, or only its stock
+    found: answers.Verdict
+    is_lost: bool = False
     rescue: Rescue | None = None
-    advice: str = ""  # how to change an order that cannot be won
+
+    @property
+    def is_stock(self) -> bool:
+        return len(self.order) < len(DECK)
+
+    @property
+    def verdict(self) -> Verdict:
+        return worded_verdict(self.position, self.found)
+
+    @property
+    def advice(self) -> str:
+        """How to change an order that cannot be won."""
+        return rescue_text(self.rescue, is_stock=self.is_stock) if self.is_lost else ""
 
 
-def deals_of(order: Sequence[Card], house_rules: Json, assumed: tuple[str, ...]) -> list[Any]:
-    """The deck as it would be dealt for the game asked for, or else for each."""
-    games = [game for game in GAMES.values() if house_rules.get("game", game.name) == game.name]
-    tables = [
-        game.laid_out(list(order), game.rules(**game.own_rules(house_rules))) for game in games
-    ]
-    return [game_of(table).checked(replace(table, assumed=assumed)) for table in tables]
-
-
-def deck_verdict(
-    position: AnyPosition,
-    order: Sequence[Card],
-    seconds: float,
-    memory: int = USUAL_MEMORY,
-    called_off: Event | None = None,
-) -> DeckVerdict:
-    """`order` is the whole deck that `position` was dealt from, or only its stock."""
+def deck_verdict(position: AnyPosition, order: Sequence[Card], budget: Budget) -> DeckVerdict:
     game = game_of(position)
-    game.brain()
-    verdict = verdict_of(position, Budget(seconds, memory, called_off=called_off))
-    is_lost = verdict.verdict == Outcome.UNWINNABLE or verdict.winnable_share == 0
-    if not is_lost or has_unknown(position):
-        return DeckVerdict(position, verdict)
-    is_stock = len(order) == len(position.stock)
+    game.brain()  # loaded before the clock starts
+    deck = DeckVerdict(position, tuple(order), verdicts.verdict(position, budget.anew()))
+    if deck.found.outcome is not answers.Outcome.UNWINNABLE or has_unknown(position):
+        return deck
 
-    def restocked(cards: list[Card]) -> Any:
-        return replace(game.table(**vars(position)), stock=tuple(cards))
+    def dealt(cards: list[Card]) -> Any:
+        if deck.is_stock:
+            return replace(game.table(**vars(position)), stock=tuple(cards))
+        return game.laid_out(cards, position.rules)
 
-    dealt: Callable[[list[Card]], Any] = (
-        restocked if is_stock else lambda cards: game.laid_out(cards, position.rules)
-    )
-    found = rescue(order, dealt, Budget(RESCUE_TIME * seconds, memory, called_off=called_off))
-    return DeckVerdict(position, verdict, found, rescue_text(found, is_stock=is_stock))
+    return replace(deck, is_lost=True, rescue=rescue(order, dealt, budget.anew(RESCUE_TIME)))

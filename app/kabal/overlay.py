@@ -22,6 +22,11 @@ SMALLEST, LARGEST = 1000, 1920  # pixels along the longer side
 RED, BLACK, WHITE = (35, 30, 200), (25, 25, 25), (255, 255, 255)
 READ, DOUBTED, ARROW = (225, 250, 215), (110, 215, 255), (0, 165, 255)
 
+# The font that comes with Pillow has English letters only.
+_SPELLED_OUT = str.maketrans(
+    {"æ": "ae", "ø": "oe", "å": "aa", "Æ": "Ae", "Ø": "Oe", "Å": "Aa", "é": "e"}
+)
+
 # Each suit as discs (x, y, radius) and polygons, in a box from -1 to 1.
 _STEM = [(0.0, 0.0), (0.35, 1.0), (-0.35, 1.0)]
 _SUITS: dict[str, tuple[list[tuple[float, ...]], list[list[tuple[float, float]]]]] = {
@@ -118,7 +123,7 @@ def _arrow(canvas: Array, start: Array, end: Array, width: float) -> None:
 
 @lru_cache(maxsize=4)
 def _banner(caption: str, width: int, size: int) -> Array:
-    lines = textwrap.wrap(caption, max(10, round(2 * width / size) - 5))
+    lines = textwrap.wrap(caption.translate(_SPELLED_OUT), max(10, round(2 * width / size) - 5))
     banner = Image.new("RGB", (width, round(size * (1.35 * max(len(lines), 2) + 1))), BLACK)
     font = ImageFont.load_default(size)
     middle = banner.width / 2, banner.height / 2

@@ -7,6 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, overload
 
+from kabal.wording.language import words
 from kabal.wording.phrases import card_name, listed, numbered
 from kabal.wording.problems import problem_text
 from kabal_engine import formats
@@ -120,10 +121,10 @@ def _broken(problems: list[Problem], written: list[tuple[int, Card]]) -> KabalEr
         causes.append(f"{problem_text(problem)[:-1]}{where}.")
     missing = sorted(set(DECK) - {card for _, card in written}, key=DECK.index)
     if len(written) == len(DECK) and 0 < len(missing) <= MOST_NAMED:
-        causes.append(f"Missing: {listed(map(card_name, missing))}.")
+        causes.append(words("problems.missing", all=listed(map(card_name, missing))))
     if len(written) != len(DECK):
         causes += _uneven_lines(by_line)
-    return KabalError(f"The table breaks the rules. {' '.join(causes)}")
+    return KabalError(" ".join([words("problems.broken"), *causes]))
 
 
 def _uneven_lines(by_line: dict[int, list[Card]]) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from kabal.positions import checked
 from kabal.reading import read
+from kabal.wording.language import words
 from kabal.wording.moves import instructions
 from kabal.wording.phrases import card_name, listed, sentence
 from kabal.wording.reviews import hidden_text, review_text
@@ -32,6 +33,7 @@ class Review:
     lost_by: tuple[str, ...] = ()
     moves: tuple[str, ...] = ()  # a win from just before that, or from where the game ended
     steps: tuple[str, ...] = ()
+    turning_point: Any = None  # the table that `moves` start from
 
 
 def shown_cards(hidden: str) -> list[Card]:
@@ -44,22 +46,36 @@ def shown_cards(hidden: str) -> list[Card]:
         if re.search(r"\.[A-Za-z]{3,4}$", hidden):
             raise KabalError(f"Cannot read {hidden}: there is no such file.")
         return [Card.parse(word) for word in re.split(r"[\s,;|]+", hidden) if word]
-    reading = read(hidden)
+    return spread_in(hidden)
+
+
+def spread_in(photo: Any) -> list[Card]:
+    reading = read(photo)
     if not reading.order:
-        raise KabalError(f"I see no cards spread in overlapping rows in {hidden}.")
+        raise KabalError(words("reviews.no_spread"))
     if reading.doubts:
-        raise KabalError(f"{reading.doubts[0].text} Take another photo, or type the cards.")
+        raise KabalError(f"{reading.doubts[0].text} {words('reviews.try_again')}")
     return list(reading.order)
+
+
+def cards_needed(record: Record) -> int:
+    """How many the player must show: none if the game was won, or if they can be deduced."""
+    if record.result is Result.WON or record.game.brain().every_arrangement(record.position, 1):
+        return 0
+    return str(to_json(record.position)).count(UNKNOWN)
 
 
 def review(record: Record, shown: Sequence[Card], seconds: float, memory: int) -> Review:
     if record.result is Result.WON:
-        text = "You won this game, so it could be won."
-        return Review(Outcome.WINNABLE.value, text, True, 0, record.line[0].position)
+        start = record.line[0].position
+        return Review(
+            Outcome.WINNABLE.value, words("reviews.won"), True, 0, start, turning_point=start
+        )
     whole = _completed(record.position, shown)
     found = reviews.review(record.line, whole, seconds, memory)
     blunder, is_assumed = found.blunder, bool(found.start.table.assumed or whole.assumed)
-    steps = instructions(blunder.table if blunder else whole, found.instead)
+    turning_point = blunder.table if blunder else whole
+    steps = instructions(turning_point, found.instead)
     outcome = (
         Outcome.DEPENDS if is_assumed and found.outcome is Outcome.UNWINNABLE else found.outcome
     )
@@ -77,6 +93,7 @@ def review(record: Record, shown: Sequence[Card], seconds: float, memory: int) -
         lost_by=blunder.moves if blunder else (),
         moves=tuple(map(str, found.instead)),
         steps=tuple(f"{sentence(step)}." for step in steps),
+        turning_point=turning_point,
     )
 
 
@@ -91,8 +108,8 @@ def _completed(position: Any, shown: Sequence[Card]) -> Any:
         return only[0]
     count = str(to_json(position)).count(UNKNOWN)
     if len(new) != count:
-        given = f"That names {len(new)} of them. " * bool(shown)
-        raise KabalError(f"{hidden_text(position)} {given}Type or show them with --hidden.")
+        more = words("reviews.given", count=len(new)) if shown else words("reviews.use_flag")
+        raise KabalError(f"{hidden_text(position)} {more}")
     whole = brain.filled(position, new)
     checked(whole)
     return type(whole)(**vars(whole) | {"assumed": position.assumed})

@@ -7,7 +7,7 @@ from kabal.positions import game_of_position
 from kabal.wording.moves import instructions
 from kabal.wording.phrases import sentence
 from kabal.wording.verdicts import verdict_text
-from kabal_engine import verdicts
+from kabal_engine import answers, verdicts
 from kabal_engine.answers import Outcome, Tally
 from kabal_engine.budget import MEGABYTE, USUAL_MEMORY, Budget
 from kabal_engine.errors import KabalError
@@ -40,16 +40,16 @@ def solve(
     if not isinstance(memory, int):
         raise KabalError(f"The memory must be a whole number of megabytes, not {memory!r}.")
     game.brain()  # loaded before the clock starts
-    return verdict_of(position, Budget(seconds, memory * MEGABYTE), shorten=shorten)
+    budget = Budget(seconds, memory * MEGABYTE)
+    return worded_verdict(position, verdicts.verdict(position, budget, shorten=shorten))
 
 
 def has_unknown(position: AnyPosition) -> bool:
     return UNKNOWN in str(game_of(position).to_json(position))
 
 
-def verdict_of(position: AnyPosition, budget: Budget, *, shorten: bool = True) -> Verdict:
+def worded_verdict(position: AnyPosition, found: answers.Verdict) -> Verdict:
     game, is_assumed = game_of(position), bool(position.assumed)
-    found = verdicts.verdict(position, budget, shorten=shorten)
     text = verdict_text(found, has_unknown=has_unknown(position), is_assumed=is_assumed)
     if found.outcome is Outcome.UNWINNABLE and is_assumed:
         # "Unwinnable" always means a proof.

@@ -61,6 +61,11 @@ class Advice:
     evidence: tuple[float, ...] = ()  # what an estimated chance was worked out from
 
     @property
+    def is_weighed(self) -> bool:
+        """Whether the chance means anything."""
+        return self.reason is not Reason.SHOW_WASTE
+
+    @property
     def is_certain(self) -> bool:
         return self.reason in (Reason.WON, Reason.WINS, Reason.STUCK, Reason.LOST)
 

@@ -39,6 +39,10 @@ class Budget:
     def is_spent(self) -> bool:
         return self.left <= 0
 
+    def anew(self, times: float = 1) -> "Budget":
+        """That many times the whole time, from now."""
+        return replace(self, seconds=times * self.seconds, start=time.perf_counter())
+
     def part(self, share: float) -> "Budget":
         """That share of the whole time, from now, as far as it lasts."""
         seconds = max(0, min(share * self.seconds, self.left))

@@ -1,6 +1,6 @@
 """What each game supplies, so that nothing above the engine need ask which game it is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from functools import cache
 from random import Random
@@ -56,6 +56,8 @@ class Sense:
     matcher: type[Matcher]
     merged: Callable[[Any, Any], Any]
     in_hindsight: Callable[[Any, Any], Any]
+    corrected: Callable[[Any, str, Card | int], Any]  # None for a place that the game lacks
+    showing: Callable[[list[Card], Any], Any]  # the fresh deal with those cards face up
     is_fresh: Callable[[Any], bool]  # as dealt, but for turns of the stock
     is_as_good_as_won: Callable[[Any], bool]
 
@@ -71,6 +73,7 @@ class Game:
     other_layings: Callable[[list[Card], Any], list[AnyTable]]  # as some people deal instead
     deal: Callable[[int, Any], Any]
     as_seen: Callable[..., Any]
+    legal_moves: Callable[[Any], Iterable[Any]]
     parse_move: Callable[[str], Any]
     play: Callable[[Any, Any], Any]
     is_won: Callable[[Any], bool]
@@ -122,8 +125,8 @@ def _pyramid_brain() -> Brain:
 
 def _sense(observation: Any, matcher: type[Matcher], memory: Any) -> Sense:
     return Sense(
-        *(observation.complete, matcher, memory.merged, memory.in_hindsight),
-        *(memory.is_fresh, memory.is_as_good_as_won),
+        *(observation.complete, matcher, memory.merged, memory.in_hindsight, memory.corrected),
+        *(observation.showing, memory.is_fresh, memory.is_as_good_as_won),
     )
 
 
@@ -134,7 +137,7 @@ def _game(
         notation.GAME,
         *(position.Rules, position.Table, position.Position.of, position.broken_rules),
         *(position.laid_out, position.other_layings, position.deal, position.as_seen),
-        *(moves.parse_move, moves.play, moves.is_won),
+        *(moves.legal_moves, moves.parse_move, moves.play, moves.is_won),
         *(notation.to_json, notation.from_json, text.to_text, text.from_text),
         sense,
         brain,

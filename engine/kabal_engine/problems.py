@@ -33,8 +33,10 @@ class Trouble(StrEnum):
     TOO_DARK = "too_dark"
     TOO_BLURRED = "too_blurred"
     TOO_FAR = "too_far"
+    TOO_STEEP = "too_steep"
     CUT_OFF = "cut_off"
     PYRAMID_CUT_OFF = "pyramid_cut_off"
+    NO_ROOM = "no_room"
     STRAY_CARD = "stray_card"
     SECOND_DECK = "second_deck"
     OTHER_BACK = "other_back"
@@ -73,6 +75,7 @@ class Problem:
     column: int | None = None  # from 1
     count: int | None = None
     rules: tuple[tuple[str, object], ...] = ()  # house rules by name, with their values
+    detail: str = ""  # the message of the error behind it
 
 
 class BrokenRules(KabalError):

@@ -1,8 +1,8 @@
-"""The smallest change to an order of cards that makes its deal winnable."""
+"""Orders of cards that can be won: by the smallest change to one that cannot, or by number."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, product
+from itertools import chain, count, product
 from typing import Any
 
 from kabal_engine.answers import Outcome
@@ -11,6 +11,7 @@ from kabal_engine.cards import Card
 from kabal_engine.following.decks import cut
 from kabal_engine.games import game_of
 
+RANDOM_DEALS = 1_000_000
 TRY_SHARE = 0.03  # of the time, for each change
 
 
@@ -24,13 +25,13 @@ class Rescue:
 def _changes(order: Sequence[Card]) -> Iterator[Rescue]:
     """Cuts, then swaps with the nearest cards first, then a swap and a cut together."""
     size = len(order)
-    cuts = sorted(range(1, size), key=lambda count: min(count, size - count))
+    cuts = sorted(range(1, size), key=lambda depth: min(depth, size - depth))
     pairs = [(n, n + apart) for apart in range(1, size) for n in range(size - apart)]
-    yield from (Rescue(tuple(cut(order, count)), count) for count in cuts)
-    for count, (one, other) in chain(product([0], pairs), ((c, p) for p in pairs for c in cuts)):
+    yield from (Rescue(tuple(cut(order, depth)), depth) for depth in cuts)
+    for depth, (one, other) in chain(product([0], pairs), ((c, p) for p in pairs for c in cuts)):
         cards = list(order)
         cards[one], cards[other] = cards[other], cards[one]
-        yield Rescue(tuple(cut(cards, count)), count, (order[one], order[other]))
+        yield Rescue(tuple(cut(cards, depth)), depth, (order[one], order[other]))
 
 
 def rescue(
@@ -44,3 +45,12 @@ def rescue(
         if game_of(table).brain().solve(table, each, write=False).outcome is Outcome.WINNABLE:
             return change
     return None
+
+
+def first_winnable(start: int, rules: Any, seconds: float) -> int:
+    """The first numbered deal from `start` on that is proved winnable in that time."""
+    game = game_of(rules)
+    verdicts = (
+        game.brain().solve(game.deal(n, rules), Budget(seconds), write=False) for n in count(start)
+    )
+    return start + next(n for n, one in enumerate(verdicts) if one.outcome is Outcome.WINNABLE)

@@ -1,16 +1,18 @@
 """Rendered video through the real nets. Only the camera is a stand-in."""
 
+import math
 import os
 import shutil
 import subprocess
 import sys
 import time
-from itertools import islice
+from itertools import islice, takewhile
 
 import cv2
 import pytest
 
 import kabal
+from kabal.saves import game_files
 from kabal_vision import cameras, sources
 from kabal_vision.pictures import save_picture
 from tests.tables import AFTER_MOVE, MID_GAME, SHOT, showing
@@ -48,10 +50,16 @@ def camera(monkeypatch, tmp_path):
             def isOpened(self):
                 return self.frames is not None
 
-            def read(self):
+            def grab(self):
                 time.sleep(0.02)
-                frame = next(self.frames, None)
-                return frame is not None, frame
+                self.frame = next(self.frames, None)
+                return self.frame is not None
+
+            def retrieve(self):
+                return True, self.frame
+
+            def read(self):
+                return self.grab(), self.frame
 
             def set(self, *_):
                 return True
@@ -69,13 +77,14 @@ def camera(monkeypatch, tmp_path):
 
 def test_a_video_gives_a_hint_each_time_the_table_has_changed(kabal_command, video):
     run = kabal_command("watch", video, "--json")
-    events = [(line["frame"], line["event"], line["moves"]) for line in run.lines]
-    assert events == [
-        (4, "position", []),
-        (4, "hint", ["6C>4"]),
-        (20, "position", ["6C>4"]),
-        (20, "hint", ["AS>F"]),
+    events = [(line["frame"], line["event"], line.get("moves")) for line in run.lines]
+    assert [event for event in events if event[1] in ("position", "hint")] == [
+        (5, "position", []),
+        (5, "hint", ["draw"]),
+        (21, "position", ["6C>4"]),
+        (21, "hint", ["AS>F"]),
     ]
+    assert [line["verdict"] for line in run.lines if line["event"] == "verdict"] == ["depends"] * 2
     assert run.status == 0
 
 
@@ -93,6 +102,7 @@ def test_stills_are_taken_in_name_order_and_a_bad_one_is_passed_over(
     run = kabal_command("watch", tmp_path, "--json", "--no-hints")
     assert [(line["event"], line.get("moves")) for line in run.lines] == [
         ("position", []),
+        ("news", None),
         ("problem", None),
         ("position", ["6C>4"]),
     ]
@@ -108,7 +118,7 @@ def test_a_player_who_fidgets_beside_the_game_still_gets_a_hint(scenes, tmp_path
 
 def test_a_video_that_never_rests_says_so(scenes, tmp_path):
     (update,) = kabal.watch(filmed(tmp_path / "restless.avi", scenes * 2))
-    assert update.reading.problems[0].kind == "never_still"
+    assert update.problems[0].kind == "never_still"
 
 
 def test_a_camera_is_followed_through_a_move(camera, scenes):
@@ -116,15 +126,15 @@ def test_a_camera_is_followed_through_a_move(camera, scenes):
     camera(showing_now[0] for _ in range(3000))
     moves = []
     for update in islice(kabal.watch(0), 2):
-        moves += kabal.hint(update.position).moves
+        moves += update.moves
         showing_now[0] = scenes[2]
-    assert moves == ["6C>4", "AS>F"]
+    assert moves == ["6C>4"]
 
 
 def test_a_camera_that_is_unplugged_says_so(kabal_command, camera, scenes):
-    camera([scenes[0]] * 60)
+    camera(scenes[0] for _ in takewhile(lambda _: not game_files(), range(3000)))
     run = kabal_command("watch", 0)
-    assert "Hint: Move the six of clubs" in run.out
+    assert "I am joining a game" in run.out
     assert "Camera 0 stopped sending pictures" in run.err
     assert run.status == 1
 
@@ -171,3 +181,30 @@ def test_the_window_follows_a_video_to_its_end(video):
     command = ["xvfb-run", "-a", sys.executable, "-m", "kabal", "watch", video, "--window"]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     assert run.stdout.count("Hint: ") == 2
+
+
+def test_a_hand_held_camera_is_followed(scenes, tmp_path):
+    def swayed(picture, n):
+        turn = cv2.getRotationMatrix2D((600, 400), 0.5 * math.sin(n / 3), 1)
+        turn[:, 2] += 9 * math.sin(n / 2), 7 * math.cos(n / 3)
+        return cv2.warpAffine(picture, turn, SHOT.size, borderMode=cv2.BORDER_REPLICATE)
+
+    frames = [swayed(picture, n) for n, picture in enumerate([scenes[0]] * 8 + [scenes[2]] * 8)]
+    assert [update.moves for update in kabal.watch(filmed(tmp_path / "held.avi", frames))] == [
+        (),
+        ("6C>4",),
+    ]
+
+
+def test_no_picture_is_kept_unless_a_recording_is_asked_for(
+    kabal_command, video, tmp_path, data_folder
+):
+    def positions(*words):
+        lines = kabal_command("watch", *words, "--json", "--no-hints").lines
+        return [(line["position"], line["moves"]) for line in lines if line["event"] == "position"]
+
+    seen = positions(video, "--record", tmp_path / "misread")
+    assert len(seen) == 2
+    assert positions(tmp_path / "misread") == seen
+    assert not list(data_folder.iterdir())
+    assert "not empty" in kabal_command("watch", video, "--record", tmp_path / "misread").err

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import kabal
-from tests.tables import SHOT, pile
+from tests.tables import MID_GAME, SHOT, pile
+from training.render.deck import JOKER
 from training.render.layouts import Placement
 
 
@@ -42,3 +43,19 @@ def test_cards_are_named_even_with_no_game():
     reading = kabal.read(SHOT.of_cards([Placement(0, 1, 0, 0.5), Placement(30, 4, 1, 2.0)]))
     assert {seen.card for seen in reading.cards} == set(pile("AC 5H"))
     assert (reading.layout, reading.problems[-1].kind) == (None, "no_table")
+
+
+def kinds(picture):
+    return [problem.kind for problem in kabal.read(picture).problems]
+
+
+def test_a_joker_is_pointed_out():
+    assert "joker" in kinds(
+        SHOT.of_cards([*SHOT.placements(MID_GAME), Placement(JOKER, 2.5, -1.9)])
+    )
+
+
+def test_a_back_from_a_second_deck_is_pointed_out(picture):
+    mixed = picture.copy()
+    mixed[:330, :260] = picture[:330, :260, ::-1]  # the red stock turns blue
+    assert kinds(mixed) == ["other_back"]

@@ -1,10 +1,14 @@
+import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
+import kabal
 from kabal_engine.errors import KabalError
 from kabal_vision import pictures
 from kabal_vision.pictures import load_picture
+from tests.tables import MID_GAME, SHOT, showing
 
 EXIF_ORIENTATION = 0x0112
 
@@ -25,10 +29,22 @@ def test_a_picture_is_read_by_what_is_in_it(picture, tmp_path, name, mode, file_
     assert np.array_equal(load_picture(tmp_path / name), small)
 
 
-def test_a_picture_is_turned_as_its_camera_says(picture, tmp_path):
-    exif = Image.Exif()
-    exif[EXIF_ORIENTATION] = 6
-    Image.fromarray(np.rot90(picture[..., ::-1])).save(tmp_path / "turned.png", exif=exif)
+@pytest.mark.parametrize(
+    ("orientation", "stored"),
+    [
+        (2, np.fliplr),
+        (3, lambda rgb: rgb[::-1, ::-1]),
+        (4, np.flipud),
+        (6, np.rot90),
+        (8, lambda rgb: np.rot90(rgb, -1)),
+        (5, lambda rgb: rgb.swapaxes(0, 1)),
+        (7, lambda rgb: rgb[::-1, ::-1].swapaxes(0, 1)),
+    ],
+)
+def test_a_picture_is_turned_as_its_camera_says(picture, tmp_path, orientation, stored):
+    picture, exif = picture[200:300, 200:400], Image.Exif()
+    exif[EXIF_ORIENTATION] = orientation
+    Image.fromarray(stored(picture[..., ::-1])).save(tmp_path / "turned.png", exif=exif)
     assert np.array_equal(load_picture(tmp_path / "turned.png"), picture)
 
 
@@ -51,3 +67,43 @@ def test_too_many_pixels_are_refused_before_decoding(photo, monkeypatch):
     photo.write_bytes(photo.read_bytes()[:2000])
     with pytest.raises(KabalError, match="more than 1 megapixels"):
         load_picture(photo)
+
+
+def test_sixteen_bits_give_the_same_picture(picture, tmp_path):
+    for name, deep in (("colour.png", picture), ("grey.png", picture[..., 1])):
+        cv2.imwrite(str(tmp_path / name), deep.astype(np.uint16) * 257)
+        assert np.array_equal(load_picture(tmp_path / name)[..., 1], picture[..., 1])
+
+
+@pytest.fixture
+def heic(picture, tmp_path):
+    """As an iPhone held upright stores it: on its side."""
+    exif = Image.Exif()
+    exif[EXIF_ORIENTATION] = 6
+    sideways = Image.fromarray(np.rot90(picture[..., ::-1]))
+    pillow_heif.from_pillow(sideways).save(tmp_path / "IMG_1.HEIC", exif=exif.tobytes(), quality=80)
+    return tmp_path / "IMG_1.HEIC"
+
+
+def test_an_iphones_heic_gives_the_same_reading(heic):
+    assert load_picture(heic).shape[1::-1] == SHOT.size
+    assert showing(kabal.read(heic).position) == showing(MID_GAME)
+
+
+@pytest.mark.parametrize("size", [20, 600, 20000])
+def test_a_heic_that_is_cut_short_says_so(heic, size):
+    heic.write_bytes(heic.read_bytes()[:size])
+    with pytest.raises(KabalError, match="cut short"):
+        load_picture(heic)
+
+
+def test_fifty_megapixels_give_the_same_reading(picture):
+    large = cv2.resize(picture, (8640, 5805), interpolation=cv2.INTER_CUBIC)
+    assert showing(kabal.read(large).position) == showing(MID_GAME)
+
+
+def test_a_mirrored_picture_gives_the_same_reading_at_its_own_pixels(picture):
+    plain, mirrored = kabal.read(picture), kabal.read(picture[:, ::-1])
+    assert (mirrored.position, mirrored.sure) == (plain.position, True)
+    places = {seen.card: (SHOT.size[0] - 1 - seen.at[0], seen.at[1]) for seen in plain.cards}
+    assert {seen.card: seen.at for seen in mirrored.cards} == places

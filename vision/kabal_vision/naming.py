@@ -14,6 +14,7 @@ ROUNDS = 30
 # The chance that a card is on the table twice, against once. It lets two clear sights of one card
 # both stand, where otherwise one would be given a name that nothing speaks for.
 DOUBLE = 0.002
+TOLD = 0.96
 LEAST_LIKELY_ANSWER = 0.01
 
 
@@ -64,4 +65,21 @@ def corrected(cards: list[NamedCard], corrections: Mapping[Card, Card]) -> list[
             raise KabalError(f"There is nothing to correct: no card was read as {read}.")
         n = min(matches, key=lambda n: cards[n].confidence)
         faces[n] = replace(faces[n], chances=np.eye(len(DECK))[DECK.index(real)], real=1.0)
+    return faces
+
+
+def mistrusted(cards: list[NamedCard], misread: Mapping[Card, Card]) -> list[Face]:
+    """The faces, where one is read again as the player said that another card was misread.
+
+    It may be the true card this time, so that stays possible.
+    """
+    faces, names = [named.face for named in cards], [named.card for named in cards]
+    for read, real in misread.items():
+        if read in names and (real == read or real not in names):
+            wrong, right = DECK.index(read), DECK.index(real)
+            same = [n for n, name in enumerate(names) if name == read]
+            n = max(same, key=lambda n: faces[n].chances[right])
+            chances = np.zeros(len(DECK))
+            chances[wrong], chances[right] = 1 - TOLD, TOLD
+            faces[n] = replace(faces[n], chances=chances)
     return faces

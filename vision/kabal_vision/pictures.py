@@ -10,9 +10,11 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from kabal_engine.errors import KabalError
+from kabal_vision.finder import scaled
 from kabal_vision.marks import Array
 
 MOST_PIXELS = 120_000_000
+CLOSE_UP = 200  # pixels
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 HEIC_SUFFIXES = (".heic", ".heif")
 WRITTEN_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
@@ -57,8 +59,8 @@ def _as_bgr(image: Image.Image) -> Array:
     if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip to white
         return cv2.cvtColor((np.asarray(image) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR)
     rgb = image if image.mode == "RGB" else image.convert("RGB")
-    pixels: Array = np.frombuffer(rgb.tobytes("raw", "BGR"), np.uint8)
-    return pixels.reshape(rgb.height, rgb.width, 3)
+    pixels: Array = np.frombuffer(rgb.tobytes("raw", "BGR"), np.uint8).reshape(*rgb.size[::-1], 3)
+    return pixels
 
 
 def save_picture(picture: Array, path: Path) -> None:
@@ -69,3 +71,21 @@ def save_picture(picture: Array, path: Path) -> None:
         path.write_bytes(cv2.imencode(path.suffix.lower(), picture)[1].tobytes())
     except OSError as error:
         raise KabalError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def fitted(picture: Array, longest: int) -> Array:
+    """No larger than that along either side."""
+    scale = min(1, longest / max(picture.shape))
+    width, height = (max(1, round(side * scale)) for side in picture.shape[1::-1])
+    return scaled(picture, (width, height))
+
+
+def close_up(picture: Array, index: Array) -> Array:
+    """An index and what surrounds it, upright, for a person to judge."""
+    step = 5 * index["glyph"] / CLOSE_UP
+    right, down = step * index["up"][::-1] * (-1, 1), -step * index["up"]
+    corner = index["at"] - CLOSE_UP * ((0.5 - 0.15 * index["side"]) * right + 0.3 * down)
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(
+        picture, np.column_stack([right, down, corner]), (CLOSE_UP,) * 2, flags=flags
+    )

@@ -36,6 +36,13 @@ class Plane:
         away = self.direction(self.to_picture(np.zeros(2)), np.array([0.0, -1.0]))
         return float(1 + away[1]) / 2
 
+    @property
+    def tilt(self) -> float:
+        """In degrees from straight down, by how much shorter the table looks one way."""
+        sides = self.to_picture(0.01 * np.eye(2)) - self.to_picture(np.zeros(2))
+        longer, shorter = np.linalg.svd(sides, compute_uv=False)
+        return float(np.degrees(np.arccos(shorter / longer)))
+
     def from_player(self) -> "Plane":
         """The way round that has the player nearer the bottom of the picture."""
         return self if self.facing <= 0.5 else self.turned_round()

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from kabal_vision.finder import scaled
 from kabal_vision.marks import Array
+from kabal_vision.pictures import fitted
 
 STILL_SECONDS = 0.4
 THUMBNAIL = 480  # pixels along the longer side, at which one card differs plainly from another
@@ -16,10 +16,8 @@ WHOLE_FRAME = np.array([(0.0, 0.0), (1.0, 1.0)])
 
 
 def _thumbnail(frame: Array) -> Array:
-    scale = min(1, THUMBNAIL / max(frame.shape))
-    size = max(1, round(frame.shape[1] * scale)), max(1, round(frame.shape[0] * scale))
     # Green alone, since red ink is as dark in it as black.
-    return cv2.blur(scaled(frame, size)[..., 1], (2, 2))
+    return cv2.blur(fitted(frame, THUMBNAIL)[..., 1], (2, 2))
 
 
 def _differs(before: Array, now: Array) -> bool:
@@ -56,7 +54,8 @@ def _has_moved(before: Array, now: Array) -> bool:
 
 
 class Settler:
-    def __init__(self) -> None:
+    def __init__(self, still_seconds: float = STILL_SECONDS) -> None:
+        self._still_seconds = still_seconds
         self._resting: Array | None = None
         self._since = 0.0
         self._reported = False
@@ -67,19 +66,22 @@ class Settler:
         """Whether nothing has moved since the table last settled."""
         return self._reported
 
+    def start_over(self) -> None:
+        self._reported = False
+
     def watch_only(self, corners: Array) -> None:
         """Ignore movement outside a box, given as shares of the frame: a player is never still."""
         self._watched = np.clip(corners, 0, 1)
 
     def has_settled(self, frame: Array, seconds: float) -> bool:
-        """True once for each spell of rest, when it has lasted STILL_SECONDS."""
+        """True once for each spell of rest, when it has lasted long enough."""
         now = _thumbnail(frame)
         (left, top), (right, bottom) = (self._watched * now.shape[::-1]).astype(int)
         area = np.s_[top : bottom + 1, left : right + 1]
         before = self._resting
         if before is None or before.shape != now.shape or _has_moved(before[area], now[area]):
             self._resting, self._since, self._reported = now, seconds, False
-        if self._reported or seconds - self._since < STILL_SECONDS - 1e-6:
+        if self._reported or seconds - self._since < self._still_seconds - 1e-6:
             return False
         self._reported = True
         return True

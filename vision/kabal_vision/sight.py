@@ -16,7 +16,7 @@ from kabal_vision.eyes import Sighting
 from kabal_vision.faces import join_faces
 from kabal_vision.klondike import reading as klondike
 from kabal_vision.marks import Array
-from kabal_vision.naming import NamedCard, corrected, name_faces
+from kabal_vision.naming import NamedCard, corrected, mistrusted, name_faces
 from kabal_vision.plane import Plane, fit_plane
 from kabal_vision.pyramid import reading as pyramid
 from kabal_vision.quality import is_grey, picture_problems
@@ -27,6 +27,7 @@ from kabal_vision.tables import STOCK, WASTE, Size, TableSight
 
 LEAST_REAL = 0.5
 LEAST_CONFIDENCE = 0.2
+STEEPEST = 50  # degrees
 # Each has `read_afresh` and `read_again`. The first that finds its game has it.
 GEOMETRIES: dict[str, Any] = {PYRAMID.name: pyramid, KLONDIKE.name: klondike}
 
@@ -106,7 +107,8 @@ class Sight:
         return [], (face.middle if face.shows_both_ends else face.showing, end)
 
 
-def cards_in(frame: Array, sighting: Sighting) -> Cards:
+def cards_in(frame: Array, sighting: Sighting, misread: Mapping[Card, Card]) -> Cards:
+    """`misread` is what the player has said of earlier frames."""
     faces = [face for face in join_faces(sighting) if face.real > LEAST_REAL]
     size = frame.shape[1], frame.shape[0]
     # The namer goes by colour first, and would call every card of a grey picture black.
@@ -115,6 +117,8 @@ def cards_in(frame: Array, sighting: Sighting) -> Cards:
     legible = [f for f in faces if not f.joker and f.real * f.chances.max() > LEAST_CONFIDENCE]
     jokers = [Problem(Trouble.JOKER)] * any(face.joker for face in faces)
     named = name_faces(legible)
+    if misread:
+        named = name_faces(mistrusted(named, misread))
     strangers = second_deck(frame[:, ::-1] if sighting.is_mirrored else frame, named, sighting.ends)
     return Cards(named, sighting.ends, size, jokers + strangers, sighting.is_mirrored)
 
@@ -123,7 +127,7 @@ def understand(
     frame: Array, sighting: Sighting, game: str | None, corrections: Mapping[Card, Card]
 ) -> Sight:
     """`corrections` go from a card as it was read to what the player says that it is."""
-    cards = cards_in(frame, sighting)
+    cards = cards_in(frame, sighting, {})
     sight = sight_of(frame, cards, next(cards.tables(game), None))
     if corrections:
         cards = replace(cards, named=name_faces(corrected(sight.cards, corrections)))
@@ -149,5 +153,8 @@ def sight_of(frame: Array, cards: Cards, table: TableSight | None) -> Sight:
     # A picture that was read without trouble is good enough, however it measures.
     if doubts or not parts:
         indices = np.concatenate([cards.ends[:0], *(one.face.indices for one in named)])
-        problems = picture_problems(frame, indices) + problems
+        is_steep = bool(named) and cards.plane.tilt > STEEPEST
+        problems = (
+            picture_problems(frame, indices) + [Problem(Trouble.TOO_STEEP)] * is_steep + problems
+        )
     return Sight(named, table, spread, doubts, problems, cards.is_mirrored, cards.size)

@@ -43,6 +43,7 @@ class TableSight:
     cost: float = 0.0  # against the best way to take the frame
     doubts: list[Problem] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    has_room: bool = True  # in the picture, for the game to grow
 
     def look(self, extra_cost: float, *, stands_alone: bool) -> Look:
         glimpses: dict[Card, Glimpse] = {}

@@ -40,6 +40,10 @@ class Tracker:
         yield from self._offer(cards.tables(self._asked_for), FORGETTING, stands_alone=True)
 
     @property
+    def ground(self) -> Ground | None:
+        return self._known.ground if self._known else None
+
+    @property
     def likeliest(self) -> TableSight | None:
         """Of the ways that were offered for the last frame, the first that needs no memory."""
         return next((table for look, table in self._offered.items() if look.stands_alone), None)

@@ -1,7 +1,7 @@
 """The commands that answer for one photo or position at a time."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,15 @@ from kabal import hints, verdicts
 from kabal.cli import json_lines, options, terminal
 from kabal.cli.inputs import Input, Photo, inputs, open_photo
 from kabal.cli.options import Flags
-from kabal.decks import deals_of, deck_verdict
+from kabal.decks import deck_verdict
 from kabal.positions import checked
 from kabal.reading import SPREAD, note
-from kabal_engine.budget import MEGABYTE
+from kabal.wording.language import words
+from kabal_engine.budget import MEGABYTE, Budget
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import to_json, to_text
-from kabal_engine.games import AnyPosition, AnyTable, game_of
+from kabal_engine.games import GAMES, AnyPosition, AnyTable, game_of
 from kabal_engine.notation import Json
 
 SAMPLE = Path(__file__).parent.parent / "sample.jpg"
@@ -33,7 +34,7 @@ Answer = Callable[[Any, Flags], Json]
 @options.rules
 @options.overrides
 @options.picture
-@options.as_json
+@options.output
 def read(photos: tuple[str, ...], **flags: Any) -> None:
     """Say which cards lie on the table, and where."""
     _answer_each(
@@ -48,7 +49,7 @@ def read(photos: tuple[str, ...], **flags: Any) -> None:
 @options.overrides
 @options.picture
 @click.option("--text", is_flag=True, help="Write the form in which positions are typed.")
-@options.as_json
+@options.output
 def show(names: tuple[str, ...], **flags: Any) -> None:
     """Show the position as it is understood.
 
@@ -64,7 +65,7 @@ def show(names: tuple[str, ...], **flags: Any) -> None:
 @options.rules
 @options.overrides
 @options.picture
-@options.as_json
+@options.output
 def hint(names: tuple[str, ...], **flags: Any) -> None:
     """Suggest the next move.
 
@@ -83,7 +84,7 @@ def hint(names: tuple[str, ...], **flags: Any) -> None:
 @options.rules
 @options.overrides
 @options.picture
-@options.as_json
+@options.output
 def solve(names: tuple[str, ...], **flags: Any) -> None:
     """Say whether it can be won, and how.
 
@@ -97,12 +98,12 @@ def solve(names: tuple[str, ...], **flags: Any) -> None:
 @options.seconds("The most time to think.")
 @options.rules
 @options.picture
-@options.as_json
+@options.output
 @click.pass_context
 def demo(context: click.Context, /, **flags: Any) -> None:
     """Try it on a rendered sample, with no camera or cards."""
     if not flags["as_json"]:
-        terminal.say("Reading a rendered picture of a game.")
+        terminal.say(words("terminal.demo"))
         click.echo()
     no_overrides = dict.fromkeys(("deal", "down", "stock", "pass_number", "correct"))
     context.invoke(hint, names=(str(SAMPLE),), **flags, **no_overrides)
@@ -127,7 +128,7 @@ def _answer_each(each: Iterable[Input], names: Sequence[str], answer: Answer, fl
         if flags["as_json"]:
             json_lines.write({"input": name} | line)
         elif "error" in line:
-            terminal.say(f"Error: {line['error']}", err=True)
+            terminal.say(words("terminal.error", text=line["error"]), err=True)
     click.get_current_context().exit(int(failed))
 
 
@@ -146,7 +147,7 @@ def _present(photo: Photo, flags: Flags, hint: hints.Hint | None = None) -> None
             photo.sight,
             hint,
             caption(hint, photo.reading.problems + photo.reading.doubts)
-            or f"{len(photo.reading.cards)} cards read.",
+            or words("terminal.cards_read", count=len(photo.reading.cards)),
         )
         save_picture(drawn, flags["picture"])
 
@@ -170,8 +171,7 @@ def _show(subject: Photo | AnyTable, flags: Flags) -> Json:
     problems = [note(problem) for problem in game_of(subject).broken_rules(subject)]
     if not flags["as_json"]:
         terminal.draw_table(subject)
-        for problem in problems:
-            terminal.say(f"Problem: {problem.text}")
+        terminal.say_notes(problems, ())
     return {"position": to_json(subject), "problems": list(map(json_lines.note, problems))}
 
 
@@ -182,7 +182,7 @@ def _position(subject: Photo | AnyTable, flags: Flags) -> AnyPosition:
         if isinstance(subject, Photo):
             _present(subject, flags)
             if not flags["as_json"]:
-                raise KabalError("There is no answer until that is put right.") from None
+                raise KabalError(words("terminal.put_right")) from None
         raise
 
 
@@ -221,14 +221,17 @@ def _solve(subject: Photo | AnyTable, flags: Flags) -> Json:
 def _solve_spread(photo: Photo, position: AnyPosition, order: Sequence[Card], flags: Flags) -> Json:
     """The line's own verdict is that of the first game."""
     is_dealt = photo.reading.layout != SPREAD
-    rules, memory = options.house_rules(flags), flags["memory"] * MEGABYTE
-    deals = [position] if is_dealt else deals_of(order, rules, position.assumed)
+    budget, deals = Budget(flags["seconds"], flags["memory"] * MEGABYTE), [position]
+    for game in GAMES.values() if not (is_dealt or flags["game"]) else ():
+        if game is not game_of(position):
+            table = game.laid_out(list(order), options.chosen_rules(flags | {"game": game.name}))
+            deals.append(game.checked(replace(table, assumed=position.assumed)))
     _present(photo, flags)
     games = []
     for deal in deals:
-        games.append(deck_verdict(deal, order, flags["seconds"], memory))
+        games.append(deck_verdict(deal, order, budget))
         if not flags["as_json"]:
-            terminal.say_deck_verdict(games[-1], is_dealt=is_dealt)
+            terminal.say_deck_verdict(games[-1])
             terminal.say_steps(games[-1].verdict.steps * (len(deals) == 1))
     spread = {"order": list(map(str, order)), "games": list(map(json_lines.deck_verdict, games))}
     return vars(games[0].verdict) | {"assumed": position.assumed} | _about_photo(photo) | spread

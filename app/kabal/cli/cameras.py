@@ -5,11 +5,12 @@ from typing import Any
 import click
 
 from kabal.cli import json_lines, options, terminal
+from kabal.wording.language import words
 from kabal_engine.errors import KabalError
 
 
 @click.command()
-@options.as_json
+@options.output
 def cameras(**flags: Any) -> None:
     """List the cameras."""
     try:
@@ -22,9 +23,7 @@ def cameras(**flags: Any) -> None:
         if flags["as_json"]:
             json_lines.write({"camera": camera.number, "name": camera.name, "size": camera.size})
         else:
-            state = (
-                "{}x{}".format(*camera.size) if camera.size else "gives no picture; is it in use?"
-            )
-            terminal.say(f"{camera.number}: {camera.name or 'Camera'}, {state}")
+            state = "{}x{}".format(*camera.size) if camera.size else words("terminal.camera_busy")
+            terminal.say(f"{camera.number}: {camera.name or words('page.camera')}, {state}")
     if not found and not flags["as_json"]:
-        terminal.say("No camera was found. Plug one in, and allow this program to use it.")
+        terminal.say(words("terminal.no_camera"))

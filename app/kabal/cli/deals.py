@@ -5,7 +5,6 @@ import sys
 from collections import Counter
 from contextlib import closing, suppress
 from dataclasses import asdict
-from itertools import count
 from statistics import NormalDist
 from typing import Any
 
@@ -13,16 +12,16 @@ import click
 
 from kabal.cli import json_lines, options, terminal
 from kabal.cli.options import Flags
-from kabal.wording.decks import HOW_TO_DEAL
-from kabal.wording.phrases import card_name, rules_text, sentence
+from kabal.wording.decks import dealing_text
+from kabal.wording.language import words
+from kabal.wording.phrases import card_name, game_name, percent, rules_text
 from kabal_engine.answers import Outcome, Tally
-from kabal_engine.budget import MEGABYTE, Budget
+from kabal_engine.budget import MEGABYTE
 from kabal_engine.cards import shuffled
 from kabal_engine.formats import to_json
 from kabal_engine.games import game_of
 from kabal_engine.notation import Json
-
-RANDOM_DEALS = 1_000_000
+from kabal_engine.rescues import RANDOM_DEALS, first_winnable
 
 
 @click.command()
@@ -31,7 +30,7 @@ RANDOM_DEALS = 1_000_000
 @click.option("--winnable", is_flag=True, help="The first deal from N on that is proved winnable.")
 @options.seconds("The time for each verdict, with --winnable.")
 @options.rules
-@options.as_json
+@options.output
 def deal(number: int | None, **flags: Any) -> None:
     """Give numbered deal N, or a random one, as an order to stack a real deck in."""
     if None not in (number, flags["deal"]):
@@ -41,25 +40,19 @@ def deal(number: int | None, **flags: Any) -> None:
     number = random.randrange(RANDOM_DEALS) if given is None else given
     if flags["winnable"]:
         terminal.announce_compiling()
-        solve = game.brain().solve
-        number = next(
-            n
-            for n in count(number)
-            if solve(game.deal(n, rules), Budget(flags["seconds"]), write=False).outcome
-            is Outcome.WINNABLE
-        )
+        number = first_winnable(number, rules, flags["seconds"])
     order = shuffled(number)
     if flags["as_json"]:
         line = {"deal": number, "order": list(map(str, order))}
         verdict = {"verdict": Outcome.WINNABLE} if flags["winnable"] else {}
         json_lines.write(line | {"position": to_json(game.deal(number, rules))} | verdict)
         return
-    terminal.say(f"{sentence(game.name)} deal {number}", bold=True)
+    terminal.say(words("terminal.deal", game=game_name(game.name), number=number), bold=True)
     if flags["winnable"]:
-        terminal.say(f"It is proved that it can be won under these rules: {rules_text(rules)}.")
-    terminal.say(f"Lay these on one pile, face up, starting with {card_name(order[0])}:")
+        terminal.say(words("terminal.proved_deal", rules=rules_text(rules)))
+    terminal.say(words("terminal.stack", first=card_name(order[0])))
     terminal.draw_deck(order)
-    terminal.say(f"Turn the pile over. {HOW_TO_DEAL[game.name]} The rest is the stock.")
+    terminal.say(f"{words('terminal.turn_over')} {dealing_text(game.name)}")
 
 
 @click.command()
@@ -91,7 +84,7 @@ def deal(number: int | None, **flags: Any) -> None:
 )
 @options.memory
 @options.rules
-@options.as_json
+@options.output
 def survey(**flags: Any) -> None:
     """Measure how often a rule set can be won, and how often the hints win it.
 
@@ -122,7 +115,7 @@ def survey(**flags: Any) -> None:
     if flags["as_json"]:
         json_lines.write({"game": game_of(rules).name, "rules": asdict(rules)} | line)
     else:
-        terminal.say(f"{sentence(game_of(rules).name)}: {rules_text(rules)}.", bold=True)
+        terminal.say(f"{game_name(game_of(rules).name)}: {rules_text(rules)}.", bold=True)
         _say_figures(line)
 
 
@@ -148,16 +141,10 @@ def _figures(verdicts: Tally, games: Tally, flags: Flags) -> Json:
 
 def _say_figures(line: Json) -> None:
     def between(name: str) -> str:
-        low, high = line[f"{name}_interval"]
-        return f"between {low:.1%} and {high:.1%}, at {line['confidence']:g}% confidence"
+        low, high = (percent(end, 1) for end in line[f"{name}_interval"])
+        return words("terminal.between", low=low, high=high, confidence=f"{line['confidence']:g}")
 
-    terminal.say(
-        f"Of {line['deals']} deals, {line['winnable']} can be won with every card known, "
-        f"{line['unwinnable']} cannot, and {line['undecided']} stayed undecided."
-    )
-    terminal.say(f"The share that can be won is {between('winnable')}, however those turn out.")
+    terminal.say(words("terminal.surveyed", **line))
+    terminal.say(words("terminal.winnable_share", between=between("winnable")))
     if line["played"]:
-        terminal.say(
-            f"The hints, seeing only what a player sees, won {line['won']} of {line['played']}: "
-            f"{between('won')}."
-        )
+        terminal.say(words("terminal.hints_won", between=between("won"), **line))

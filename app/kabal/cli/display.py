@@ -6,10 +6,11 @@ from pathlib import Path
 
 import cv2
 
-from kabal.companion import Update
+from kabal.companion import Happening
 from kabal.hints import Hint
 from kabal.overlay import annotated, caption
-from kabal.reading import Note
+from kabal.reading import Note, note
+from kabal.wording.language import words
 from kabal_engine.errors import KabalError
 from kabal_vision.marks import Array
 from kabal_vision.pictures import save_picture
@@ -38,9 +39,9 @@ class Display:
                 ) from None
             cv2.resizeWindow(TITLE, *WINDOW_SIZE)
 
-    def hear(self, update: Update) -> None:
-        self._hint = None if update.position else self._hint
-        self._notes = update.problems + update.news + update.doubts
+    def hear(self, happening: Happening) -> None:
+        self._hint = None if happening.position else self._hint
+        self._notes = tuple(map(note, happening.problems + happening.news + happening.doubts))
         self._is_saved = False
 
     def advise(self, hint: Hint) -> None:
@@ -48,7 +49,7 @@ class Display:
 
     def show(self, picture: Array, sight: Sight | None) -> bool:
         """False once the player has closed the window."""
-        text = caption(self._hint, self._notes) or "Watching the table"
+        text = caption(self._hint, self._notes) or words("terminal.watching")
         if self._file and not self._is_saved:
             save_picture(annotated(picture, sight, self._hint, text), self._file)
             self._is_saved = True

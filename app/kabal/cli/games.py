@@ -8,22 +8,15 @@ import click
 
 from kabal import reviews, saves
 from kabal.cli import json_lines, options, terminal
-from kabal.wording.phrases import rules_text, sentence
+from kabal.wording.language import words
+from kabal.wording.phrases import game_name, rules_text
 from kabal_engine.budget import MEGABYTE
 from kabal_engine.errors import KabalError
-from kabal_engine.following.record import Result
 from kabal_engine.formats import to_json
-
-RESULTS = {
-    Result.PLAYING: "under way",
-    Result.WON: "won",
-    Result.STOPPED: "stopped",
-    Result.LEFT: "not finished",
-}
 
 
 @click.command()
-@options.as_json
+@options.output
 def games(**flags: Any) -> None:
     """List the saved games, and how they ended."""
     files, failed = saves.game_files(), False
@@ -41,13 +34,12 @@ def games(**flags: Any) -> None:
             line |= {"rules": asdict(rules), "moves": record.move_count, "result": record.result}
             json_lines.write(line | {"position": to_json(record.position)})
         else:
-            moves = f"{record.move_count} move{'s' * (record.move_count != 1)}"
-            terminal.say(
-                f"{number}. {game.started:%Y-%m-%d %H:%M}, {sentence(record.game.name)} "
-                f"({rules_text(rules)}): {RESULTS[record.result]}, {moves}"
-            )
+            title = f"{game_name(record.game.name)} ({rules_text(rules)})"
+            moves = words("results.moves", count=record.move_count)
+            result = words(f"results.{record.result}")
+            terminal.say(f"{number}. {game.started:%Y-%m-%d %H:%M}, {title}: {result}, {moves}")
     if not files and not flags["as_json"]:
-        terminal.say("No game is saved yet. `kabal watch` saves those that it sees by camera.")
+        terminal.say(words("terminal.no_games"))
     click.get_current_context().exit(int(failed))
 
 
@@ -61,7 +53,7 @@ def games(**flags: Any) -> None:
 )
 @options.seconds("The time for each verdict.", default="5")
 @options.memory
-@options.as_json
+@options.output
 def review(which: str | None, **flags: Any) -> None:
     """Say whether a saved game could have been won, and which move threw it away.
 
@@ -76,21 +68,18 @@ def review(which: str | None, **flags: Any) -> None:
         terminal.fail(error, flags["as_json"])
         click.get_current_context().exit(1)
     if flags["as_json"]:
-        json_lines.write(vars(found) | {"position": to_json(found.position)})
+        json_lines.write(
+            {name: value for name, value in vars(found).items() if name != "turning_point"}
+            | {"position": to_json(found.position)}
+        )
         return
     terminal.say(found.text, bold=True)
     if found.steps:
-        terminal.say("This wins instead:" if found.lost_at else "This wins:")
+        terminal.say(words("reviews.instead" if found.lost_at else "reviews.wins"))
     terminal.say_steps(found.steps)
 
 
 def _chosen(which: str | None) -> Path:
     if which and not which.strip().isdecimal():
         return Path(which)
-    files = saves.game_files()
-    number = int(which[:20]) if which else len(files)
-    if not files:
-        raise KabalError("No game is saved yet.")
-    if not 1 <= number <= len(files):
-        raise KabalError(f"There is no game {number}. `kabal games` lists games 1 to {len(files)}.")
-    return files[number - 1]
+    return saves.numbered_game(int(which[:20]) if which else None)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from kabal.wording.language import codes, nearest, of_system, speaking
 from kabal_engine.budget import LEAST_MEMORY, MEGABYTE, USUAL_MEMORY
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
@@ -74,7 +75,27 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-as_json = click.option("--json", "as_json", is_flag=True, help="Write one JSON object per line.")
+def _speak(context: click.Context, _flag: click.Parameter, wish: str | None) -> None:
+    """Before the command or after it. Left out in both places, it is the system's."""
+    code = nearest([wish]) if wish else None
+    if wish is not None and not code:
+        raise click.BadParameter(f"Kabal speaks {', '.join(codes())}.")
+    if code or not context.parent:
+        context.with_resource(speaking(code or of_system()))
+
+
+language = click.option(
+    "--language",
+    callback=_speak,
+    expose_value=False,
+    is_eager=True,
+    metavar="CODE",
+    help="Such as en, nb or da.  [default: the system's]",
+)
+output = _together(
+    click.option("--json", "as_json", is_flag=True, help="Write one JSON object per line."),
+    language,
+)
 picture = click.option(
     "--picture",
     type=click.Path(dir_okay=False, path_type=Path),

@@ -14,8 +14,9 @@ from kabal.decks import DeckVerdict
 from kabal.hints import Hint
 from kabal.reading import SPREAD, Note, Reading
 from kabal.verdicts import Verdict
-from kabal.wording.decks import HOW_TO_DEAL, gathering_text
-from kabal.wording.phrases import estimate, rules_text, sentence
+from kabal.wording.decks import dealing_text, gathering_text
+from kabal.wording.language import words
+from kabal.wording.phrases import estimate, game_name, rules_text
 from kabal.wording.problems import assumption_texts
 from kabal_engine.cards import DECK, RANKS, Card
 from kabal_engine.errors import KabalError
@@ -38,10 +39,14 @@ def say(text: str, *, bold: bool = False, err: bool = False) -> None:
     click.secho(plain, bold=bold or None, err=err)
 
 
+def has_symbols() -> bool:
+    return "utf" in (sys.stdout.encoding or "").lower()
+
+
 def _card(card: Card | None, width: int = 0) -> str:
     if card is None:
         return "??".rjust(width)
-    sign = SUIT_SIGNS[card.suit] if "utf" in (sys.stdout.encoding or "").lower() else card.suit
+    sign = SUIT_SIGNS[card.suit] if has_symbols() else card.suit
     text = (RANKS[card.rank - 1].replace("T", "10") + sign).rjust(width)
     return click.style(text, fg="red") if card.is_red else text
 
@@ -59,7 +64,8 @@ def _face_down(card: Card | None) -> str:
 def announce_compiling() -> None:
     from kabal_engine.search.compiled import when_compiling
 
-    when_compiling(lambda: say("Compiling the search. This takes a little while, once.", err=True))
+    text = words("terminal.compiling")
+    when_compiling(lambda: say(text, err=True))
 
 
 def draw_deck(cards: Sequence[Card]) -> None:
@@ -71,21 +77,21 @@ def draw_deck(cards: Sequence[Card]) -> None:
 
 def draw_table(table: AnyTable) -> None:
     fan = [card for card in table.waste[-3:-1] if card] + list(table.waste[-1:])
-    talon = f"Stock: {len(table.stock)}   Waste: {_cards(fan)}"
+    talon = words("terminal.talon", stock=len(table.stock), waste=_cards(fan))
     if isinstance(table, klondike.Table):
-        talon += f"   Foundations: {_cards(table.foundations)}"
+        talon += "   " + words("terminal.foundations", cards=_cards(table.foundations))
     click.echo(talon)
     if any(table.stock):
-        click.echo(f"Stock, next card first: {_cards(table.stock)}")
+        click.echo(words("terminal.stock", cards=_cards(table.stock)))
     click.echo()
     if isinstance(table, klondike.Table):
         _draw_columns(table)
     else:
         _draw_rows(table)
     click.echo()
-    say(f"Rules: {rules_text(table.rules, table.pass_number)}.")
-    for text in assumption_texts(table):
-        say(f"Assumed: {text}.")
+    say(words("terminal.rules", text=rules_text(table.rules, table.pass_number)))
+    for text in assumption_texts(table, with_flags=table.is_one_look):
+        say(words("terminal.assumed", text=text))
 
 
 def _draw_rows(table: pyramid.Table) -> None:
@@ -109,14 +115,14 @@ def draw_reading(reading: Reading) -> None:
     if reading._table and reading.layout != SPREAD:
         draw_table(reading._table)
     elif reading.cards and not reading.order:
-        click.echo(f"Cards: {_cards(seen.card for seen in reading.cards)}")
+        click.echo(words("terminal.cards", cards=_cards(seen.card for seen in reading.cards)))
     if reading.order:
         draw_spread(reading.order)
     say_notes(reading.problems, reading.doubts)
 
 
 def draw_spread(order: Sequence[Card]) -> None:
-    say(f"{len(order)} cards are spread, in this order:")
+    say(words("terminal.spread", count=len(order)))
     draw_deck(order)
     if len(order) in (len(DECK), pyramid.DEALT_STOCK):
         say(gathering_text(order))
@@ -124,37 +130,36 @@ def draw_spread(order: Sequence[Card]) -> None:
 
 def say_notes(problems: Iterable[Note], doubts: Iterable[Note]) -> None:
     for problem in problems:
-        say(f"Problem: {problem.text}")
+        say(words("terminal.problem", text=problem.text))
     for doubt in doubts:
-        say(f"Question: {doubt.text}")
+        say(words("terminal.question", text=doubt.text))
 
 
 def fail(error: KabalError, as_json: bool, **fields: object) -> None:
     if as_json:
         json_lines.write(fields | {"error": str(error)})
     else:
-        say(f"Error: {error}", err=True)
+        say(words("terminal.error", text=error), err=True)
 
 
 def say_how_to_answer(reading: Reading) -> None:
     for doubt in reading.doubts:
         if doubt.kind == Trouble.WHICH_CARD:
             read, other = doubt.cards[0], doubt.cards[:2][-1]
-            say(f"To answer, run it again with, for example, --correct {read}={other}")
+            say(words("terminal.how_to_answer", flag=f"--correct {read}={other}"))
             return
 
 
 def say_hint(hint: Hint, *, is_sure: bool = True) -> None:
-    doubt = "" if is_sure else ", if I read the table right"
-    say(f"Hint{doubt}: {hint.text}", bold=True)
+    say(words("terminal.hint" if is_sure else "terminal.unsure_hint", text=hint.text), bold=True)
     if 0 < hint.win_chance < 1:
-        say(f"Chance of winning by following the hints: {estimate(hint.win_chance)}, an estimate.")
+        say(words("terminal.chance", chance=estimate(hint.win_chance)))
     for other in hint.runners_up:
-        say(f"Or ({estimate(other.win_chance)}): {other.text}")
+        say(words("terminal.runner_up", chance=estimate(other.win_chance), text=other.text))
 
 
 def say_verdict(verdict: Verdict) -> None:
-    say(f"Verdict: {verdict.text}", bold=True)
+    say(words("terminal.verdict", text=verdict.text), bold=True)
     say_steps(verdict.steps)
 
 
@@ -163,11 +168,11 @@ def say_steps(steps: Iterable[str]) -> None:
         say(f"{number:>3}. {step}")
 
 
-def say_deck_verdict(found: DeckVerdict, *, is_dealt: bool) -> None:
+def say_deck_verdict(found: DeckVerdict) -> None:
     game, rules = game_of(found.position).name, rules_text(found.position.rules)
     click.echo()
-    say(f"{sentence(game)} ({rules}): {found.verdict.text}", bold=True)
+    say(f"{game_name(game)} ({rules}): {found.verdict.text}", bold=True)
     if found.advice:
         say(found.advice)
-    if not is_dealt and (found.rescue or not found.advice):
-        say(f"{HOW_TO_DEAL[game]} The rest is the stock.")
+    if not found.is_stock and (found.rescue or not found.advice):
+        say(dealing_text(game))

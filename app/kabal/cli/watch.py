@@ -11,11 +11,15 @@ import click
 
 from kabal.cli import json_lines, options, terminal
 from kabal.cli.options import Flags
-from kabal.companion import Companion, Update
+from kabal.companion import Companion, Happening
+from kabal.hints import Hint, hint_of
+from kabal.reading import note
 from kabal.thinking import Thinker, Thought
+from kabal.verdicts import worded_verdict
 from kabal.watching import Watcher
 from kabal.wording.decks import gathering_text
-from kabal_engine.cards import DECK
+from kabal.wording.language import words
+from kabal.wording.problems import problem_text
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import to_json
 from kabal_engine.notation import Json, names
@@ -45,7 +49,7 @@ from kabal_engine.observing import ASSUMED_READING
 @options.seconds("The most time to think about each hint.")
 @options.rules
 @options.picture
-@options.as_json
+@options.output
 def watch(source: str, **flags: Any) -> None:
     """Follow a game, remember its cards, and give a hint after each move.
 
@@ -69,7 +73,7 @@ def _follow(source: str, flags: Flags) -> None:
 
     save = is_live(source) if flags["save"] is None else flags["save"]
     companion = Companion(options.house_rules(flags), save=save, spoilers=flags["spoilers"])
-    reporter, failed = (_Events if flags["as_json"] else _Speaker)(companion), False
+    report, failed = _write_happening if flags["as_json"] else _say_happening, False
     with ExitStack() as stack:
         display = stack.enter_context(closing(Display(flags["window"], flags["picture"])))
         stream = stack.enter_context(closing(frames(source)))
@@ -78,83 +82,75 @@ def _follow(source: str, flags: Flags) -> None:
         if not flags["no_hints"]:
             terminal.announce_compiling()
         if not flags["as_json"]:
-            terminal.say("Watching. Ctrl-C stops.")
+            terminal.say(words("terminal.watching"))
         for frame in stream:
             if isinstance(frame.picture, KabalError):
                 terminal.fail(frame.picture, flags["as_json"], frame=frame.number, event="problem")
                 failed = True
                 continue
-            if update := watcher.take(frame):
-                reporter.update(update)
-                display.hear(update)
+            if happening := watcher.take(frame):
+                report(frame.number, happening)
+                display.hear(happening)
                 if not flags["no_hints"]:
-                    thinker.hear(update)
+                    thinker.hear(happening)
             # A file's time stands still meanwhile, so there every position gets its hint.
             for thought in thinker.thoughts(wait=not is_live(source)):
-                reporter.thought(frame.number, thought)
-                if thought.hint:
-                    display.advise(thought.hint)
+                advice = thought.advice
+                hint = hint_of(thought.position, advice, is_followed=True) if advice else None
+                (_write_thought if flags["as_json"] else _say_thought)(frame.number, thought, hint)
+                if hint:
+                    display.advise(hint)
             if not display.show(frame.picture, watcher.sight):
                 return
-    if not failed and (update := watcher.finish(frame)):
-        reporter.update(update)
+    if not failed and (happening := watcher.complaint(None)):
+        report(frame.number, happening)
     click.get_current_context().exit(int(failed))
 
 
-class _Speaker:
-    """To a person."""
-
-    def __init__(self, companion: Companion) -> None:
-        self._companion, self._is_dealt = companion, False
-
-    def update(self, update: Update) -> None:
-        click.echo()
-        if update.moves:
-            terminal.say(f"Played: {' '.join(update.moves)}")
-        for news in update.news:
-            terminal.say(news.text, bold=True)
-        if update.position:
-            terminal.draw_table(update.position)
-        if update.order:
-            self._is_dealt = len(update.order) < len(DECK)
-            terminal.draw_spread(update.order)
-        terminal.say_notes(update.problems, update.doubts)
-
-    def thought(self, _frame: int, thought: Thought) -> None:
-        position = self._companion.position
-        if thought.hint and position:
-            terminal.say_hint(thought.hint, is_sure=ASSUMED_READING not in position.assumed)
-        if thought.verdict:
-            terminal.say(f"Verdict: {thought.verdict.text}")
-        if thought.deck:
-            terminal.say_deck_verdict(thought.deck, is_dealt=self._is_dealt)
-        for news in thought.news:
-            terminal.say(news.text, bold=True)
+def _say_happening(_frame: int, happening: Happening) -> None:
+    click.echo()
+    if happening.moves:
+        terminal.say(words("terminal.played", moves=" ".join(happening.moves)))
+    for news in happening.news:
+        terminal.say(problem_text(news), bold=True)
+    if happening.position:
+        terminal.draw_table(happening.position)
+    if happening.order:
+        terminal.draw_spread(happening.order)
+    terminal.say_notes(map(note, happening.problems), map(note, happening.doubts))
 
 
-class _Events:
-    """To a program."""
+def _say_thought(_frame: int, thought: Thought, hint: Hint | None) -> None:
+    if hint:
+        terminal.say_hint(hint, is_sure=ASSUMED_READING not in thought.position.assumed)
+    if thought.verdict:
+        text = worded_verdict(thought.position, thought.verdict).text
+        terminal.say(words("terminal.verdict", text=text))
+    if thought.deck:
+        terminal.say_deck_verdict(thought.deck)
+    for news in thought.news:
+        terminal.say(problem_text(news), bold=True)
 
-    def __init__(self, _companion: Companion) -> None:
-        pass
 
-    def update(self, update: Update) -> None:
-        events: list[tuple[str, Json]] = []
-        if position := update.position:
-            sure = ASSUMED_READING not in position.assumed
-            fields = {"position": to_json(position), "moves": update.moves, "sure": sure}
-            events.append(("position", fields))
-        if order := update.order:
-            events.append(("spread", {"order": names(order), "text": gathering_text(order)}))
-        notes = {"news": update.news, "problem": update.problems, "doubt": update.doubts}
-        events += [(kind, json_lines.note(note)) for kind in notes for note in notes[kind]]
-        _write(update.frame, events)
+def _write_happening(frame: int, happening: Happening) -> None:
+    events: list[tuple[str, Json]] = []
+    if position := happening.position:
+        sure = ASSUMED_READING not in position.assumed
+        fields = {"position": to_json(position), "moves": happening.moves, "sure": sure}
+        events.append(("position", fields))
+    if order := happening.order:
+        events.append(("spread", {"order": names(order), "text": gathering_text(order)}))
+    notes = {"news": happening.news, "problem": happening.problems, "doubt": happening.doubts}
+    events += [(kind, json_lines.note(note(one))) for kind in notes for one in notes[kind]]
+    _write(frame, events)
 
-    def thought(self, frame: int, thought: Thought) -> None:
-        events = [("hint", asdict(thought.hint))] if thought.hint else []
-        events += [("verdict", vars(thought.verdict))] if thought.verdict else []
-        events += [("deck", json_lines.deck_verdict(thought.deck))] if thought.deck else []
-        _write(frame, events + [("news", json_lines.note(note)) for note in thought.news])
+
+def _write_thought(frame: int, thought: Thought, hint: Hint | None) -> None:
+    events = [("hint", asdict(hint))] if hint else []
+    if thought.verdict:
+        events.append(("verdict", vars(worded_verdict(thought.position, thought.verdict))))
+    events += [("deck", json_lines.deck_verdict(thought.deck))] if thought.deck else []
+    _write(frame, events + [("news", json_lines.note(note(one))) for one in thought.news])
 
 
 def _write(frame: int, events: list[tuple[str, Json]]) -> None:

@@ -1,1 +1,1 @@
-"""Puts what the engine and the reading say into English."""
+"""Puts what the engine and the reading say into the words of a language."""

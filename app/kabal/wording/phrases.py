@@ -4,33 +4,26 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from kabal_engine.cards import Card
-
-RANK_NAMES = (
-    *("ace", "two", "three", "four", "five", "six", "seven"),
-    *("eight", "nine", "ten", "jack", "queen", "king"),
-)
-SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
-COUNTS = ("no", "one", "two", "three", "four")
-SWITCHES = {
-    "take_back": ("no take-back", "take-back"),
-    "table_first": ("the stock may come first", "the table comes first"),
-    "must_match": ("a match may be passed", "turning stops at a match"),
-}
+from kabal.wording.language import entry, words
+from kabal_engine.cards import SUITS, Card
 
 
 def card_name(card: Card) -> str:
-    return f"the {RANK_NAMES[card.rank - 1]} of {SUIT_NAMES[card.suit]}"
+    suit = entry("cards.suits")[SUITS.index(card.suit)]
+    return words("cards.name", rank=rank_name(card.rank), suit=suit)
 
 
 def rank_name(rank: int, count: int = 1) -> str:
-    name = RANK_NAMES[rank - 1]
-    return name if count == 1 else name + ("es" if name.endswith("x") else "s")
+    return str(entry("cards.ranks" if count == 1 else "cards.plural_ranks")[rank - 1])
+
+
+def count_name(count: int) -> str:
+    return str(entry("cards.counts")[count])
 
 
 def listed(items: Iterable[object], word: str = "and") -> str:
     *first, last = [str(item) for item in items] or [""]
-    return f"{', '.join(first)} {word} {last}" if first else last
+    return f"{', '.join(first)} {words(f'phrases.{word}')} {last}" if first else last
 
 
 def sentence(text: str) -> str:
@@ -38,21 +31,30 @@ def sentence(text: str) -> str:
 
 
 def numbered(noun: str, numbers: Sequence[object]) -> str:
-    return f"{noun}{'s' * (len(numbers) > 1)} {listed(numbers)}"
+    return words(f"phrases.{noun}", count=len(numbers), numbers=listed(numbers))
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    number = f"{100 * share:.{decimals}f}".replace(".", words("phrases.decimal_mark"))
+    return words("phrases.percent", number=number)
 
 
 def estimate(share: float) -> str:
-    if share < 0.01 or share >= 0.99:
-        return "under 1%" if share < 0.01 else "about 99%"
-    return f"about {share:.0%}"
+    if share < 0.01:
+        return words("phrases.under", share=percent(0.01))
+    return words("phrases.about", share=percent(min(share, 0.99)))
+
+
+def game_name(game: str) -> str:
+    return words(f"phrases.{game}")
 
 
 def rule_text(name: str, value: Any, pass_number: int | None = None) -> str:
-    if name != "passes":
-        return SWITCHES[name][value] if name in SWITCHES else f"{name} {value}"
-    if value and pass_number:
-        return f"pass {pass_number} of {value}"
-    return "one pass" if value == 1 else f"{value or 'unlimited'} passes"
+    if isinstance(value, bool):
+        return words(f"rules.{'no_' * (not value)}{name}")
+    if name == "passes" and value and pass_number:
+        return words("rules.pass_of", number=pass_number, count=value)
+    return words(f"rules.{name}", count=value) if value else words("rules.unlimited")
 
 
 def rules_text(rules: Any, pass_number: int | None = None) -> str:

@@ -1,25 +1,22 @@
 """Decides what each look does to the game: plays it on, waits, adopts the table or starts anew."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from kabal_engine.cards import Card
 from kabal_engine.following import decks
-from kabal_engine.following.evidence import SURE, Look, Memory
+from kabal_engine.following.evidence import SURE, Look
 from kabal_engine.following.explaining import Explanation, explain
+from kabal_engine.following.keeping import Change, Keeper
 from kabal_engine.following.matching import Matcher
 from kabal_engine.following.patience import Patience
 from kabal_engine.following.record import Event, Kind, Record, Result
-from kabal_engine.games import GAMES, Game, game_of
+from kabal_engine.games import GAMES, game_of
 from kabal_engine.notation import UNKNOWN, Json
 from kabal_engine.observing import (
-    ASSUMED_DOWN,
     ASSUMED_IN_HAND,
-    ASSUMED_ORDER,
     ASSUMED_PASS,
-    ASSUMED_READING,
     ASSUMED_STOCK,
     Told,
 )
@@ -34,21 +31,13 @@ OFFER_OTHER_DRAW, SWITCH_DRAW, CLEAR_ADVANTAGE = 2.5, 4.5, 0.3
 _NO_MISPLAY = (Trouble.WHICH_CARD, Trouble.UNEXPLAINED, Trouble.COLUMN_RAN_OUT)
 
 
-@dataclass(frozen=True)
-class Change:
-    moves: tuple[str, ...] = ()
-    news: tuple[Problem, ...] = ()
-
-
-class Follower:
+class Follower(Keeper):
     def __init__(self, house_rules: Json, record: Record | None = None) -> None:
-        self.house_rules, self.record = dict(house_rules), record
-        self.deck: Sequence[Card] = ()  # the order that the next deal is expected to have
+        super().__init__(house_rules, record)
         self.look: Look | None = None  # the one that the last frame was taken as, if any
         self.problems: list[Problem] = []  # that stand
-        self._memory, self._patience = Memory(), Patience()
-        self._other_draw, self._has_announced = 0.0, False
-        self._news = [Problem(Trouble.RESUMED)] * bool(record)
+        self._patience, self._other_draw = Patience(), 0.0
+        self._resumed = record
 
     @property
     def is_waiting(self) -> bool:
@@ -59,16 +48,11 @@ class Follower:
     def is_confirming(self) -> bool:
         return self._patience.is_confirming
 
-    def announces_certain_win(self) -> bool:
-        """True once in each game."""
-        is_first, self._has_announced = not self._has_announced, True
-        return is_first
-
     def doubts(self) -> list[Problem]:
         """About the cards in view whose names the looks so far leave open."""
         doubts = []
         for card in self._in_view():
-            chances = self._memory.chances(card)
+            chances = self.memory.chances(card)
             if chances.get(card, 0) < SURE:
                 others = sorted(set(chances) - {card}, key=lambda c: (-chances[c], str(c)))
                 likely = [other for other in others[:3] if chances[other] > 0.01]
@@ -76,11 +60,11 @@ class Follower:
         return doubts
 
     def _in_view(self) -> list[Card]:
-        if not self.record or not self.look:
+        if not self.record or not self.look or self.look.game != self.record.game.name:
             return []
         fit = self._matcher(self.look).fit(self.record.position)
         cards = [*(card for _, card in fit.pairs), *self.record.position.waste[-1:]]
-        return [card for card in cards if card]
+        return [card for card in dict.fromkeys(cards) if card]
 
     def take(self, looks: Iterable[Look], seconds: float | None = None) -> Change | None:
         """`looks` are ways to take one frame, the likeliest first, and are drawn as needed."""
@@ -107,16 +91,8 @@ class Follower:
             return self._puzzle(best, look, alone, seconds)
         return self._lose_sight(alone, seconds)
 
-    def take_stock(self, order: Sequence[Card]) -> Change | None:
-        """The stock of the game under way was spread face up."""
-        table = self.record and decks.with_stock(self.record.position, order)
-        if not self.record or not table or table == self.record.position:
-            return None
-        self.record.is_deck_known = True
-        return self._commit([Event(Kind.PLAY, table)], [Problem(Trouble.KNOWN_STOCK)])
-
     def _matcher(self, look: Look, *, has_lasted: bool = False) -> Matcher:
-        return GAMES[look.game].sense.matcher(look, self._memory, has_lasted=has_lasted)
+        return GAMES[look.game].sense.matcher(look, self.memory, has_lasted=has_lasted)
 
     def _explain(
         self, look: Look, tables: Iterable[Any] | None = None, *, has_lasted: bool = False
@@ -129,8 +105,8 @@ class Follower:
         """The present table, then those before it. What showed since stays known."""
         assert self.record
         game, later = self.record.game, None
-        sense, sightings = game.sense, self._memory.sightings
-        for event in islice(reversed(self.record.line), STEPS_BACK):
+        sense, sightings = game.sense, self.memory.sightings
+        for event in reversed(self.record.line[self._floor :][-STEPS_BACK:]):
             table = game.table(**vars(event.position))
             if later:
                 learned = sense.in_hindsight(table, later)
@@ -157,7 +133,7 @@ class Follower:
 
     def _accept(self, found: Explanation, look: Look, *, is_same: bool = False) -> Change | None:
         assert self.record
-        before, memory = self.record.position, self._memory
+        before, memory = self.record.position, self.memory
         self.look, self.record.is_cleared_away = look, False
         if not found.fit.missing and not found.fit.odd:
             self._patience.rest()
@@ -174,7 +150,8 @@ class Follower:
         self._learn(found, look)
         if not is_same and (rules := self._drawing(before, found, look)):
             events.append(Event(Kind.PLAY, replace(found.table, rules=rules)))
-        news, self._news = self._news + news, []
+        news[:0] = [Problem(Trouble.RESUMED)] * (self._resumed is self.record)
+        self._resumed = None
         if is_same:
             return Change(news=tuple(news)) if news else None
         return self._commit(events, news)
@@ -184,7 +161,7 @@ class Follower:
         return bool(trouble and trouble.kind not in (Trouble.OTHER_RULE, Trouble.WHICH_CARD))
 
     def _learn(self, found: Explanation, look: Look) -> None:
-        memory, there = self._memory, {card for _, card in found.fit.pairs}
+        memory, there = self.memory, {card for _, card in found.fit.pairs}
         for read, card in found.fit.pairs:
             if card:
                 memory.weigh(card, look.chances(read))
@@ -247,7 +224,7 @@ class Follower:
         for table, one in [*((game.sense.merged(memory, t), one) for t, one in seen), *seen[-1:]]:
             if not game.broken_rules(table) and not (found := self._explain(one, [table])).fit.odd:
                 named = game.sense.matcher.named
-                self._memory.forget(named(memory) - named(table))
+                self.memory.forget(named(memory) - named(table))
                 self._learn(found, one)
                 self._patience.rest()
                 self.look = one
@@ -283,12 +260,6 @@ class Follower:
         game = GAMES[look.game]
         return game.sense.complete(look.seen, self.rules_for(game), Told())
 
-    def rules_for(self, game: Game) -> Any:
-        """Those of the last game of its kind, as far as nothing else was asked for."""
-        if self.record and self.record.game is game:
-            return self.record.position.rules
-        return game.rules(**game.own_rules(self.house_rules))
-
     def _begin(self, look: Look, seconds: float | None) -> Change | None:
         game, table = GAMES[look.game], self._alone(look)
         self.problems = game.broken_rules(table)
@@ -301,54 +272,15 @@ class Follower:
         if is_fresh:
             certain = (ASSUMED_IN_HAND, ASSUMED_PASS) + (ASSUMED_STOCK,) * (not table.waste)
             table = replace(table, assumed=tuple(a for a in table.assumed if a not in certain))
-        if self.record and self.record.result is Result.PLAYING:
-            self.record.is_cleared_away = True
-            news[:0] = [Problem(Trouble.WON)] * self.record.is_certain
-        self.record, self._memory, self._other_draw = Record(), Memory(), 0
-        self._has_announced, self._news = False, []
-        self._patience.rest()
+        dealt = None
         if self.deck:
             dealt, remark = decks.recognised(self.deck, table.rules, self._matcher(look))
-            self.record.is_deck_known, self.deck = bool(dealt), ()
-            table, news = dealt or table, [*news, remark]
-        self.look, found = look, self._explain(look, [table])
+            self.deck, news = (), [*news, remark]
+        change = self.start(dealt or table, news, is_known=bool(dealt))
+        self._patience.rest()
+        self.look, self._other_draw, found = look, 0, self._explain(look)
         self._learn(found, look)
-        steps = found.way if found.is_clean and self.record.is_deck_known else ()
-        events = [Event(Kind.PLAY, step.table, step.moves) for step in steps]
-        return self._commit([Event(Kind.START, table), *events], news)
-
-    def _commit(self, events: list[Event], news: list[Problem]) -> Change:
-        assert self.record
-        record, game = self.record, game_of(events[-1].position)
-        before = record.position if record.line else None
-        for event in events:
-            # Where a misplay was put right within one look, the table in between is no position.
-            if not game.broken_rules(table := _tidied(event.position)):
-                record.add(replace(event, position=game.checked(table)))
-        position = record.position
-        record.is_stopped = False
-        record.is_certain = not position.assumed and game.sense.is_as_good_as_won(position)
-        if before and before.rules != position.rules:
-            changed = vars(position.rules).items() - vars(before.rules).items()
-            news.append(Problem(Trouble.RULES_CHANGED, rules=tuple(sorted(changed))))
-        if game.is_won(position):
-            news.append(Problem(Trouble.WON))
-        elif record.is_certain and self.announces_certain_win():
-            news.append(Problem(Trouble.CERTAIN_WIN))
-        return Change(tuple(move for event in events for move in event.moves), tuple(news))
-
-
-def _tidied(table: Any) -> Any:
-    """Without the assumptions that no longer make a difference."""
-    is_talon_known = None not in table.waste + table.stock
-
-    def matters(name: str) -> bool:
-        if name.startswith(ASSUMED_DOWN):
-            return any(column.down for column in table.columns)
-        if name == ASSUMED_ORDER:
-            return not is_talon_known
-        if name in (ASSUMED_STOCK, ASSUMED_IN_HAND, ASSUMED_PASS):
-            return bool(table.waste + table.stock)
-        return name != ASSUMED_READING
-
-    return replace(table, assumed=tuple(filter(matters, table.assumed)), is_one_look=False)
+        if dealt and found.is_clean and found.moves:  # play began before the first look
+            events = [Event(Kind.PLAY, step.table, step.moves) for step in found.way]
+            return self._commit(events, list(change.news))
+        return change

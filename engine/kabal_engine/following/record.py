@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import from_json, to_json
 from kabal_engine.games import Game, game_of
-from kabal_engine.notation import Json, as_face_up, as_object
+from kabal_engine.notation import Json, as_face_up, as_object, names
 
 
 class Kind(StrEnum):
@@ -32,6 +33,13 @@ class Event:
     moves: tuple[str, ...] = ()
     undone: int = 0  # how many events a take-back undid
     swapped: tuple[Card, ...] = ()  # two names that every earlier event has the wrong way round
+
+    @cached_property
+    def written(self) -> Json:
+        """Kept, since the whole game is written again after every move."""
+        extras = {"moves": self.moves, "undone": self.undone, "swapped": names(self.swapped)}
+        given = {name: value for name, value in extras.items() if value}
+        return {"event": self.kind, **given, "position": to_json(self.position)}
 
 
 @dataclass(eq=False)
@@ -73,14 +81,8 @@ _FLAGS = ("deck_known", "certain", "stopped", "cleared_away")
 
 
 def record_to_json(record: Record) -> Json:
-    def written(event: Event) -> Json:
-        extras = {"moves": event.moves, "undone": event.undone}
-        extras["swapped"] = list(map(str, event.swapped))
-        given = {name: value for name, value in extras.items() if value}
-        return {"event": event.kind, **given, "position": to_json(event.position)}
-
     flags = {name: getattr(record, f"is_{name}") for name in _FLAGS}
-    return flags | {"events": list(map(written, record.events))}
+    return flags | {"events": [event.written for event in record.events]}
 
 
 def record_from_json(data: Json) -> Record:

@@ -33,6 +33,30 @@ def in_hindsight(table: Table, later: Table) -> Table:
     return whole
 
 
+def corrected(table: Table, place: str, value: Card | int) -> Table | None:
+    """At "down:N" a count, at "column:N" its last unknown card, or at "foundation:S" a card."""
+    kind, _, which = place.partition(":")
+    columns, foundations = list(table.columns), table.foundations
+    n = next((n for n in range(COLUMNS) if which == str(n + 1)), None)
+    if kind == "foundation" and isinstance(value, Card):
+        foundations = (*(top for top in foundations if top.suit not in (which, value.suit)), value)
+    elif n is None:
+        return None
+    elif kind == "down" and isinstance(value, int) and value in range(COLUMNS):
+        down = ((None,) * value + columns[n].down)[len(columns[n].down) :]
+        columns[n] = Column(down, columns[n].up)
+    elif kind == "column" and isinstance(value, Card) and not columns[n].up:
+        columns[n] = Column(columns[n].down[:-1], (value,))
+    elif kind == "column" and isinstance(value, Card) and None in (up := columns[n].up):
+        at = len(up) - 1 - up[::-1].index(None)
+        columns[n] = Column(columns[n].down, (*up[:at], value, *up[at + 1 :]))
+    else:
+        return None
+    assumed = tuple(name for name in table.assumed if name != place)
+    table = replace(table, columns=tuple(columns), foundations=foundations, assumed=assumed)
+    return replace(merged(table, table), assumed=assumed)
+
+
 def merged(memory: Table, seen: Table) -> Table:
     """The table of one look, with as much of `memory` as still fits it."""
     suits = {card.suit for card in seen.foundations}
@@ -79,7 +103,7 @@ def _merged_column(old: Column, new: Column, placed: set[Card | None]) -> Column
 
     first = new.up[0] if new.up else None
     if not first:
-        return Column(kept(old.down)[: len(new.down)])
+        return Column(kept(old.down)[: len(new.down)], new.up)
     if old.up[:1] == (first,):
         return Column(kept(old.down), new.up)
     start = old.up[0] if old.up else None

@@ -78,3 +78,8 @@ def _face_down(seen: Observation, told: Told, least: int, most: int) -> tuple[li
     return downs, [
         n for n in free if limits[n] and (counted[n] < limits[n] or downs[n] != counted[n])
     ]
+
+
+def showing(cards: list[Card], rules: Rules) -> Table:
+    columns = tuple(Column((None,) * n, (card,)) for n, card in enumerate(cards))
+    return Table(columns, stock=(None,) * DEALT_STOCK, rules=rules)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from kabal_engine.cards import Card
 from kabal_engine.following import talon
 from kabal_engine.observing import ASSUMED_ORDER
 from kabal_engine.pyramid.moves import is_won
@@ -13,6 +14,16 @@ in_hindsight = talon.in_hindsight
 
 def is_fresh(table: Table) -> bool:
     return len(table.places) == PLACES
+
+
+def corrected(table: Table, place: str, value: Card | int) -> Table | None:
+    """A card that was taken to have gone is put back, at "row:R:N", both counted from 1."""
+    for r, row in enumerate(table.rows):
+        for n, card in enumerate(row):
+            if place == f"row:{r + 1}:{n + 1}" and not card and isinstance(value, Card):
+                rows = (*table.rows[:r], (*row[:n], value, *row[n + 1 :]), *table.rows[r + 1 :])
+                return merged(table, replace(table, rows=rows))
+    return None
 
 
 def merged(memory: Table, seen: Table) -> Table:

@@ -3,8 +3,16 @@
 from dataclasses import dataclass, replace
 
 from kabal_engine.cards import Card
+from kabal_engine.errors import KabalError
 from kabal_engine.observing import ASSUMED_STOCK, SeenTalon, Told, divided
-from kabal_engine.pyramid.position import DEALT_STOCK, PLACES, Rules, Table, ways_to_have_gone
+from kabal_engine.pyramid.position import (
+    DEALT_STOCK,
+    PLACES,
+    Rules,
+    Table,
+    laid_out,
+    ways_to_have_gone,
+)
 
 
 @dataclass(frozen=True)
@@ -32,3 +40,9 @@ def complete(seen: Observation, rules: Rules, told: Told) -> Table:
     if is_begun and not is_told and ASSUMED_STOCK not in assumed:
         assumed.insert(0, ASSUMED_STOCK)
     return replace(table, stock=stock, waste=waste, assumed=tuple(assumed), is_one_look=True)
+
+
+def showing(cards: list[Card], rules: Rules) -> Table:
+    if len(cards) != PLACES:
+        raise KabalError(f"A pyramid has {PLACES} cards, not {len(cards)}.")
+    return replace(laid_out(cards, rules), stock=(None,) * DEALT_STOCK)

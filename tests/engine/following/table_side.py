@@ -9,6 +9,7 @@ from kabal_engine.games import game_of
 from kabal_engine.klondike import observation as klondike
 from kabal_engine.pyramid import observation as pyramid
 from kabal_engine.pyramid.position import Table as PyramidTable
+from tests.tables import showing
 
 
 def look_at(table, hide=(), misread=None, fan=False, squared=False, in_hand=False, heap=False):
@@ -33,13 +34,6 @@ def doubting(look, read, chances):
     return replace(look, glimpses={Card.parse(read): Glimpse(named)})
 
 
-def face_up(table):
-    if isinstance(table, PyramidTable):
-        return table.rows, table.waste[-1:]
-    columns = [(len(column.down), column.up) for column in table.columns]
-    return columns, set(table.foundations), table.waste[-1:]
-
-
 class TableSide:
     def __init__(self, truth, rules=None, **habits):
         """`rules` are what the follower is told, if they are not the game's."""
@@ -53,7 +47,7 @@ class TableSide:
 
     @property
     def is_in_step(self):
-        return face_up(self.position) == face_up(self.truth)
+        return showing(self.position) == showing(self.truth)
 
     @property
     def problems(self):

@@ -9,12 +9,11 @@ from hypothesis import strategies as st
 from kabal_engine.cards import DECK
 from kabal_engine.following.record import record_from_json, record_to_json
 from kabal_engine.games import game_of
-from kabal_engine.klondike import moves as klondike_moves
 from kabal_engine.klondike import position as klondike
-from kabal_engine.pyramid import moves as pyramid_moves
 from kabal_engine.pyramid import position as pyramid
 from kabal_engine.reviews import moments
-from tests.engine.following.table_side import TableSide, face_up
+from tests.engine.following.table_side import TableSide
+from tests.tables import showing
 
 RULES = st.one_of(
     st.builds(klondike.Rules, st.sampled_from([1, 3]), st.sampled_from([None, 3]), st.booleans()),
@@ -23,7 +22,7 @@ RULES = st.one_of(
 
 
 def random_moves(side, chance, count):
-    legal = (pyramid_moves if game_of(side.truth).name == "pyramid" else klondike_moves).legal_moves
+    legal = game_of(side.truth).legal_moves
     for _ in range(count):
         if moves := list(legal(side.truth)):
             side.make(str(chance.choice(moves)))
@@ -43,7 +42,7 @@ def test_what_is_remembered_is_true_and_survives_saving(rules, seed):
     record = side.follower.record
     assert record_from_json(json.loads(json.dumps(record_to_json(record)))).line == record.line
     first = moments(record.line, side.truth)[0]
-    assert (first.made, face_up(first.table)) == (0, face_up(start))
+    assert (first.made, showing(first.table)) == (0, showing(start))
     assert first.table.stock == start.stock
 
 
@@ -58,7 +57,7 @@ def test_it_is_back_in_step_soon_after_any_arm_misread_or_skipped_look(rules, se
             side.look(hide=chance.sample(DECK, 12), misread=dict([chance.sample(DECK, 2)]))
         for _ in range(4):
             side.look()
-        shown = [face_up(table) for table in (side.position, side.truth)]
+        shown = [showing(table) for table in (side.position, side.truth)]
         if game.name == "klondike":
             shown = [([up for _, up in columns], *rest) for columns, *rest in shown]
         assert shown[0] == shown[1]

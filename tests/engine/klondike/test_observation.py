@@ -12,7 +12,11 @@ LATER = "3D 2C | 4C | 7D 6C | 8C | TC | QC | KC"
 
 def completed(runs, backs, foundations="", waste="", rules=None, **told):
     seen = Observation(
-        tuple(map(pile, runs.split("|"))), backs, pile(foundations), pile(waste), True
+        tuple(map(pile, runs.split("|"))),
+        backs,
+        pile(foundations),
+        waste=pile(waste),
+        stock_in_view=True,
     )
     table = complete(seen, rules or Rules(), Told(**told))
     assert not broken_rules(table)

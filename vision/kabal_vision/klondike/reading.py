@@ -9,7 +9,7 @@ import numpy as np
 from kabal_engine.cards import DECK, Card
 from kabal_engine.klondike.notation import GAME
 from kabal_engine.klondike.observation import Observation
-from kabal_engine.klondike.position import builds_on
+from kabal_engine.klondike.position import COLUMNS, builds_on
 from kabal_engine.problems import Problem, Trouble
 from kabal_vision.klondike.backs import column_counts
 from kabal_vision.klondike.doubts import cut_off_columns, rival_fits, unclear_heaps, unread_columns
@@ -19,11 +19,12 @@ from kabal_vision.klondike.refitting import Lanes, refit_tables
 from kabal_vision.marks import Array
 from kabal_vision.naming import NamedCard, name_faces
 from kabal_vision.piles import Pile, gather_piles
-from kabal_vision.plane import Plane
+from kabal_vision.plane import Plane, in_frame
 from kabal_vision.tables import Ground, Size, TableSight
 
 FEWEST_PILES = 5
 USUAL_STEP = 0.4  # in card widths, between the cards of a run
+LONG_RUN = 11 * USUAL_STEP  # from the line of the columns to the last card of a long one
 FAN_STEP = 0.13
 ROOM_FOR_TWO = 1.5  # steps
 # How much likelier a card is for fitting its run. Enough for a close call, not for a clear sight.
@@ -95,7 +96,9 @@ def _sight(
     sides = {**(before.sides if before else {}), **side_spots(fit, observation.foundations)}
     ground = Ground(fit.plane, Lanes.of(fit.columns, before.lattice if before else None), sides)
     places = places_of(fit, sides)
-    return TableSight(GAME, observation, renamed, ground, places, 0, doubts, problems)
+    ends_of_runs = np.array([fit.columns.place(0), fit.columns.place(COLUMNS - 1)]) + (0, LONG_RUN)
+    has_room = in_frame(fit.plane.to_picture(ends_of_runs), size)
+    return TableSight(GAME, observation, renamed, ground, places, 0, doubts, problems, has_room)
 
 
 def _is_fanned(pile: Pile) -> bool:

@@ -1,0 +1,59 @@
+"""What a phone needs: this computer's address at home, a certificate, and a code to scan."""
+
+import ipaddress
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import ifaddr
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+
+from kabal.saves import data_folder, write_whole
+from kabal.wording.language import words
+from kabal_engine.errors import KabalError
+
+LIFETIME = timedelta(days=800)  # iOS refuses more than 825
+RENEWAL = timedelta(days=30)
+# The likeliest to be a home network first. Containers and VPNs tend to use the later ones.
+HOME_NETWORKS = [
+    ipaddress.ip_network(net) for net in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")
+]
+
+
+def home_address() -> str:
+    addresses = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
+    for network in HOME_NETWORKS:
+        for address in map(str, addresses):
+            if ipaddress.ip_address(address) in network:
+                return address
+    raise KabalError(words("server.no_network"))
+
+
+def certificate(address: str) -> Path:
+    """A file with the key and the certificate. It is kept, so that a phone warns only once."""
+    path, now = data_folder() / f"certificate-{address}.pem", datetime.now(UTC)
+    with suppress(OSError, ValueError):
+        serialization.load_pem_private_key(path.read_bytes(), None)
+        if x509.load_pem_x509_certificate(path.read_bytes()).not_valid_after_utc > now + RENEWAL:
+            return path
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "Kabal")])
+    start = now - timedelta(days=1)  # a phone's clock may be behind
+    made = (
+        x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
+        .not_valid_before(start)
+        .not_valid_after(start + LIFETIME)
+        .add_extension(
+            x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address(address))]), False
+        )
+        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), False)
+        .add_extension(x509.BasicConstraints(ca=False, path_length=None), True)
+        .sign(key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    write_whole(path, secret + made.public_bytes(pem))
+    return path

@@ -1,0 +1,27 @@
+// The phrases of the language that the server chose for this browser.
+
+export let book;
+
+export async function loadLanguage(wish) {
+  const response = await fetch(`/_page/phrases?language=${encodeURIComponent(wish ?? "")}`);
+  book = await response.json();
+  document.documentElement.lang = book.code;
+}
+
+export function phrase(entry, values = {}) {
+  const template = Array.isArray(entry) ? entry[Number(values.count !== 1)] : entry;
+  return template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+export const t = (key, values) => phrase(book.page[key], values);
+
+export const RANKS = "A23456789TJQK";
+export const SUITS = "CDHS";
+
+export const cardName = (card) =>
+  phrase(book.cards.name, {
+    rank: book.cards.ranks[RANKS.indexOf(card[0])],
+    suit: book.cards.suits[SUITS.indexOf(card[1])],
+  });
+
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
