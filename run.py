@@ -1,5 +1,6 @@
 """Sets Kabal up in .venv on first use, then runs it.
 
+python3 run.py           the page
 python3 run.py demo      any kabal command
 python3 run.py test      the tests, with any pytest arguments after it
 """

@@ -24,7 +24,8 @@ ARM_SECONDS, REST_SECONDS = 0.6, 2.0
 # Notes when the drawing and the hint change, and how long each video frame stayed on the screen.
 WATCHING = """() => {
   window.log = { board: [], hint: [], frames: [] };
-  const cards = () => [...document.querySelectorAll('.board .card')].map((one) => one.ariaLabel).join();
+  const cards = () =>
+    [...document.querySelectorAll('.board .card')].map((one) => one.ariaLabel).join();
   let last = cards(), hinted = true;
   new MutationObserver(() => {
     const hasHint = Boolean(document.querySelector('.headline:not(.waiting)'));

@@ -105,8 +105,8 @@ def live(folder: Path) -> None:
         start = time.process_time()
         time.sleep(STILL_SECONDS)
     share = (time.process_time() - start) / STILL_SECONDS
-    peak = next(line for line in Path("/proc/self/status").open() if line.startswith("VmHWM"))
-    megabytes = int(peak.split()[1]) * 1024 / 10**6
+    peak = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+    megabytes = int(peak) * 1024 / 10**6
     print(f"A still table: {share:.0%} of a core, {megabytes:.0f} MB at most", file=sys.stderr)
 
 

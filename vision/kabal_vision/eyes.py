@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 import kabal_models
@@ -17,6 +18,7 @@ MOST_PIXELS = 2_500_000
 MARGIN = 2.2  # in card widths, around what the first look found
 CLEAR_MARK = 0.4
 ENOUGH_MARKS = 4
+MIRRORED_SHARE = 0.4  # of the indices, since an A or an 8 looks the same either way
 # A reading less certain than this is repeated on other crops, and the results averaged.
 CLEAR_NAME = 0.97
 OTHER_CROPS = ((0.88, 0.0), (1.14, 0.0), (1.0, 0.1), (1.0, -0.1))  # size, and shift upwards
@@ -30,6 +32,7 @@ class Sighting:
     ends: Array
     ranks: Array  # chances of ace to king, of a joker, and of no index at all
     suits: Array
+    is_mirrored: bool = False  # then the marks are those of the frame flipped
 
 
 class Eyes:
@@ -37,11 +40,22 @@ class Eyes:
         self._finder = Net(models / "finder.onnx", threads)
         self._namer = Net(models / "namer.onnx", threads)
 
-    def look(self, frame: Array) -> Sighting:
-        marks = self._find(frame)
-        indices = marks[marks["kind"] == Kind.INDEX]
-        ranks, suits = self._name(frame, indices)
-        return Sighting(indices, marks[marks["kind"] != Kind.INDEX], ranks, suits)
+    def look(self, frame: Array, *, was_mirrored: bool = False) -> Sighting:
+        """`was_mirrored` is only a guess, which saves a second try when it is right."""
+        for is_mirrored in (was_mirrored, not was_mirrored):
+            upright = cv2.flip(frame, 1) if is_mirrored else frame
+            marks = self._find(upright)
+            indices = marks[marks["kind"] == Kind.INDEX]
+            logits = self._logits(upright, indices)
+            if not _look_mirrored(logits[indices["score"] > CLEAR_MARK]):
+                break
+        ranks, suits = self._name(upright, indices, logits)
+        return Sighting(indices, marks[marks["kind"] != Kind.INDEX], ranks, suits, is_mirrored)
+
+    def _logits(self, frame: Array, indices: Array) -> Array:
+        if not len(indices):
+            return np.zeros((0, namer.OUTPUTS), np.float32)
+        return self._namer(namer.cut_indices(frame, indices))
 
     def _find(self, frame: Array) -> Array:
         clear = np.zeros(0, MARK)
@@ -65,19 +79,21 @@ class Eyes:
         marks["at"] += corner
         return marks
 
-    def _name(self, frame: Array, indices: Array) -> tuple[Array, Array]:
-        if not len(indices):
-            return np.zeros((0, namer.NO_INDEX + 1)), np.zeros((0, 4))
-        logits = self._namer(namer.cut_indices(frame, indices))
+    def _name(self, frame: Array, indices: Array, logits: Array) -> tuple[Array, Array]:
         ranks, suits = _chances(logits)
         unclear = ranks.max(axis=1) * suits.max(axis=1) < CLEAR_NAME
         unclear &= (ranks[:, namer.NO_INDEX] < CLEAR_NAME) | (indices["score"] > CLEAR_MARK)
         if unclear.any():
             again = np.concatenate([_recut(indices[unclear], *crop) for crop in OTHER_CROPS])
-            others = self._namer(namer.cut_indices(frame, again))
+            others = self._logits(frame, again)
             logits[unclear] += others.reshape(len(OTHER_CROPS), -1, namer.OUTPUTS).sum(axis=0)
             logits[unclear] /= 1 + len(OTHER_CROPS)
         return _chances(logits)
+
+
+def _look_mirrored(logits: Array) -> bool:
+    plain, mirrored = logits[:, namer.MIRRORED].T
+    return bool(len(logits) and np.mean(mirrored > plain) > MIRRORED_SHARE)
 
 
 def _recut(indices: Array, size: float, shift: float) -> Array:

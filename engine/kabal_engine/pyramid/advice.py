@@ -64,8 +64,8 @@ def advise(position: Table, budget: Budget) -> Advice:
         return Advice(Reason.LOST, 0)
     elif win := won_whatever(table, replace(budget.part(SOLVING_SHARE), threads=1)):
         return Advice(Reason.WINS, 1, win.moves)
-    moves, reason = _worth_racing(table, moves)
-    ranked = _race(table, moves, budget)
+    raced, reason = _worth_racing(table, moves)
+    ranked = _race(table, raced, budget)
     choices = [Choice(_line(table, move), chance(family(table), facts)) for move, facts in ranked]
     best, (move, facts) = choices[0], ranked[0]
     reason = reason or _reason(table, move, moves, best.moves)
