@@ -93,8 +93,9 @@ def test_a_survey_counts_verdicts_and_games(kabal_command):
     assert low < line["winnable"] / 30 < high
 
 
-def test_only_klondike_is_read_from_a_photo(kabal_command, photo):
-    assert "Only Klondike" in kabal_command("hint", photo, "--game", "pyramid").err
+def test_the_game_that_is_asked_for_must_be_the_one_in_the_photo(kabal_command, photo):
+    run = kabal_command("hint", photo, "--game", "pyramid")
+    assert ("but no game" in run.out, run.status) == (True, 1)
 
 
 @pytest.mark.parametrize("seconds", [-1, float("nan"), "1"])

@@ -11,7 +11,7 @@ from training.render.layouts import Placement
 
 
 def far_away(picture):
-    small = cv2.resize(picture, None, fx=0.22, fy=0.22, interpolation=cv2.INTER_AREA)
+    small = cv2.resize(picture, None, fx=0.16, fy=0.16, interpolation=cv2.INTER_AREA)
     return cv2.copyMakeBorder(small, 260, 260, 500, 500, cv2.BORDER_REPLICATE)
 
 

@@ -17,7 +17,8 @@ OVERLAP_ACROSS = 0.6
 OVERLAP_ALONG = 0.8  # of a card's length
 BACK_REACH = np.array([0.4, 0.85])  # across and along, from one card of a fan to the next
 SAME_CARD = 0.3
-LEVEL = 0.9
+LEVEL, A_ROW_ABOVE = 0.9, 1.25
+FEWEST_FANS = 4
 CLEARLY_UNCOVERED = 0.35  # the lead in openness over the next card of the pile
 MISSED_FACES, MISSED_BACKS = 1.6, 2.6  # the longest gaps that they leave in a column
 
@@ -110,7 +111,7 @@ def gather_piles(cards: list[NamedCard], ends: Array, plane: Plane) -> list[Pile
     groups = _clusters(faces, overlap) + _clusters(whole, overlap)
     left = _grow(groups, [back for back in backs if back not in whole])
     groups += [g for g in _clusters(left, BACK_REACH) if max(m.weight for m in g) > FAINT_BACK]
-    return _rejoined([Pile(group) for group in groups])
+    return _parted(_rejoined([Pile(group) for group in groups]))
 
 
 def _rejoined(piles: list[Pile]) -> list[Pile]:
@@ -129,6 +130,21 @@ def _rejoined(piles: list[Pile]) -> list[Pile]:
                 pile = Pile(upper.members + pile.members)
         mended.append(pile)
     return mended
+
+
+def _parted(piles: list[Pile]) -> list[Pile]:
+    """Cut the stock off a column that it almost touches: no column starts far above the others."""
+    fans = [pile.head for pile in piles if pile.faces and pile.reach > SAME_CARD / 2]
+    line = float(np.median(fans)) if len(fans) >= FEWEST_FANS else -np.inf
+    parted = []
+    for pile in piles:
+        is_joined = pile.faces and pile.head < line - A_ROW_ABOVE < line - LEVEL < pile.faces[0].y
+        cut = line - LEVEL / 2 if is_joined else -np.inf
+        above = [member for member in pile.backs if member.y < cut]
+        parted += (
+            [Pile(above), Pile([m for m in pile.members if m not in above])] if above else [pile]
+        )
+    return parted
 
 
 def _whole_backs(backs: list[Lying], faces: list[Lying], overlap: Array) -> list[Lying]:

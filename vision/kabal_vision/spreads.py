@@ -62,9 +62,7 @@ def _rows(cards: list[NamedCard], plane: Plane) -> list[list[tuple[float, NamedC
     middles = plane.from_picture(np.array([named.face.middle for named in cards]))
     rows: list[tuple[float, list[tuple[float, NamedCard]]]] = []
     for group in linked(middles, NEIGHBOURS):
-        lefts: Array = np.array(
-            [plane.from_picture(cards[n].face.indices["at"])[:, 0].min() for n in group]
-        )
+        lefts: Array = np.array([_left(cards[n].face.indices, plane) for n in group])
         is_all = len(group) == len(cards) or len(cards) >= 2 * BESIDE_A_GAME
         if len(group) < (2 if is_all else SHORTEST_ROW):
             continue
@@ -75,3 +73,9 @@ def _rows(cards: list[NamedCard], plane: Plane) -> list[list[tuple[float, NamedC
             row = [(float(lefts[k]), cards[group[k]]) for k in np.argsort(lefts, kind="stable")]
             rows.append((float(middles[group, 1].mean()), row))
     return [row for _, row in sorted(rows, key=lambda one: one[0])]
+
+
+def _left(indices: Array, plane: Plane) -> float:
+    """A faint mark may be a neighbour's, joined to this card by mistake."""
+    clear = indices[indices["score"] >= indices["score"].max() / 2]
+    return float(plane.from_picture(clear["at"])[:, 0].min())

@@ -37,7 +37,7 @@ class Follower(Keeper):
         self.look: Look | None = None  # the one that the last frame was taken as, if any
         self.problems: list[Problem] = []  # that stand
         self._patience, self._other_draw = Patience(), 0.0
-        self._resumed = record
+        self._resumed, self._is_video = record, False
 
     @property
     def is_waiting(self) -> bool:
@@ -68,7 +68,7 @@ class Follower(Keeper):
 
     def take(self, looks: Iterable[Look], seconds: float | None = None) -> Change | None:
         """`looks` are ways to take one frame, the likeliest first, and are drawn as needed."""
-        self.look, self.problems = None, []
+        self.look, self.problems, self._is_video = None, [], seconds is not None
         self._patience.is_waiting = self._patience.is_confirming = False
         best, look, alone = Explanation(), None, None
         for one in looks:
@@ -165,6 +165,7 @@ class Follower(Keeper):
         for read, card in found.fit.pairs:
             if card:
                 memory.weigh(card, look.chances(read))
+                memory.sightings[card] += self._is_video  # where two frames had to agree
         memory.faint = (memory.faint - there) | self._matcher(look).faint_cards(
             found.table, found.fit
         )

@@ -68,9 +68,8 @@ class KlondikeMatcher(Matcher):
     def _foundation_fit(self, table: Table) -> Fit:
         suits, total = {read.suit for read in self.seen.foundations}, Fit()
         if len(self.seen.foundations) < len(table.foundations):
-            cost = LASTINGLY_UNSEEN if self.has_lasted else UNCOVERED_UNSEEN
             unseen = tuple(top for top in table.foundations if top.suit not in suits)
-            total = Fit(cost * len(unseen), missing=unseen, is_obstructed=True)
+            total = sum(map(self._unseen, unseen), Fit())
         for read in self.seen.foundations:
             costs = {card: self.look.as_card(read, card) for card in table.foundations}
             card = min(costs, key=costs.__getitem__, default=None)
@@ -80,6 +79,13 @@ class KlondikeMatcher(Matcher):
                 to_go = read.rank - table.foundation_height(read.suit)
                 total += self._unplaced(read) + Fit(pull=FOUNDATION_STEP * max(to_go - 1, 0))
         return total
+
+    def _unseen(self, card: Card | None) -> Fit:
+        """An uncovered card is under an arm, unless the one look that showed it was a misread."""
+        if card and self.memory.sightings[card] < 2:
+            cost = LASTINGLY_UNSEEN if self.has_lasted else UNCOVERED_UNSEEN
+            return Fit(cost, missing=(card,), is_obstructed=True)
+        return Fit(UNCOVERED_UNSEEN, is_obstructed=True)
 
     def _unplaced(self, read: Card) -> Fit:
         cost = self.look.as_nothing(read)
@@ -94,8 +100,7 @@ class KlondikeMatcher(Matcher):
         for place, card in enumerate(column.up, 1):
             unseen = Fit(BURIED_UNSEEN)
             if place == len(column.up):
-                cost = LASTINGLY_UNSEEN if self.has_lasted and reads else UNCOVERED_UNSEEN
-                unseen = Fit(cost, missing=(card,) if card and reads else (), is_obstructed=True)
+                unseen = self._unseen(card if reads else None)
             before, row = row, [row[0] + unseen]
             for k, read in enumerate(reads):
                 cost = self.look.as_card(read, card) if card else UNNAMED_IN_RUN
@@ -141,8 +146,7 @@ class KlondikeMatcher(Matcher):
                 yield from self._misplaying(table, Shift(read, n), settled)
         yield from self.renamings(table, [p for p in fit.pairs if p[1] not in table.foundations])
         for card in fit.missing if self.has_lasted else ():
-            if self.memory.sightings[card] < 2:
-                yield (Step(_without(table, card), IMAGINED, is_mend=True),)
+            yield (Step(_without(table, card), IMAGINED, is_mend=True),)
         for n, column in enumerate(table.columns):
             if not column.up:
                 yield from self._turning_up(table, n, wanted)

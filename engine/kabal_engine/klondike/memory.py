@@ -60,7 +60,7 @@ def corrected(table: Table, place: str, value: Card | int) -> Table | None:
 def merged(memory: Table, seen: Table) -> Table:
     """The table of one look, with as much of `memory` as still fits it."""
     suits = {card.suit for card in seen.foundations}
-    showing = {*seen.waste, *(card for column in seen.columns for card in column.up)}
+    showing = {*seen.waste[-1:], *(card for column in seen.columns for card in column.up)}
     foundations = seen.foundations + tuple(
         top
         for top in memory.foundations

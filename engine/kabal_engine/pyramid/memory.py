@@ -6,7 +6,7 @@ from kabal_engine.cards import Card
 from kabal_engine.following import talon
 from kabal_engine.observing import ASSUMED_ORDER
 from kabal_engine.pyramid.moves import is_won
-from kabal_engine.pyramid.position import PLACES, Table, broken_rules
+from kabal_engine.pyramid.position import PLACES, SUM, Table, broken_rules, owed_ranks
 
 is_as_good_as_won = is_won
 in_hindsight = talon.in_hindsight
@@ -22,6 +22,10 @@ def corrected(table: Table, place: str, value: Card | int) -> Table | None:
         for n, card in enumerate(row):
             if place == f"row:{r + 1}:{n + 1}" and not card and isinstance(value, Card):
                 rows = (*table.rows[:r], (*row[:n], value, *row[n + 1 :]), *table.rows[r + 1 :])
+                # If it was taken to have gone with an unseen stock card, that comes back too.
+                removed = tuple(gone for gone in table.removed if gone != value)
+                if owed_ranks(table)[SUM - value.rank] and value in table.removed:
+                    return replace(table, rows=rows, removed=removed, stock=(*table.stock, None))
                 return merged(table, replace(table, rows=rows))
     return None
 

@@ -9,12 +9,13 @@ from tests.app.page.browser import VOICES, FakeCamera, chromium
 from tests.tables import AMPLE
 
 CAMERA_SIZE = (1600, 900)
+PATIENCE = 1000 * AMPLE / 12  # milliseconds
 
-expect.set_options(timeout=1000 * AMPLE / 2)
+expect.set_options(timeout=PATIENCE)
 
 
 def until(holds):
-    deadline = time.monotonic() + AMPLE / 2
+    deadline = time.monotonic() + PATIENCE / 1000
     while not holds():
         assert time.monotonic() < deadline
         time.sleep(0.02)
@@ -73,7 +74,7 @@ def visit(filming_browser, camera, server):
         options = {"viewport": {"width": 1366, "height": 768}, "locale": "en-GB"} | device
         contexts.append(filming_browser[1].new_context(permissions=list(permissions), **options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(1000 * AMPLE / 2)
+        page.set_default_timeout(PATIENCE)
         page.add_init_script(VOICES)
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(address or server.running.address)

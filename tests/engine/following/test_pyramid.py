@@ -69,7 +69,9 @@ def test_two_cards_that_do_not_make_thirteen_are_pointed_out():
 
 def test_turning_past_a_match_fits_another_rule():
     side = dealt(Rules(must_match=False), Rules())
-    side.play("draw draw")
+    side.play("draw")
+    side.look()
+    side.play("draw")
     assert [problem.rules for problem in side.follower.problems] == [(("must_match", False),)]
     side.play("draw")
     assert (side.position.rules.must_match, side.is_in_step) == (False, True)

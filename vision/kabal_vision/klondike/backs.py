@@ -37,6 +37,8 @@ def column_counts(columns: Sequence[Pile | None]) -> tuple[tuple[int, ...], froz
     """The count of each column, and the columns (from 0) whose count rests on unseen edges."""
     slots = np.array([n for n, pile in enumerate(columns) if pile])
     piles = [pile for pile in columns if pile]
+    if not piles:
+        return (0,) * COLUMNS, frozenset()
     fans = [_best_fans(pile, y) for pile, y in zip(piles, _starting_line(piles), strict=True)]
     gains, counts, unseen = np.array(fans).swapaxes(0, 1)
     against_deal = [
@@ -61,9 +63,15 @@ def _starting_line(piles: list[Pile]) -> Array:
         for x, head in zip(xs, heads, strict=True)
     ]
 
+    # Dark on a dark table, the first edge of a column is the faintest.
+    faint = [[back.y for back in pile.backs if back.y < pile.head] for pile in piles]
+
     def misfit(line: Array) -> float:
         below = (heads - line) / ON_THE_LINE
-        return float(np.sum(np.minimum(below**2, np.where(below > 0, 1, 4))))
+        costs = np.minimum(below**2, np.where(below > 0, 1, 4))
+        for n, edges in enumerate(faint):
+            costs[n] = min([costs[n], *(((y - line[n]) / ON_THE_LINE) ** 2 for y in edges)])
+        return float(costs.sum())
 
     best: Array = min(lines, key=misfit)
     return best
