@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import resource
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -78,7 +78,8 @@ def obeyed(truth: Any, hint: kabal.Hint) -> Any:
 def play(decks: Path, name: str, number: int) -> Outcome:
     rng, rules = np.random.default_rng([7, number]), RULES[name][number % 2]
     truth = kabal.deal(number, rules)
-    film = Film(any_shot(number, held_out(decks), SIZE, STEEPEST), truth)
+    # A sharp camera, since it is the following that is measured here, and not the reading.
+    film = Film(replace(any_shot(number, held_out(decks), SIZE, STEEPEST), damaged=False), truth)
     # The rules are given, as a player would, but the game is recognised.
     companion, looks, fault = Companion(vars(rules), save=False), 0, "never ended"
     while looks < MOST_LOOKS:

@@ -73,7 +73,7 @@ class KlondikeMatcher(Matcher):
         for read in self.seen.foundations:
             costs = {card: self.look.as_card(read, card) for card in table.foundations}
             card = min(costs, key=costs.__getitem__, default=None)
-            if card and costs[card] < self.look.as_nothing(read):
+            if card and costs[card] < min(self.look.as_nothing(read), UNEXPLAINED):
                 total += Fit(costs[card], pairs=((read, card),))
             else:
                 to_go = read.rank - table.foundation_height(read.suit)
@@ -131,7 +131,7 @@ class KlondikeMatcher(Matcher):
             for read in run
             if read and (read in unsettled or read not in paired)
         ]
-        targets += [(read, None) for read in self.seen.foundations if read not in paired]
+        targets += [(read, None) for read in self.seen.foundations if read not in settled]
         wanted = {name: n for read, n in targets for name in self.look.names(read)}
         for name in [name for name, n in wanted.items() if n is None]:
             if name.rank > (height := table.foundation_height(name.suit)):

@@ -151,4 +151,5 @@ class Film:
         if arm:
             scene.rng = self._rng
             scene.reach_in()
-        return self._shot.developed(self._rng, scene)
+        light = self._rng.uniform(0.6, 1.05) * self._rng.uniform(0.94, 1.06, 3)
+        return cv2.multiply(self._shot.developed(self._rng, scene), (*light, 0))

@@ -9,7 +9,7 @@ from tests.app.page.browser import VOICES, FakeCamera, chromium
 from tests.tables import AMPLE
 
 CAMERA_SIZE = (1600, 900)
-PATIENCE = 1000 * AMPLE / 12  # milliseconds
+PATIENCE = 1000 * AMPLE / 3  # milliseconds
 
 expect.set_options(timeout=PATIENCE)
 

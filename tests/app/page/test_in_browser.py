@@ -88,7 +88,7 @@ def test_from_the_first_visit_to_a_win(visit, camera, server, start, moves, misr
     has_said(page, "You have won!")
     assert page.evaluate("spoken.every((one) => one.localService)")
     page.get_by_role("link", name="Past games").click()
-    expect(page.locator(".games .badge")).to_have_text("Won")
+    expect(page.locator(".past .badge")).to_have_text("Won")
 
 
 def test_a_refused_camera_says_what_to_do(visit):

@@ -8,12 +8,13 @@ from kabal_engine.cards import Card
 from kabal_vision.klondike.columns import IN_LINE, Columns
 from kabal_vision.klondike.fitting import Fit
 from kabal_vision.klondike.places import FOUNDATION
-from kabal_vision.klondike.side_piles import SidePiles, possible_side_piles
+from kabal_vision.klondike.side_piles import ACE_ON_WASTE, NEXT_TO, is_lone_ace, SidePiles, possible_side_piles
 from kabal_vision.piles import MISSED_BACKS, Pile
 from kabal_vision.tables import SAME_PLACE, WASTE, Ground, Spots, familiarity
 
 IN_LANE = 0.55  # of the pitch
 WORTH_TRYING = 9.0
+APART_FROM_FOUNDATIONS = 2.0
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def refit_tables(piles: list[Pile], ground: Ground) -> list[Fit]:
     )
     columns = replace(lanes.columns, piles=joined)
     fits = [
-        Fit(ground.plane, columns, sides, sides.cost + _strangeness(sides, ground.sides))
+        Fit(ground.plane, columns, sides, sides.cost + _strangeness(sides, ground.sides, columns.pitch))
         for sides in possible_side_piles(others, columns)
     ]
     best = min(fit.cost for fit in fits)
@@ -72,6 +73,12 @@ def _is_in_column(pile: Pile, n: int, above: list[Pile], ground: Ground) -> bool
     return is_known or below < MISSED_BACKS
 
 
-def _strangeness(sides: SidePiles, known: Spots) -> float:
+def _strangeness(sides: SidePiles, known: Spots, pitch: float) -> float:
     roles = [(sides.waste, WASTE), *((pile, FOUNDATION) for pile in sides.foundations)]
-    return sum(familiarity([m.at for m in pile.faces], role, known) for pile, role in roles if pile)
+    cost = sum(familiarity([m.at for m in p.faces], role, known) for p, role in roles if p)
+    started = [spot for name, spot in known.items() if name.startswith(FOUNDATION)]
+    for pile in sides.foundations if started and WASTE not in known else ():
+        nearest = min(float(np.hypot(*(pile.last - spot))) for spot in started)
+        cost += APART_FROM_FOUNDATIONS * (nearest > NEXT_TO * pitch)
+    # One photo seldom catches an ace on the waste, but a follower sees every one.
+    return cost - ACE_ON_WASTE * bool(sides.waste and is_lone_ace(sides.waste))

@@ -18,7 +18,7 @@ BESIDE_FOUNDATIONS = 2.0
 FAR_ABOVE, FAR_BELOW = 4.0, 6.0  # the columns' line
 OVERLAPS_COLUMNS = 1.3
 NEXT_TO = 1.65  # in column pitches
-BROKEN_RULE = 0.9
+BROKEN_RULE, ACE_ON_WASTE = 0.9, 1.5
 BELOW_COLUMNS, BESIDE_COLUMNS = 0.25, 2.3
 
 
@@ -134,5 +134,9 @@ def _arrangement(
     if waste:
         cost += BESIDE_FOUNDATIONS * sum(apart[waste, pile] < NEXT_TO for pile in foundations)
         # An ace does not stay on the waste for long.
-        cost += 1.5 * ([named.card.rank for named in waste.buried_first] == [ACE])
+        cost += ACE_ON_WASTE * is_lone_ace(waste)
     return cost
+
+
+def is_lone_ace(pile: Pile) -> bool:
+    return [named.card.rank for named in pile.buried_first] == [ACE]

@@ -53,5 +53,5 @@ export function gamesPanel(games) {
   return h("section", { class: "sheet" },
     h("h3", {}, t("tab_games")),
     h("p", {}, games.length ? t("games_won", { won, count: games.length }) : t("no_games")),
-    h("ul", { class: "games" }, games.map(entry)));
+    h("ul", { class: "past" }, games.map(entry)));
 }

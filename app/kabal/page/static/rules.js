@@ -8,9 +8,9 @@ import { book, capital, phrase, t } from "./words.js";
 
 // With the share of deals that can be won, from docs/figures.md.
 const PYRAMID_RULES = [
-  ["pyramid_strict", { passes: 1, table_first: true, must_match: true }, 0.5],
-  ["pyramid_free", { passes: 1, table_first: false, must_match: false }, 50],
-  ["pyramid_gentle", { passes: 3, table_first: false, must_match: false }, 60],
+  ["pyramid_strict", { passes: 1, table_first: true, must_match: true }, 0.9],
+  ["pyramid_free", { passes: 1, table_first: false, must_match: false }, 4],
+  ["pyramid_gentle", { passes: 3, table_first: false, must_match: false }, 66],
 ];
 
 function rulesForm(game) {
