@@ -27,7 +27,7 @@ from training.sample import casual_move
 SIZE, STEEPEST = (1440, 1200), 25
 ARM, BUMP, SKIP = 0.1, 0.06, 0.15  # the chances for each look
 RESTING_LOOKS = 3  # how many the watcher gets at one table before it counts as needing correction
-MOST_LOOKS = 600
+MOST_LOOKS = 300
 HINT_SECONDS = 0.02
 RULES: dict[str, list[Any]] = {
     "klondike": [kabal.Rules(), kabal.Rules(draw=3)],

@@ -20,6 +20,7 @@ from kabal_engine.problems import Problem, Trouble
 if TYPE_CHECKING:
     from kabal_vision.marks import Array
     from kabal_vision.sight import Sight
+    from kabal_vision.tables import TableSight
 
 # The follower makes up for the rest of what one frame lacks.
 _ALWAYS_TOLD = (
@@ -79,7 +80,10 @@ class Companion:
         cards = cards_in(picture, sighting, self.misread)
         is_between_games = cards.spread and not cards.on_table
         change = follower.take([] if is_between_games else tracker.looks(cards), seconds)
-        table = tracker.believe(follower.look) if follower.look else tracker.likeliest
+        if follower.look:
+            table: TableSight | None = tracker.believe(follower.look)
+        else:
+            table = tracker.likeliest(stands_alone=not follower.is_confirming)
         self.sight = sight = sight_of(picture, cards, None if is_between_games else table)
         order = self._new_order(sight, seconds)
         if len(order) == len(DECK):

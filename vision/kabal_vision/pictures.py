@@ -57,10 +57,9 @@ def decode_picture(file: BinaryIO, name: str) -> Array:
 
 def _as_bgr(image: Image.Image) -> Array:
     if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip to white
-        return cv2.cvtColor((np.asarray(image) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     rgb = image if image.mode == "RGB" else image.convert("RGB")
-    pixels: Array = np.frombuffer(rgb.tobytes("raw", "BGR"), np.uint8).reshape(*rgb.size[::-1], 3)
-    return pixels
+    return np.ndarray((rgb.height, rgb.width, 3), np.uint8, rgb.tobytes("raw", "BGR"))
 
 
 def save_picture(picture: Array, path: Path) -> None:

@@ -15,6 +15,7 @@ from kabal_vision.plane import Plane
 
 STOCK, WASTE = "stock", "waste"
 FAINTEST_NAME = 1e-5
+LEGIBLE = 0.5  # a mark whose best name is less likely than this may well be no card
 SAME_PLACE = 0.75  # card widths
 # The cost of a side pile's lying where such a pile did, and where one of another kind did.
 AS_BEFORE, ROLE_CHANGED = -3.0, 5.0
@@ -50,7 +51,9 @@ class TableSight:
         for named in sorted(self.cards, key=lambda named: named.confidence):
             possible = np.flatnonzero(named.chances > FAINTEST_NAME).tolist()
             chances = {DECK[n]: float(named.chances[n]) for n in possible}
-            glimpses[named.card] = Glimpse(chances, named.face.real)
+            glimpses[named.card] = Glimpse(
+                chances, min(named.face.real, named.confidence / LEGIBLE)
+            )
         return Look(self.game, self.observation, glimpses, self.cost + extra_cost, stands_alone)
 
 

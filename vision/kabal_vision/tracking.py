@@ -43,10 +43,10 @@ class Tracker:
     def ground(self) -> Ground | None:
         return self._known.ground if self._known else None
 
-    @property
-    def likeliest(self) -> TableSight | None:
-        """Of the ways that were offered for the last frame, the first that needs no memory."""
-        return next((table for look, table in self._offered.items() if look.stands_alone), None)
+    def likeliest(self, *, stands_alone: bool) -> TableSight | None:
+        """The first way that was offered for the last frame, or the first that needs no memory."""
+        offered = self._offered.items()
+        return next((one for look, one in offered if look.stands_alone or not stands_alone), None)
 
     def believe(self, look: Look) -> TableSight:
         """`look` was the right way to take its frame."""

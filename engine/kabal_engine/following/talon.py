@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 from kabal_engine.cards import Card, Pile
@@ -19,7 +19,7 @@ RECYCLE, COUNTED_RECYCLE = 1.2, 2.5
 SLIPPED_IN, OUT_OF_ORDER = 0.9, 6.0
 WITHOUT_A_TURN = 0.8
 REVERSED = 4.0
-WRONG_IN_FAN = 2.0
+FAN, WRONG_IN_FAN = 3, 2.0
 # It may be under an arm or in a hand. If nothing else is hidden, it was more likely turned over.
 WASTE_UNSEEN, WASTE_GONE, WASTE_LASTINGLY_GONE = 1.6, 2.3, 6.0
 USUALLY = 0.6
@@ -166,7 +166,7 @@ def _stock_cost(matcher: Matcher, table: Any) -> float:
 
 def _wastes(matcher: Matcher, table: Any, most: float, is_obstructed: bool) -> Iterator[Ending]:
     look, cards = matcher.look, table.waste + table.stock
-    fan = [card for card in look.seen.waste[-3 if look.seen.is_fanned else -1 :] if card]
+    fan = [card for card in look.seen.waste[-FAN if look.seen.is_fanned else -1 :] if card]
     turnings = [turning for turning in _turnings(table) if turning.cost < most]
     if not fan:
         if is_obstructed or not table.waste or matcher.memory.waste_shows < USUALLY:
@@ -195,6 +195,9 @@ def _wastes(matcher: Matcher, table: Any, most: float, is_obstructed: bool) -> I
                 way = (Step(table, WITHOUT_A_TURN),)
             if shown := _showing(matcher, _after(way, table), [*fan[:-1], name]):
                 yield way + shown, _waste_fit(matcher, shown[-1].table.waste, fan)
+        missed = _missed_packet(matcher, table) if len(fan) == FAN and not wanted else ()
+        if missed and (shown := _showing(matcher, missed[-1].table, [*fan[:-1], name])):
+            yield missed + shown, _waste_fit(matcher, shown[-1].table.waste, fan)
         if first_draw and (reverse := _in_reverse(matcher, table, first_draw, name)):
             yield reverse, _waste_fit(matcher, reverse[-1].table.waste, fan)
 
@@ -205,14 +208,34 @@ def _showing(matcher: Matcher, table: Any, fan: list[Card]) -> Way:
     step = _placed(matcher, table, fan[-1], cut - 1)
     if not step:
         return ()
-    is_reordered = table.waste[-1] not in (None, fan[-1])
-    for slot, card in zip(range(cut - 2, -1, -1), fan[-2::-1], strict=False):
-        is_new = card not in matcher.named(step.table)
-        if is_reordered or (is_new and not step.table.waste[slot]):
-            more = _placed(matcher, step.table, card, slot)
-            if more and more.table.waste[-1] == fan[-1]:
-                step = Step(more.table, step.cost + min(more.cost, WRONG_IN_FAN) / 2)
+    # A shorter fan may have a card unread in it, so it only names what is unknown.
+    may_reorder = table.waste[-1] not in (None, fan[-1]) or len(fan) == FAN
+    for above, card in pairwise(fan[::-1]):
+        cards, named = list(step.table.waste + step.table.stock), matcher.named(step.table)
+        slot, is_new = cards.index(above) - 1, card not in named and None in cards
+        if slot >= 0 and cards[slot] == card:
+            continue
+        if is_new and slot >= 0 and not cards[slot]:
+            cards[slot], cost = card, WRONG_IN_FAN / 2
+        elif may_reorder and (is_new or card in cards) and card not in fan[fan.index(above) :]:
+            del cards[len(cards) - 1 - cards[::-1].index(None if is_new else card)]
+            cards.insert(cards.index(above), card)
+            cost = WRONG_IN_FAN * 0.8
+        else:
+            break
+        step = Step(with_talon(step.table, cards, cards.index(fan[-1]) + 1), step.cost + cost)
     return (step,)
+
+
+def _missed_packet(matcher: Matcher, table: Any) -> Way:
+    """Three cards that went by unseen on an earlier pass belong here, and are turned now."""
+    stock = list(table.stock)
+    if packet(table) != FAN or not any(stock[:1]) or stock.count(None) < FAN:
+        return ()
+    for _ in range(FAN):
+        stock.insert(0, stock.pop(len(stock) - 1 - stock[::-1].index(None)))
+    table = with_talon(table, [*table.waste, *stock], len(table.waste), ASSUMED_ORDER)
+    return Step(table, SLIPPED_IN / 2), *_turned(matcher, table, _Turning(DRAW, (Turn.DRAW,), FAN))
 
 
 def _in_reverse(matcher: Matcher, table: Any, turning: _Turning, card: Card) -> Way:

@@ -260,3 +260,18 @@ def test_sweeping_up_any_other_game_is_no_win():
     side = dealt()
     side.show(None), side.show(None)
     assert side.follower.record.result is Result.PLAYING
+
+
+def test_a_fan_puts_the_remembered_order_right():
+    side = dealt(Rules(3), fan=True)
+    side.play("draw")
+    side.jump("draw draw")
+    side.play("draw " * 5 + "recycle " + "draw " * 8)
+    assert side.position.waste == side.truth.waste
+
+
+def test_a_card_goes_up_though_the_one_below_it_is_a_faint_second_guess():
+    side = dealt()
+    side.play("AC>F draw draw")
+    side.make("2C>F")
+    assert side.show(doubting(look_at(side.truth), "2C", {"2C": 0.9999, "AC": 0.0001})) == "2C>F"

@@ -25,7 +25,7 @@ from kabal_vision.tables import Ground, Size, TableSight
 FEWEST_PILES = 5
 USUAL_STEP = 0.4  # in card widths, between the cards of a run
 LONG_RUN = 11 * USUAL_STEP  # from the line of the columns to the last card of a long one
-FAN_STEP = 0.13
+FAN_STEP = 0.1
 ROOM_FOR_TWO = 1.5  # steps
 # How much likelier a card is for fitting its run. Enough for a close call, not for a clear sight.
 RUN_ODDS = 25.0
@@ -104,7 +104,10 @@ def _sight(
 def _is_fanned(pile: Pile) -> bool:
     spots = {member.named: member.at for member in pile.faces}
     steps = np.diff([spots[named] for named in pile.buried_first[-3:]], axis=0)
-    return bool(len(steps) and np.all(np.hypot(*steps.T) > FAN_STEP) and steps[0] @ steps[-1] > 0)
+    # The mean, since one index places a card's middle less well than two do.
+    return bool(
+        len(steps) and np.hypot(*steps.mean(axis=0)) > FAN_STEP and steps[0] @ steps[-1] > 0
+    )
 
 
 def _with_holes(pile: Pile, run: tuple[Card, ...]) -> tuple[Card | None, ...]:

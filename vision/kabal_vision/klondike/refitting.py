@@ -8,10 +8,18 @@ from kabal_engine.cards import Card
 from kabal_vision.klondike.columns import IN_LINE, Columns
 from kabal_vision.klondike.fitting import Fit
 from kabal_vision.klondike.places import FOUNDATION
-from kabal_vision.klondike.side_piles import ACE_ON_WASTE, NEXT_TO, is_lone_ace, SidePiles, possible_side_piles
+from kabal_vision.klondike.side_piles import (
+    ACE_ON_WASTE,
+    NEXT_TO,
+    SidePiles,
+    is_lone_ace,
+    possible_side_piles,
+)
 from kabal_vision.piles import MISSED_BACKS, Pile
 from kabal_vision.tables import SAME_PLACE, WASTE, Ground, Spots, familiarity
 
+FEWEST_FOR_LINE = 3
+ABOVE_LINE = 1.1  # card widths
 IN_LANE = 0.55  # of the pitch
 WORTH_TRYING = 9.0
 APART_FROM_FOUNDATIONS = 2.0
@@ -32,6 +40,10 @@ class Lanes:
             frozenset(named.card for named in pile.run) if pile else frozenset()
             for _, pile in pairs
         )
+        heads = np.array([(pile.x, pile.head) for pile in columns.piles if pile and pile.faces])
+        if before and len(heads) >= FEWEST_FOR_LINE:
+            # The map is never exact after a bump, so the line follows the columns.
+            columns = replace(columns, slant=0.0, line=float(np.median(heads[:, 1])))
         return Lanes(replace(columns, piles=(None,) * len(xs)), xs, tuple(held))
 
 
@@ -48,7 +60,12 @@ def refit_tables(piles: list[Pile], ground: Ground) -> list[Fit]:
     )
     columns = replace(lanes.columns, piles=joined)
     fits = [
-        Fit(ground.plane, columns, sides, sides.cost + _strangeness(sides, ground.sides, columns.pitch))
+        Fit(
+            ground.plane,
+            columns,
+            sides,
+            sides.cost + _strangeness(sides, ground.sides, columns.pitch),
+        )
         for sides in possible_side_piles(others, columns)
     ]
     best = min(fit.cost for fit in fits)
@@ -59,7 +76,7 @@ def _is_in_column(pile: Pile, n: int, above: list[Pile], ground: Ground) -> bool
     """An arm may cut a column in two, or hide where it starts."""
     lanes: Lanes = ground.lattice
     below = lanes.columns.below_line(pile)
-    if abs(pile.x - lanes.xs[n]) > IN_LANE * lanes.columns.pitch or below < -1.2 * IN_LINE:
+    if abs(pile.x - lanes.xs[n]) > IN_LANE * lanes.columns.pitch or below < -ABOVE_LINE:
         return False
     if below < IN_LINE:
         return not pile.is_faint or bool(lanes.held[n])
