@@ -92,8 +92,7 @@ def main(moves: int, height: int) -> None:
                 server.kill()
     for name, key in (("The move", "board"), ("The hint", "hint")):
         delays = [min((at - t for at in log[key] if at > t), default=np.inf) for t in left]
-        middle, high, worst = np.percentile(delays, [50, 90, 100])
-        print(f"{name}: {middle:.0f} ms, 90% within {high:.0f}, all within {worst:.0f}")
+        print(f"{name}: {np.median(delays):.0f} ms in the median. Each:", *np.round(delays))
     times, counts = np.array(log["frames"]).T
     rate, gaps = 1000 * np.ptp(counts) / np.ptp(times), np.diff(times) / np.diff(counts)
     print(f"The video: {rate:.1f} frames a second, and none shown for over {gaps.max():.0f} ms")

@@ -87,6 +87,7 @@ function pyramid(position, { face, tapping }) {
       row.map((name, n) => {
         const at = { "--x": `calc(${n} * var(--pitch))`, "--y": 0.75 + r * ROW_STEP };
         const tapped = tapping(`row:${r + 1}:${n + 1}`);
-        return name ? face(name, null, at) : tapped && isPlace(r, n) && tile(t("gone"), "gone", { ...at, ...tapped });
+        const mark = position.rows[r + 1]?.slice(n, n + 2).some(Boolean) && "covered";
+        return name ? face(name, null, { ...at, mark }) : tapped && isPlace(r, n) && tile(t("gone"), "gone", { ...at, ...tapped });
       })));
 }
