@@ -17,6 +17,7 @@ from tests.tables import AFTER_MOVE, MID_GAME, SHOT, known, pyramid
 from training.render.games import Film
 
 WIDE = replace(SHOT, size=CAMERA_SIZE)
+FELT = (60.0, 90.0, 30.0)  # the grain of wood can pass for the edge of a face-down card
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
 LATE_KLONDIKE = known("KC | | QD KD | KH | | | KS", "JC JD QH QS", stock="QC")
 LATE_PYRAMID = pyramid("QH | 4C 9D | KD -- --", stock="AS 5H 8H")
@@ -61,7 +62,7 @@ def test_from_the_first_visit_to_a_win(visit, camera, server, start, moves, misr
     headline(page).to_contain_text("I see no cards")
     has_said(page, "I see no cards")
 
-    film, truth = Film(WIDE, start), start
+    film, truth = Film(replace(WIDE, surface=FELT), start), start
     camera.show(film.picture(truth))
     if game.name == "pyramid":
         page.get_by_role("button", name=re.compile("Traditional.*% of deals")).click()
