@@ -70,13 +70,15 @@ def test_from_the_first_visit_to_a_win(visit, camera, server, start, moves, misr
     expect(page.locator("#overlay .ink > *").first).to_be_attached()
     has_said(page, page.locator("#hint").inner_text())
 
-    read, told = misread
+    (read, told), seat = misread, server.running.room.solo
+    earlier = seat.picture
     on_board(page, read).click()
     page.locator(f'dialog [data-card="{told}"]').click()
     expect(on_board(page, told)).to_be_visible()
     page.reload()
     expect(page.locator("#video")).to_be_visible()
-    expect(page.locator("#overlay .ink > *").first).to_be_attached()
+    until(lambda: seat.picture is not earlier)  # so the correction has met a later frame
+    expect(on_board(page, told)).to_be_visible()
     expect(on_board(page, read)).to_have_count(0)
     press(page, "Undo")
     expect(on_board(page, read)).to_be_visible()
