@@ -63,7 +63,8 @@ class Room:
         return self.race.seats[name] if self.race and name in SIDES else self.seats(name)[0]
 
     def claim(self, target: str, device: str) -> None:
-        self.seats(target)
+        for seat in self.seats(target):
+            seat.watcher.look_again()  # a reload may have lost the frame that was last asked for
         others = {name: camera for name, camera in self.cameras.items() if camera.device != device}
         self.cameras = others | {target: Camera(device, time.monotonic())}
         self.changed()

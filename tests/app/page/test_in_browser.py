@@ -78,6 +78,7 @@ def test_from_the_first_visit_to_a_win(visit, camera, server, start, moves, misr
     page.reload()
     expect(page.locator("#video")).to_be_visible()
     until(lambda: seat.picture is not earlier)  # so the correction has met a later frame
+    expect(page.locator("#overlay .ink > *").first).to_be_attached()
     expect(on_board(page, told)).to_be_visible()
     expect(on_board(page, read)).to_have_count(0)
     press(page, "Undo")
