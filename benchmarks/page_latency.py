@@ -43,8 +43,8 @@ WATCHING = """() => {
 }"""
 
 
-def played(page: Any, camera: Any, moves: int, size: tuple[int, int]) -> list[float]:
-    """When the hand left, each time."""
+def played(page: Any, camera: Any, moves: int, size: tuple[int, int]) -> list[list[float]]:
+    """When the hand came and when it left, each time."""
     start = deal(2, kabal.Rules())
     film, positions = (
         Film(replace(SHOT, size=size), start),
@@ -59,15 +59,16 @@ def played(page: Any, camera: Any, moves: int, size: tuple[int, int]) -> list[fl
     page.wait_for_selector(".headline.hint", timeout=120_000)
     time.sleep(5)
     page.evaluate(WATCHING)
-    left = []
+    visits = []
     for still, arms in frames[1:]:
+        came = 1000 * time.time()
         for n in range(round(ARM_SECONDS * 15)):
             camera.send(arms[n % len(arms)])
             time.sleep(1 / 15)
         camera.send(still)
-        left.append(1000 * time.time())
+        visits.append([came, 1000 * time.time()])
         time.sleep(REST_SECONDS)
-    return left
+    return visits
 
 
 @click.command()
@@ -87,12 +88,15 @@ def main(moves: int, height: int) -> None:
                 device = {"permissions": ["camera"], "viewport": {"width": 1366, "height": 768}}
                 page = camera.browser(playwright).new_context(locale="en", **device).new_page()
                 page.goto(address.strip())
-                left, log = played(page, camera, moves, size), page.evaluate("log")
+                visits, log = played(page, camera, moves, size), page.evaluate("log")
             finally:
                 server.kill()
     for name, key in (("The move", "board"), ("The hint", "hint")):
-        delays = [min((at - t for at in log[key] if at > t), default=np.inf) for t in left]
-        print(f"{name}: {np.median(delays):.0f} ms in the median. Each:", *np.round(delays))
+        shown = [min((at for at in log[key] if at > came), default=np.inf) for came, _ in visits]
+        # An arm that rests beside the game hides nothing, and the move shows before it has left.
+        delays = [at - left for at, (_, left) in zip(shown, visits, strict=True) if at > left]
+        usual, most = np.median(delays), max(delays)
+        print(f"{name}: {usual:.0f} ms in the median of {len(delays)}, and {most:.0f} at most")
     times, counts = np.array(log["frames"]).T
     rate, gaps = 1000 * np.ptp(counts) / np.ptp(times), np.diff(times) / np.diff(counts)
     print(f"The video: {rate:.1f} frames a second, and none shown for over {gaps.max():.0f} ms")

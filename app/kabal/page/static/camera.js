@@ -5,7 +5,7 @@ import { ask, attempt, post } from "./server.js";
 import { device, prefer, prefs, state, update } from "./store.js";
 
 const PEEK_WIDTH = 480;
-const PEEK_INTERVAL = 60; // milliseconds
+const PEEK_INTERVAL = 55; // milliseconds
 const RETRY = 1000;
 const TROUBLES = {
   NotAllowedError: "camera_refused",
@@ -85,14 +85,19 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 async function film(mine) {
   let claimed = null;
   let wanted = false;
+  let spare = null;
   while (stream === mine) {
     const start = performance.now();
     try {
       if (!state.connected || !byId("video").videoWidth) throw new Error("not yet");
       if (claimed !== target()) await ask("film", { target: (claimed = target()), device });
       const kind = wanted ? "frame" : "peek";
-      const answer = await post(`film/${claimed}/${kind}`, await grabbed(kind));
+      const answering = post(`film/${claimed}/${kind}`, await (spare ?? grabbed(kind)));
+      // Two frames must agree on a move, so the second is packed while the first is read.
+      const next = wanted ? grabbed("frame") : null;
+      const answer = await answering;
       wanted = answer.wanted;
+      spare = wanted ? next : null;
       const owner = state.room.cameras[claimed];
       if (answer.dropped && owner && owner !== device) {
         stopCamera(); // another device has taken over
@@ -100,7 +105,7 @@ async function film(mine) {
       }
       if (!wanted) await pause(start + PEEK_INTERVAL - performance.now());
     } catch {
-      wanted = false;
+      [wanted, spare] = [false, null];
       await pause(byId("video").videoWidth ? RETRY : PEEK_INTERVAL);
     }
   }
