@@ -12,7 +12,7 @@ from kabal_vision.piles import linked
 from kabal_vision.plane import Plane
 
 NEIGHBOURS = np.array([1.25, 0.4])  # across and along, even with a card unread between them
-WIDEST_STEP = 0.8
+WIDEST_STEP, SLIP = 0.8, 0.1
 SHORTEST_ROW = 4  # where there are other cards too, since three may be the waste
 BESIDE_A_GAME = 20  # cards
 MOST_OF_THEM = 0.85
@@ -67,9 +67,11 @@ def _rows(cards: list[NamedCard], plane: Plane) -> list[list[tuple[float, NamedC
         if len(group) < (2 if is_all else SHORTEST_ROW):
             continue
         turns = [plane.direction(cards[n].face.middle, cards[n].face.pose[0])[0] for n in group]
-        step = np.median(np.diff(np.sort(lefts)))
-        is_level = np.ptp(middles[group, 1]) < 0.5 * np.ptp(lefts) + 0.1
-        if step < WIDEST_STEP and is_level and np.max(np.abs(turns)) < GREATEST_TURN:
+        steps, drops = np.diff([np.sort(lefts), middles[group, 1][np.argsort(lefts)]])
+        # Close columns link up too, but their cards overlap downwards.
+        is_sideways = np.mean((steps < WIDEST_STEP) & (abs(drops) < steps + SLIP)) >= 0.5
+        is_level = np.ptp(middles[group, 1]) < 0.5 * np.ptp(lefts) + SLIP
+        if is_sideways and is_level and np.max(np.abs(turns)) < GREATEST_TURN:
             row = [(float(lefts[k]), cards[group[k]]) for k in np.argsort(lefts, kind="stable")]
             rows.append((float(middles[group, 1].mean()), row))
     return [row for _, row in sorted(rows, key=lambda one: one[0])]

@@ -90,3 +90,10 @@ def test_a_card_that_is_there_twice_is_pointed_out():
     reading = kabal.read(SHOT.of(doubled))
     assert ("doubled_card", pile("9D")) in [(note.kind, note.cards) for note in reading.problems]
     assert not reading.sure
+
+
+def test_close_columns_with_runs_are_no_spread():
+    game = position("KH QS JD | 8H 7C 6D | 4H 3C 2D | JC TH 9S | 5H 4S | QH JS | 9D 8C")
+    shot = replace(SHOT, habits=Habits(pitch=1.08, up_step=0.42, untidiness=0.03))
+    reading = kabal.read(shot.of(game))
+    assert (reading.layout, reading.order) == ("klondike", None)
