@@ -5,7 +5,8 @@ import os
 import resource
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, partial, reduce
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -62,17 +63,20 @@ def unasked_move(truth: Any) -> Any:
     return casual_move(truth)
 
 
-def obeyed(truth: Any, hint: kabal.Hint) -> Any:
-    """Up to the first move that is no turn. A player told to turn does so whichever way works."""
+def obeyed(truth: Any, position: Any, hint: kabal.Hint) -> Any:
+    """Up to the first move that is no turn. `position` is the game as the watcher has it."""
     game = game_of(truth)
-    for move in map(game.parse_move, hint.moves):
-        made = next_turn(truth) if isinstance(move, Turn) else move
-        if made not in game.legal_moves(truth):
-            break
-        truth = game.play(truth, made)
-        if made != move or not isinstance(move, Turn):
-            break
-    return truth
+    moves = list(map(game.parse_move, hint.moves))
+    turns = list(takewhile(lambda move: isinstance(move, Turn), moves))
+    named = reduce(game.play, turns, game.table(**vars(position))).waste[-1:]
+    # A player turns until the card that the hint names shows, however many turns that takes.
+    ahead = [truth]
+    while len(ahead) <= len(turns) + 2 and (turn := next_turn(ahead[-1])):
+        ahead.append(game.play(ahead[-1], turn))
+    showing_it = (table for table in ahead[1:] if turns and table.waste[-1:] == named)
+    truth = next(showing_it, ahead[: len(turns) + 1][-1])
+    move = next(iter(moves[len(turns) :]), None)
+    return game.play(truth, move) if move in game.legal_moves(truth) else truth
 
 
 def play(decks: Path, name: str, number: int) -> Outcome:
@@ -99,7 +103,7 @@ def play(decks: Path, name: str, number: int) -> Outcome:
             is_right = not hint.turn_up and (hint.win_chance == 1) == game_of(truth).is_won(truth)
             fault = "" if is_right else f"ended with: {hint.text}"
             break
-        before, truth = truth, obeyed(truth, hint)
+        before, truth = truth, obeyed(truth, position, hint)
         if truth == before:
             # Cards went by unseen, so the stock ran out sooner than the watcher could know.
             is_over = hint.moves[0] in tuple(Turn) and not unasked_move(truth)
@@ -115,9 +119,7 @@ def play(decks: Path, name: str, number: int) -> Outcome:
 @click.command()
 @click.option("--games", default=50, show_default=True, help="Of each kind.")
 @click.option("--first", default=0, show_default=True)
-@click.option(
-    "--decks", type=Path, default="build/training/decks", help="Where deck art is cached."
-)
+@click.option("--decks", type=Path, default="build/training", help="Where fonts and art are kept.")
 def main(games: int, first: int, decks: Path) -> None:
     jobs = [(name, number) for number in range(first, first + games) for name in GAMES]
     outcomes: dict[tuple[str, int], Outcome] = {}

@@ -68,9 +68,7 @@ def limit(
 @click.command()
 @click.option("--games", default=100, show_default=True)
 @click.option("--limits", is_flag=True, help="Vary the size, tilt, light and overlap instead.")
-@click.option(
-    "--decks", type=Path, default="build/training/decks", help="Where deck art is cached."
-)
+@click.option("--decks", type=Path, default="build/training", help="Where fonts and art are kept.")
 def main(games: int, limits: bool, decks: Path) -> None:
     trained, held_out = debian_assets(decks).split()
     if not limits:

@@ -126,4 +126,9 @@ def followed_advice(position: AnyPosition, budget: Budget) -> tuple[AnyPosition,
         return replace(position, assumed=(*position.assumed, ASSUMED_ORDER)), Advice(
             Reason.STUCK, 0
         )
+    if only_turns and ASSUMED_ORDER in position.assumed:
+        # The unknown card may come sooner than is thought, so each card must be shown.
+        return position, replace(
+            advice, moves=advice.moves[: 1 + (advice.moves[0] is Turn.RECYCLE)]
+        )
     return position, advice

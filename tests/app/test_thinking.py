@@ -35,3 +35,11 @@ def test_a_game_has_stopped_when_turning_can_show_nothing_new():
     stuck = position(columns, waste="?? ?? KC", stock="?? ?? KD", draw=3)
     assert followed_advice(stuck, Budget(0.05))[1].reason is Reason.STUCK
     assert followed_advice(replace(stuck, rules=kabal.Rules()), Budget(0.05))[1].moves
+
+
+def test_where_the_order_is_a_guess_the_stock_is_searched_one_turn_at_a_time():
+    columns = "9C | # 9D | # # 9H | # # # 9S | # # # # 5C | # # # # # 5D | 5H"
+    table = position(columns, waste="KC", stock="KD KH ?? KS")
+    assert followed_advice(table, Budget(0.05))[1].moves == ("draw",) * 3
+    guessed = replace(table, assumed=("order",))
+    assert followed_advice(guessed, Budget(0.05))[1].moves == ("draw",)

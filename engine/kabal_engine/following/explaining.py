@@ -12,7 +12,6 @@ from kabal_engine.following.matching import MOVE, Fit, Matcher, Way
 from kabal_engine.problems import Problem
 
 MOST_TABLES = 150  # from each start
-TAKE_BACK, FURTHER_BACK = 2.2, 0.2
 
 
 @dataclass(frozen=True)
@@ -38,12 +37,11 @@ class Explanation:
 
 
 def explain(
-    matcher: Matcher, tables: Iterable[Any], is_valid: Callable[[Any], bool]
+    matcher: Matcher, starts: Iterable[tuple[Any, float]], is_valid: Callable[[Any], bool]
 ) -> Explanation:
-    """`tables` go from the present one back through those before it."""
+    """`starts` are the present table and those before it, each with the cost of going back there."""
     best = Explanation()
-    for undone, table in enumerate(tables):
-        cost = TAKE_BACK + FURTHER_BACK * undone if undone else 0
+    for undone, (table, cost) in enumerate(starts):
         if cost >= best.cost:
             break
         best = _search(matcher, Explanation(table, cost, undone, table), best, is_valid)

@@ -24,6 +24,7 @@ from kabal_engine.problems import Problem, Trouble
 
 PLAIN = 8.0  # an explanation this cheap needs no rival
 STEPS_BACK = 12
+TAKE_BACK, FURTHER_BACK = 2.2, 0.2
 LASTING, TIME_TO_PUT_RIGHT = 3.0, 20.0  # seconds
 SAME_GAME = 0.4  # the share of the cards in view that must be where they were
 # How far the other way of drawing must have explained the last looks better.
@@ -94,17 +95,17 @@ class Follower(Keeper):
     def _matcher(self, look: Look, *, has_lasted: bool = False) -> Matcher:
         return GAMES[look.game].sense.matcher(look, self.memory, has_lasted=has_lasted)
 
-    def _explain(
-        self, look: Look, tables: Iterable[Any] | None = None, *, has_lasted: bool = False
-    ) -> Explanation:
+    def _explain(self, look: Look, table: Any = None, *, has_lasted: bool = False) -> Explanation:
+        """From `table`, or else from the game as it stands or lately stood."""
         broken_rules = GAMES[look.game].broken_rules
         matcher = self._matcher(look, has_lasted=has_lasted)
-        return explain(matcher, tables or self._history(), lambda table: not broken_rules(table))
+        starts = [(table, 0)] if table else self._history()
+        return explain(matcher, starts, lambda table: not broken_rules(table))
 
-    def _history(self) -> Iterator[Any]:
+    def _history(self) -> Iterator[tuple[Any, float]]:
         """The present table, then those before it. What showed since stays known."""
         assert self.record
-        game, later = self.record.game, None
+        game, later, cost = self.record.game, None, TAKE_BACK
         sense, sightings = game.sense, self.memory.sightings
         for event in reversed(self.record.line[self._floor :][-STEPS_BACK:]):
             table = game.table(**vars(event.position))
@@ -116,7 +117,10 @@ class Follower(Keeper):
                 learned = sense.matcher.renamed(learned, lambda c: None if c in unsure else c)  # noqa: B023
                 is_same_cut = len(learned.waste) == len(table.waste)
                 table = learned if is_same_cut and not game.broken_rules(learned) else table
-            yield (later := table)
+            yield table, cost if later else 0
+            # Turns that ended on no card may have been inferred from a hidden waste alone.
+            later, moves = table, len(event.moves) if table.waste else 1
+            cost += FURTHER_BACK * max(moves, 1)
 
     def _follow(self, found: Explanation, look: Look, seconds: float | None) -> Change | None:
         assert self.record
@@ -182,7 +186,7 @@ class Follower(Keeper):
             return None
         other = replace(before.rules, draw=4 - draw)
         table = game_of(before).table(**vars(before) | {"rules": other})
-        advantage = found.cost - self._explain(look, [table]).cost
+        advantage = found.cost - self._explain(look, table).cost
         is_clear = advantage > CLEAR_ADVANTAGE
         self._other_draw = self._other_draw + min(advantage, 2) if is_clear else 0
         if self._other_draw >= SWITCH_DRAW:
@@ -223,7 +227,7 @@ class Follower(Keeper):
         looks = [one for one in (look, alone) if one and one.game == game.name]
         seen = [(game.sense.complete(one.seen, position.rules, Told()), one) for one in looks]
         for table, one in [*((game.sense.merged(memory, t), one) for t, one in seen), *seen[-1:]]:
-            if not game.broken_rules(table) and not (found := self._explain(one, [table])).fit.odd:
+            if not game.broken_rules(table) and not (found := self._explain(one, table)).fit.odd:
                 named = game.sense.matcher.named
                 self.memory.forget(named(memory) - named(table))
                 self._learn(found, one)

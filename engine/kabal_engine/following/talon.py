@@ -17,13 +17,15 @@ UNSEEN_TURN, UNSEEN_KNOWN_TURN, MOST_FOR_UNSEEN_TURNS = 0.5, 1.0, 2.5
 RECYCLE, COUNTED_RECYCLE = 1.2, 2.5
 # That an unknown card lies here and not where it was thought to, and the same for a known one.
 SLIPPED_IN, OUT_OF_ORDER = 0.9, 6.0
+OUT_OF_GUESSED_ORDER = 2.9
 WITHOUT_A_TURN = 0.8
 REVERSED = 4.0
 FAN, WRONG_IN_FAN = 3, 2.0
 # It may be under an arm or in a hand. If nothing else is hidden, it was more likely turned over.
 WASTE_UNSEEN, WASTE_GONE, WASTE_LASTINGLY_GONE = 1.6, 2.3, 6.0
 USUALLY = 0.6
-STOCK_UNSEEN, STOCK_IN_HAND, STOCK_IMAGINED = 2.2, 0.3, 3.0
+# A hand is over the stock more often than over anything else.
+STOCK_UNSEEN, STOCK_IN_HAND, STOCK_IMAGINED = 1.3, 0.3, 3.0
 MISSED_CARD = 0.6
 
 Ending = tuple[Way, Fit]
@@ -116,7 +118,10 @@ def _placed(matcher: Matcher, table: Any, card: Card, slot: int) -> Step | None:
         # In a fan that was read with a gap, it is only the unknown neighbour that was misplaced.
         source = cards.index(card)
         between = cards[min(source, slot) : max(source, slot) + 1]
-        cost = OUT_OF_ORDER if len(set(between) - {None}) > 1 else 2 * SLIPPED_IN
+        # Where cards went by unseen, the others may be a few places out.
+        slack = (cards.count(None) + 2 * packet(table)) * (ASSUMED_ORDER in table.assumed)
+        reordering = OUT_OF_GUESSED_ORDER if abs(source - slot) <= slack else OUT_OF_ORDER
+        cost = reordering if len(set(between) - {None}) > 1 else 2 * SLIPPED_IN
     elif (freed := matcher.freed(table, card)) and None in cards:
         table, cost = freed.table, freed.cost
         unknown = [n for n, other in enumerate(cards) if not other]

@@ -20,6 +20,7 @@ FIRST_UNSEEN, FURTHER_UNSEEN, LASTINGLY_UNSEEN = 4.0, 0.3, 6.0
 UNEXPECTED_ASIDE = 4.0
 ILLEGAL = 3.5
 WENT_EARLIER = 5.0  # while an arm was in the way
+OTHER_PARTNER = 4.0
 MOST_FAINT = 2
 
 
@@ -110,6 +111,19 @@ class PyramidMatcher(Matcher):
             if card in unnamed and owed_ranks(table)[card.rank]:
                 yield (Step(replace(table, removed=(*table.removed, card)), MOVE),)
         yield from self.renamings(table, fit.pairs)
+        yield from self._other_partners(table)
+
+    def _other_partners(self, table: Table) -> Iterator[Way]:
+        """A card that was thought gone is on the waste, so it was another of its rank that went."""
+        cards, cut = table.waste + table.stock, len(table.waste)
+        for read in set(self.look.seen.waste[-1:]).intersection(table.removed):
+            gone = tuple(card for card in table.removed if card != read)
+            for n, twin in enumerate(cards):
+                if twin and twin.rank == read.rank and not self.memory.is_told(twin):
+                    rest, place = [*cards[:n], *cards[n + 1 :]], cut - (n < cut)
+                    rest.insert(place, read)
+                    mended = talon.with_talon(replace(table, removed=(*gone, twin)), rest, place)
+                    yield (Step(mended, OTHER_PARTNER, is_mend=True),)
 
     def _removing(self, table: Table, way: Way, move: Removal) -> Iterator[Way]:
         if allowed := self.allowing(way[-1].table if way else table, move):

@@ -120,6 +120,22 @@ def test_cards_turned_too_fast_stay_unknown_and_are_learned_on_the_next_pass():
     assert (side.position.waste, side.position.assumed) == (side.truth.waste, ())
 
 
+def test_a_hand_over_the_stock_does_not_use_it_up():
+    side = dealt()
+    side.play("draw " * 19)
+    side.make("draw")
+    side.look(in_hand=True)
+    assert (side.position.waste, len(side.position.stock)) == (side.truth.waste, 4)
+
+
+def test_turning_once_round_is_not_taken_for_turning_back():
+    side = dealt()
+    side.play("draw " * 24 + "recycle " + "draw " * 8)
+    side.jump("draw " * 16)
+    side.jump("recycle " + "draw " * 8)
+    assert (side.position.pass_number, "taken_back" in side.news) == (3, False)
+
+
 def test_joining_in_mid_game_with_squared_piles():
     side = TableSide(casually_played(deal(2, Rules()), 14), squared=True)
     assert side.news == ["joined"]

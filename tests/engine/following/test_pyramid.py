@@ -77,6 +77,16 @@ def test_turning_past_a_match_fits_another_rule():
     assert (side.position.rules.must_match, side.is_in_step) == (False, True)
 
 
+def test_a_partner_that_was_guessed_wrong_is_put_right():
+    table = pyramid("QH | 6S 9D", stock="7H 7C 6D AC 4S")
+    side = TableSide(table)
+    side.follower.start(replace(table, stock=pile("7C 7H 6D AC 4S")))
+    side.jump("draw 6S+7H")
+    assert "7C" in map(str, side.position.removed)
+    side.play("draw")
+    assert side.is_in_step
+
+
 def test_the_last_card_wins_though_nothing_is_left_to_see():
     side = TableSide(pyramid("KH"))
     side.play("KH")
