@@ -19,7 +19,7 @@ from kabal.companion import Companion
 from kabal.hints import hint_of
 from kabal.thinking import followed_advice
 from kabal_engine.budget import Budget
-from kabal_engine.games import GAMES, game_of
+from kabal_engine.games import GAMES, game_of, unchecked
 from kabal_engine.turns import Turn, next_turn
 from training.render.assets import Assets, debian_assets
 from training.render.games import Film, any_shot
@@ -68,7 +68,7 @@ def obeyed(truth: Any, position: Any, hint: kabal.Hint) -> Any:
     game = game_of(truth)
     moves = list(map(game.parse_move, hint.moves))
     turns = list(takewhile(lambda move: isinstance(move, Turn), moves))
-    named = reduce(game.play, turns, game.table(**vars(position))).waste[-1:]
+    named = reduce(game.play, turns, unchecked(position)).waste[-1:]
     # A player turns until the card that the hint names shows, however many turns that takes.
     ahead = [truth]
     while len(ahead) <= len(turns) + 2 and (turn := next_turn(ahead[-1])):

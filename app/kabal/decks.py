@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kabal.verdicts import Verdict, has_unknown, worded_verdict
+from kabal.verdicts import Verdict, worded_verdict
 from kabal.wording.decks import rescue_text
 from kabal_engine import answers, verdicts
 from kabal_engine.budget import Budget
 from kabal_engine.cards import DECK, Card
-from kabal_engine.games import AnyPosition, game_of
+from kabal_engine.games import AnyPosition, game_of, unchecked
 from kabal_engine.rescues import Rescue, rescue
 
 RESCUE_TIME = 3  # times that of a verdict
@@ -41,12 +41,12 @@ def deck_verdict(position: AnyPosition, order: Sequence[Card], budget: Budget) -
     game = game_of(position)
     game.brain()  # loaded before the clock starts
     deck = DeckVerdict(position, tuple(order), verdicts.verdict(position, budget.anew()))
-    if deck.found.outcome is not answers.Outcome.UNWINNABLE or has_unknown(position):
+    if deck.found.outcome is not answers.Outcome.UNWINNABLE or game.unknown_count(position):
         return deck
 
     def dealt(cards: list[Card]) -> Any:
         if deck.is_stock:
-            return replace(game.table(**vars(position)), stock=tuple(cards))
+            return unchecked(position, stock=tuple(cards))
         return game.laid_out(cards, position.rules)
 
     return replace(deck, is_lost=True, rescue=rescue(order, dealt, budget.anew(RESCUE_TIME)))

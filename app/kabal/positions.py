@@ -20,7 +20,6 @@ from kabal_engine.problems import BrokenRules, Problem, Trouble
 
 MOST_BYTES = 1_000_000
 MOST_NAMED = 4  # of the cards that are missing
-PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".heic", ".heif"}
 _FRESH_PILES = [1, 2, 3, 4, 5, 6, 7]
 _NOT_A_DECK = (Trouble.DOUBLED_CARD, Trouble.CARD_COUNT, Trouble.UNDER_FOUNDATION, Trouble.UNPAIRED)
 
@@ -76,7 +75,7 @@ def holds_text(path: Path) -> bool:
     """By what is in the file more than by its name, since people name files freely."""
     opening = _decoded(_opening(path, 512)).strip()
     is_readable = not re.search(r"[\x00-\x08\x0e-\x1a]", opening)
-    if path.suffix.lower() in PICTURE_SUFFIXES:
+    if path.suffix.lower() in formats.PICTURE_SUFFIXES:
         return is_readable and opening.startswith(("{", "["))
     return is_readable
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +17,7 @@ from kabal_engine.answers import Outcome
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.following.record import Record, Result
-from kabal_engine.formats import to_json
 from kabal_engine.games import game_of
-from kabal_engine.notation import UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,7 @@ def cards_needed(record: Record) -> int:
     """How many the player must show: none if the game was won, or if they can be deduced."""
     if record.result is Result.WON or record.game.brain().every_arrangement(record.position, 1):
         return 0
-    return str(to_json(record.position)).count(UNKNOWN)
+    return record.game.unknown_count(record.position)
 
 
 def review(record: Record, shown: Sequence[Card], seconds: float, memory: int) -> Review:
@@ -106,10 +104,9 @@ def _completed(position: Any, shown: Sequence[Card]) -> Any:
     new = [card for card in shown if card not in named]
     if not shown and (only := brain.every_arrangement(position, 1)):
         return only[0]
-    count = str(to_json(position)).count(UNKNOWN)
-    if len(new) != count:
+    if len(new) != game.unknown_count(position):
         more = words("reviews.given", count=len(new)) if shown else words("reviews.use_flag")
         raise KabalError(f"{hidden_text(position)} {more}")
     whole = brain.filled(position, new)
     checked(whole)
-    return type(whole)(**vars(whole) | {"assumed": position.assumed})
+    return replace(whole, assumed=position.assumed)

@@ -15,7 +15,7 @@ from kabal_engine.answers import Advice, Reason, Verdict
 from kabal_engine.budget import Budget, CalledOff
 from kabal_engine.cards import DECK
 from kabal_engine.following.talon import can_show_news
-from kabal_engine.games import GAMES, AnyPosition, game_of
+from kabal_engine.games import GAMES, AnyPosition, game_of, unchecked
 from kabal_engine.observing import ASSUMED_ORDER, ASSUMED_READING
 from kabal_engine.problems import Problem
 from kabal_engine.turns import Turn
@@ -104,11 +104,8 @@ class Thinker:
         # Turning over known cards changes nothing that a verdict rests on, unless passes count.
         standing: Any = position
         if position.rules.passes is None:
-            table, whole = (
-                game_of(position).table(**vars(position)),
-                position.waste + position.stock,
-            )
-            standing = replace(table, waste=(), stock=whole, pass_number=1)
+            whole = position.waste + position.stock
+            standing = unchecked(position, waste=(), stock=whole, pass_number=1)
         if standing != self._judged and None not in position.waste[-1:]:
             found = verdicts.verdict(position, budget.anew(VERDICT_SHARE), shorten=False)
             self._judged = standing

@@ -12,7 +12,6 @@ from kabal_engine.answers import Outcome, Tally
 from kabal_engine.budget import MEGABYTE, USUAL_MEMORY, Budget
 from kabal_engine.errors import KabalError
 from kabal_engine.games import AnyPosition, game_of
-from kabal_engine.notation import UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -44,13 +43,10 @@ def solve(
     return worded_verdict(position, verdicts.verdict(position, budget, shorten=shorten))
 
 
-def has_unknown(position: AnyPosition) -> bool:
-    return UNKNOWN in str(game_of(position).to_json(position))
-
-
 def worded_verdict(position: AnyPosition, found: answers.Verdict) -> Verdict:
     game, is_assumed = game_of(position), bool(position.assumed)
-    text = verdict_text(found, has_unknown=has_unknown(position), is_assumed=is_assumed)
+    has_unknown = bool(game.unknown_count(position))
+    text = verdict_text(found, has_unknown=has_unknown, is_assumed=is_assumed)
     if found.outcome is Outcome.UNWINNABLE and is_assumed:
         # "Unwinnable" always means a proof.
         return Verdict(Outcome.DEPENDS.value, text, False, winnable_share=0.0, margin=0.0)

@@ -8,6 +8,8 @@ from kabal_engine.cards import Card
 
 Line = tuple[Any, ...]  # moves of one game
 
+RUNNERS_UP = 3  # in a hint, at most
+
 
 class Reason(Enum):
     WON = auto()

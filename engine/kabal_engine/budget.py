@@ -9,6 +9,7 @@ from kabal_engine.errors import KabalError
 
 MEGABYTE = 10**6
 LEAST_MEMORY, USUAL_MEMORY = 10 * MEGABYTE, 1000 * MEGABYTE
+SOLVING_SHARE = 0.7  # of a hint's time, where a proof is possible
 
 
 class CalledOff(Exception):

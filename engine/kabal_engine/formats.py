@@ -11,6 +11,7 @@ from kabal_engine.klondike import solvitaire
 from kabal_engine.notation import FORMAT, UNKNOWN, Json, NotACard, as_object, quoted
 from kabal_engine.text import Entry, entries, spelled
 
+PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".heic", ".heif")
 MOST_LINES = 500  # that are not blank or comments
 
 _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}

@@ -69,6 +69,7 @@ class Game:
     table: type[Any]
     checked: Callable[[Any], AnyPosition]  # from a table to a position, or BrokenRules
     broken_rules: Callable[[Any], list[Problem]]
+    unknown_count: Callable[[Any], int]  # of the cards in play
     laid_out: Callable[[list[Card], Any], AnyTable]
     other_layings: Callable[[list[Card], Any], list[AnyTable]]  # as some people deal instead
     deal: Callable[[int, Any], Any]
@@ -136,6 +137,7 @@ def _game(
     return Game(
         notation.GAME,
         *(position.Rules, position.Table, position.Position.of, position.broken_rules),
+        position.unknown_count,
         *(position.laid_out, position.other_layings, position.deal, position.as_seen),
         *(moves.legal_moves, moves.parse_move, moves.play, moves.is_won),
         *(notation.to_json, notation.from_json, text.to_text, text.from_text),
@@ -169,3 +171,8 @@ def game_of(thing: object) -> Game:
         if isinstance(thing, game.table | game.rules):
             return game
     raise KabalError(f"A position or rules are needed, not {type(thing).__name__}.")
+
+
+def unchecked(table: object, **changes: Any) -> Any:
+    """As a plain table, which unlike a position may be changed into one that breaks the rules."""
+    return game_of(table).table(**vars(table) | changes)

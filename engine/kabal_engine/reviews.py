@@ -1,14 +1,14 @@
 """Looks back over a game with every card known: could it be won, and where was that lost?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from kabal_engine.answers import Line, Outcome
 from kabal_engine.budget import Budget
 from kabal_engine.following.matching import swapping
 from kabal_engine.following.record import Event, Kind
-from kabal_engine.games import game_of
+from kabal_engine.games import game_of, unchecked
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def moments(line: Sequence[Event], whole: Any) -> list[Moment]:
         if event.kind is Kind.MEND:
             break
         swaps += [swapping(*event.swapped)] if event.swapped else []
-        table = replace(game.table(**vars(before.position)), rules=whole.rules)
+        table = unchecked(before.position, rules=whole.rules)
         for swap in reversed(swaps):
             table = game.sense.matcher.renamed(table, swap)
         table = game.sense.in_hindsight(table, found[-1].table)

@@ -10,15 +10,14 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from kabal_engine.errors import KabalError
+from kabal_engine.formats import PICTURE_SUFFIXES
 from kabal_vision.finder import scaled
 from kabal_vision.marks import Array
 
 MOST_PIXELS = 120_000_000
 CLOSE_UP = 200  # pixels
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
-HEIC_SUFFIXES = (".heic", ".heif")
-WRITTEN_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
-SUFFIXES = WRITTEN_SUFFIXES + HEIC_SUFFIXES
+WRITTEN_SUFFIXES = [suffix for suffix in PICTURE_SUFFIXES if suffix not in (".heic", ".heif")]
 
 
 def load_picture(path: Path) -> Array:

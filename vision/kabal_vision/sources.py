@@ -14,9 +14,10 @@ from queue import Empty, Queue
 import cv2
 
 from kabal_engine.errors import KabalError
+from kabal_engine.formats import PICTURE_SUFFIXES
 from kabal_vision.cameras import busy_message, open_camera
 from kabal_vision.marks import Array
-from kabal_vision.pictures import SUFFIXES, load_picture
+from kabal_vision.pictures import load_picture
 from kabal_vision.recordings import recorded_seconds
 
 PATIENCE = 5.0  # seconds without a frame before a camera or stream counts as gone
@@ -58,7 +59,7 @@ def frames(source: int | str | os.PathLike[str]) -> Frames:
         return _stills(_pictures_in(path))
     if not path.is_file():
         raise KabalError(f"{path} is not a camera number, a stream address, a video or a folder.")
-    return _stills([path]) if path.suffix.lower() in SUFFIXES else _video(path)
+    return _stills([path]) if path.suffix.lower() in PICTURE_SUFFIXES else _video(path)
 
 
 def _pictures_in(folder: Path) -> list[Path]:
@@ -69,7 +70,7 @@ def _pictures_in(folder: Path) -> list[Path]:
             for part in re.split(r"(\d+)", file.name.lower())
         ]
 
-    files = [f for f in folder.glob("[!.]*") if f.suffix.lower() in SUFFIXES]
+    files = [f for f in folder.glob("[!.]*") if f.suffix.lower() in PICTURE_SUFFIXES]
     if not files:
         raise KabalError(f"There are no pictures in {folder}.")
     return sorted(files, key=lambda file: (name_order(file), file))

@@ -7,7 +7,7 @@ from typing import Any
 from kabal.wording.language import words
 from kabal.wording.phrases import card_name, listed
 from kabal_engine.cards import ACE, Card
-from kabal_engine.games import AnyTable, game_of
+from kabal_engine.games import AnyTable, game_of, unchecked
 from kabal_engine.klondike import position as klondike
 from kabal_engine.klondike.moves import Shift, column_of
 from kabal_engine.pyramid.moves import Removal
@@ -22,7 +22,7 @@ def instructions(table: AnyTable, moves: Sequence[Any]) -> Iterator[str]:
 def steps(table: AnyTable, moves: Sequence[Any]) -> Iterator[tuple[str, list[Any], AnyTable]]:
     """Each instruction, with its moves and the table that they are made on."""
     game = game_of(table)
-    table = game.table(**vars(table))
+    table = unchecked(table)
     for is_turning, run in groupby(moves, lambda move: isinstance(move, Turn)):
         for made in [list(run)] if is_turning else ([move] for move in run):
             before = table

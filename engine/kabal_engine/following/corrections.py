@@ -7,7 +7,7 @@ from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.following.matching import swapping
 from kabal_engine.following.talon import with_talon
-from kabal_engine.games import game_of
+from kabal_engine.games import game_of, unchecked
 from kabal_engine.observing import ASSUMED_IN_HAND, ASSUMED_PASS, ASSUMED_STOCK
 
 
@@ -18,7 +18,7 @@ def corrected(position: Any, place: str, value: Card | int) -> tuple[Any, tuple[
     it holds, "pass", or one of the game's own.
     """
     game = game_of(position)
-    table, matcher = game.table(**vars(position)), game.sense.matcher
+    table, matcher = unchecked(position), game.sense.matcher
 
     def knowing(*names: str) -> Any:
         return replace(table, assumed=tuple(one for one in table.assumed if one not in names))

@@ -1,13 +1,12 @@
 """A deck or a stock whose order was read from a spread, and the game that is dealt from it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from kabal_engine.cards import Card
 from kabal_engine.following.matching import Matcher
 from kabal_engine.following.record import Record
-from kabal_engine.games import game_of
+from kabal_engine.games import game_of, unchecked
 from kabal_engine.problems import Problem, Trouble
 
 DEALT_AS_SHOWN = 0.55  # the share of the face-up cards that must be in place: play may have begun
@@ -54,6 +53,5 @@ def with_stock(table: Any, order: Sequence[Card]) -> Any:
     """`table` with that stock, or None if those cannot be its stock."""
     if len(order) != len(table.stock):
         return None
-    game = game_of(table)
-    known = replace(game.table(**vars(table)), stock=tuple(order))
-    return None if game.broken_rules(known) else known
+    known = unchecked(table, stock=tuple(order))
+    return None if game_of(table).broken_rules(known) else known

@@ -39,7 +39,7 @@ class Explanation:
 def explain(
     matcher: Matcher, starts: Iterable[tuple[Any, float]], is_valid: Callable[[Any], bool]
 ) -> Explanation:
-    """`starts` are the present table and those before it, each with the cost of going back there."""
+    """`starts` are the present table and those before it, each with the cost of going back."""
     best = Explanation()
     for undone, (table, cost) in enumerate(starts):
         if cost >= best.cost:

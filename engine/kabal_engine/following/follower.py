@@ -12,7 +12,7 @@ from kabal_engine.following.keeping import Change, Keeper
 from kabal_engine.following.matching import Matcher
 from kabal_engine.following.patience import Patience
 from kabal_engine.following.record import Event, Kind, Record, Result
-from kabal_engine.games import GAMES, game_of
+from kabal_engine.games import GAMES, unchecked
 from kabal_engine.notation import UNKNOWN, Json
 from kabal_engine.observing import (
     ASSUMED_IN_HAND,
@@ -108,7 +108,7 @@ class Follower(Keeper):
         game, later, cost = self.record.game, None, TAKE_BACK
         sense, sightings = game.sense, self.memory.sightings
         for event in reversed(self.record.line[self._floor :][-STEPS_BACK:]):
-            table = game.table(**vars(event.position))
+            table = unchecked(event.position)
             if later:
                 learned = sense.in_hindsight(table, later)
                 # What one look showed and the next takes back may have been a misread.
@@ -128,9 +128,7 @@ class Follower(Keeper):
         if missing and self._patience.has_lasted(missing, None, seconds, LASTING):
             strict = self._explain(look, has_lasted=True)
             found = strict if strict.is_clean else found
-        is_same = not found.undone and found.table == self.record.game.table(
-            **vars(self.record.position)
-        )
+        is_same = not found.undone and found.table == unchecked(self.record.position)
         if is_same or self._patience.confirms(found.table, seconds):
             return self._accept(found, look, is_same=is_same)
         return None
@@ -185,8 +183,7 @@ class Follower(Keeper):
         if not draw or before.waste[-1:] == found.table.waste[-1:] or not found.table.waste:
             return None
         other = replace(before.rules, draw=4 - draw)
-        table = game_of(before).table(**vars(before) | {"rules": other})
-        advantage = found.cost - self._explain(look, table).cost
+        advantage = found.cost - self._explain(look, unchecked(before, rules=other)).cost
         is_clear = advantage > CLEAR_ADVANTAGE
         self._other_draw = self._other_draw + min(advantage, 2) if is_clear else 0
         if self._other_draw >= SWITCH_DRAW:
@@ -223,7 +220,7 @@ class Follower(Keeper):
     def _adopt(self, look: Look, alone: Look | None) -> Change | None:
         assert self.record
         game, position = self.record.game, self.record.position
-        memory = game.table(**vars(position))
+        memory = unchecked(position)
         looks = [one for one in (look, alone) if one and one.game == game.name]
         seen = [(game.sense.complete(one.seen, position.rules, Told()), one) for one in looks]
         for table, one in [*((game.sense.merged(memory, t), one) for t, one in seen), *seen[-1:]]:
@@ -238,14 +235,14 @@ class Follower(Keeper):
 
     def _is_new_deal(self, look: Look) -> bool:
         assert self.record
-        game = GAMES[look.game]
-        if not game.sense.is_fresh(self._alone(look)):
+        game, table = GAMES[look.game], self._alone(look)
+        if not game.sense.is_fresh(table):
             return False
         if game is not self.record.game or self.record.result is not Result.PLAYING:
             return True
         pairs = self._matcher(look).fit(self.record.position).pairs
         known = sum(read == card for read, card in pairs)
-        return known < SAME_GAME * len(game.sense.matcher.named(self._alone(look)))
+        return known < SAME_GAME * len(game.sense.matcher.named(table))
 
     def _lose_sight(self, alone: Look | None, seconds: float | None) -> Change | None:
         """Nothing of the game shows: it is covered, swept up, or another lies there."""

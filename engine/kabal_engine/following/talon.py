@@ -48,9 +48,13 @@ def with_talon(table: Any, cards: Sequence[Card | None], cut: int, *assumed: str
     return replace(table, waste=waste, stock=stock, assumed=table.assumed + more)
 
 
+def last_unknown(cards: Sequence[Card | None]) -> int:
+    return len(cards) - 1 - cards[::-1].index(None)
+
+
 def less_one_unknown(table: Any) -> Any:
     cards = table.waste + table.stock
-    last = len(cards) - 1 - cards[::-1].index(None)
+    last = last_unknown(cards)
     cut = len(table.waste) - (last < len(table.waste))
     return with_talon(table, cards[:last] + cards[last + 1 :], cut)
 
@@ -223,7 +227,7 @@ def _showing(matcher: Matcher, table: Any, fan: list[Card]) -> Way:
         if is_new and slot >= 0 and not cards[slot]:
             cards[slot], cost = card, WRONG_IN_FAN / 2
         elif may_reorder and (is_new or card in cards) and card not in fan[fan.index(above) :]:
-            del cards[len(cards) - 1 - cards[::-1].index(None if is_new else card)]
+            del cards[last_unknown(cards) if is_new else cards.index(card)]
             cards.insert(cards.index(above), card)
             cost = WRONG_IN_FAN * 0.8
         else:
@@ -238,7 +242,7 @@ def _missed_packet(matcher: Matcher, table: Any) -> Way:
     if packet(table) != FAN or not any(stock[:1]) or stock.count(None) < FAN:
         return ()
     for _ in range(FAN):
-        stock.insert(0, stock.pop(len(stock) - 1 - stock[::-1].index(None)))
+        stock.insert(0, stock.pop(last_unknown(stock)))
     table = with_talon(table, [*table.waste, *stock], len(table.waste), ASSUMED_ORDER)
     return Step(table, SLIPPED_IN / 2), *_turned(matcher, table, _Turning(DRAW, (Turn.DRAW,), FAN))
 

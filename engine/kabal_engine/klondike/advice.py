@@ -6,8 +6,8 @@ from itertools import starmap
 
 import numpy as np
 
-from kabal_engine.answers import Advice, Choice, Line, Outcome, Reason
-from kabal_engine.budget import LEAST_MEMORY, Budget
+from kabal_engine.answers import RUNNERS_UP, Advice, Choice, Line, Outcome, Reason
+from kabal_engine.budget import LEAST_MEMORY, SOLVING_SHARE, Budget
 from kabal_engine.cards import Card
 from kabal_engine.klondike.moves import Shift, is_won
 from kabal_engine.klondike.position import DEALT_HIDDEN, DEALT_STOCK, Rules, Table, as_seen, deal
@@ -26,9 +26,7 @@ from kabal_engine.search.recall import Recall
 from kabal_engine.turns import Turn, is_remembered, require_waste_card
 
 STYLE = Style(most_states=300, most_peeks=10, peek_cost=0.2, fewest_samples=128, tolerance=0.003)
-RUNNERS_UP = 3
 BEAM_WIDTH = 50
-SOLVING_SHARE = 0.7  # of the time, when every card is known
 GLANCE = 0.02  # of the time, when the hint is to look through the stock
 
 # Packed moves from the position's home, the best first, each with the evidence for its chance.

@@ -48,7 +48,7 @@ def corrected(table: Table, place: str, value: Card | int) -> Table | None:
     elif kind == "column" and isinstance(value, Card) and not columns[n].up:
         columns[n] = Column(columns[n].down[:-1], (value,))
     elif kind == "column" and isinstance(value, Card) and None in (up := columns[n].up):
-        at = len(up) - 1 - up[::-1].index(None)
+        at = talon.last_unknown(up)
         columns[n] = Column(columns[n].down, (*up[:at], value, *up[at + 1 :]))
     else:
         return None
@@ -82,7 +82,7 @@ def merged(memory: Table, seen: Table) -> Table:
             cards.insert(cut, uncovered[0])
         cut = cards.index(uncovered[0]) + 1
     while len(cards) > room and None in cards[cut:]:
-        del cards[len(cards) - 1 - cards[::-1].index(None)]
+        del cards[talon.last_unknown(cards)]
     while len(cards) > room and None in cards:
         cards.remove(None)
         cut -= 1

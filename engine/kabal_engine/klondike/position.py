@@ -81,6 +81,12 @@ def builds_on(card: Card, parent: Card, steps: int = 1) -> bool:
     return parent.rank - card.rank == steps and (card.is_red != parent.is_red) == steps % 2
 
 
+def unknown_count(table: Table) -> int:
+    return (table.stock + table.waste).count(None) + sum(
+        (column.down + column.up).count(None) for column in table.columns
+    )
+
+
 def broken_rules(table: Table) -> list[Problem]:
     piles = [table.stock, table.waste, *(column.down + column.up for column in table.columns)]
     in_play = Counter(card for pile in piles for card in pile if card)

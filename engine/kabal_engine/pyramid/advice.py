@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from kabal_engine.answers import Advice, Choice, Line, Outcome, Reason
-from kabal_engine.budget import LEAST_MEMORY, Budget
+from kabal_engine.answers import RUNNERS_UP, Advice, Choice, Line, Outcome, Reason
+from kabal_engine.budget import LEAST_MEMORY, SOLVING_SHARE, Budget
 from kabal_engine.pyramid.moves import Move, Removal, free_cards, is_won, legal_moves, play
 from kabal_engine.pyramid.obstacles import obstacle
 from kabal_engine.pyramid.position import (
@@ -17,13 +17,14 @@ from kabal_engine.pyramid.position import (
     Table,
     as_seen,
     deal,
+    unknown_count,
     unnamed_cards,
 )
 from kabal_engine.pyramid.proofs import won_whatever
 from kabal_engine.pyramid.search.depth_first import play_out, step
 from kabal_engine.pyramid.search.packed import PASS, WASTE, State, by_place, pack
 from kabal_engine.pyramid.search.solving import lost_in_any_order, solve
-from kabal_engine.pyramid.unknowns import arrangement, unknown_cards, unknown_count
+from kabal_engine.pyramid.unknowns import arrangement, unknown_cards
 from kabal_engine.search.chances import chance, evidence
 from kabal_engine.search.compiled import Record
 from kabal_engine.search.portfolio import first_answer
@@ -32,10 +33,8 @@ from kabal_engine.search.walks import Walk
 from kabal_engine.turns import Turn, is_remembered, next_turn, require_waste_card
 
 STYLE = Style(most_states=400, most_peeks=20, peek_cost=0.3, fewest_samples=128, tolerance=0.0006)
-RUNNERS_UP = 3
 POOLS = 32  # samples of which cards went unseen
 PROOF_STATES = 2000
-SOLVING_SHARE = 0.7
 
 
 def family(table: Table) -> str:
@@ -101,13 +100,13 @@ def _race(table: Table, moves: list[Move], budget: Budget) -> list[tuple[Move, t
     shuffler, is_open = random.Random(0), len(unnamed_cards(table)) > len(unseen)
     pools = [unknown_cards(table, shuffler) for _ in range(POOLS if is_open else 1)]
     ranks = np.array([[card.rank for card in pool] for pool in pools], np.int64)
-    starts = np.array([_after(layout, state, table, move) for move in moves])
+    starts = np.array([_state_after(layout, state, table, move) for move in moves])
     ranked = race(play_out, layout, (np.array(unseen, np.int64), ranks), starts, STYLE, budget)
     shares = len(table.places) / PLACES, len(unseen) / DEALT_STOCK
     return [(moves[n], evidence(score, *shares)) for n, score in ranked]
 
 
-def _after(layout: Record, state: State, table: Table, move: Move) -> State:
+def _state_after(layout: Record, state: State, table: Table, move: Move) -> State:
     cards, clock = state
     if move is Turn.RECYCLE:
         return cards, (clock & ~WASTE) - PASS * (not layout["endless"])

@@ -102,6 +102,10 @@ def ways_to_have_gone(table: Table) -> list[tuple[int, int]]:
     return [(n, gone - 2 * n) for n in range(pairs + 1) if 0 <= gone - 2 * n <= spare[KING]]
 
 
+def unknown_count(table: Table) -> int:
+    return (table.stock + table.waste).count(None)
+
+
 def broken_rules(table: Table) -> list[Problem]:
     named = Counter(named_cards(table))
     problems = [Problem(Trouble.DOUBLED_CARD, (card,)) for card in named if named[card] > 1]

@@ -13,13 +13,10 @@ from kabal_engine.pyramid.position import (
     Table,
     broken_rules,
     owed_ranks,
+    unknown_count,
     unnamed_cards,
     ways_to_have_gone,
 )
-
-
-def unknown_count(table: Table) -> int:
-    return (table.stock + table.waste).count(None)
 
 
 def unknown_cards(table: Table, shuffler: random.Random) -> list[Card]:

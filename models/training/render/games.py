@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from kabal_engine.cards import DECK, Card
-from kabal_engine.games import AnyTable, game_of
+from kabal_engine.games import AnyTable, unchecked
 from kabal_engine.pyramid import position as pyramid
 from training.render import layouts
 from training.render.assets import Assets
@@ -45,7 +45,7 @@ class Shot:
     def of_spread(self, order: Sequence[Card], beside: AnyTable | None = None) -> Array:
         rng, placements = np.random.default_rng([self.seed, 2]), []
         if beside:
-            placements = self.placements(game_of(beside).table(**vars(beside) | {"stock": ()}))
+            placements = self.placements(unchecked(beside, stock=()))
         below = max((placed.y for placed in placements), default=0) + 2
         return self.of_cards(
             placements + layouts.spread(rng, self.habits, _faces(order), -2, below)
