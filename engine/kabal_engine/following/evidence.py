@@ -12,7 +12,7 @@ MISREAD = 12.0  # a clear card that is something else, or not there at all
 MISREMEMBERED = 9.0
 UNEXPLAINED = 5.0  # a card that costs more than this is not accounted for
 POSSIBLE = 0.02
-SURE = 0.93
+SURE, CLEAR = 0.93, 0.98
 # Looks at one card err alike, so old evidence fades and new counts for less than it claims.
 OLD_WEIGHT, NEW_WEIGHT = 0.7, 0.6
 
@@ -58,6 +58,7 @@ class Memory:
     def __init__(self) -> None:
         self._chances: dict[Card, Chances] = {}
         self._told: set[Card] = set()
+        self._clear: set[Card] = set()  # at some time, the looks at it left no doubt
         self.sightings = Counter[Card]()
         self.faint: frozenset[Card] = frozenset()  # still there, though lately unread
         self.stock_shows = False
@@ -76,6 +77,9 @@ class Memory:
     def as_anything_else(self, card: Card) -> float:
         return cost_of(1 - self.chances(card).get(card, 0), MISREMEMBERED)
 
+    def is_well_known(self, card: Card) -> bool:
+        return card in self._clear
+
     def is_told(self, card: Card) -> bool:
         return card in self._told
 
@@ -85,6 +89,7 @@ class Memory:
 
     def swap(self, one: Card, other: Card) -> None:
         """Each keeps its evidence under its new name."""
+        self._clear -= {one, other}
         held = {other: self._chances.pop(one, None), one: self._chances.pop(other, None)}
         self._chances.update({card: chances for card, chances in held.items() if chances})
 
@@ -92,21 +97,26 @@ class Memory:
         for card in cards:
             self._chances.pop(card, None)
             self._told.discard(card)
+            self._clear.discard(card)
             del self.sightings[card]
 
     def weigh(self, card: Card, new: Chances) -> None:
         self.sightings[card] += 1
         if card in self._told:
             return
-        if (old := self._chances.get(card)) is None:
-            self._chances[card] = new
-            return
-        odds = {
-            name: math.exp(
-                -OLD_WEIGHT * cost_of(old.get(name, 0), MISREMEMBERED)
-                - NEW_WEIGHT * cost_of(new.get(name, 0), MISREMEMBERED)
-            )
-            for name in {**old, **new}
-        }
-        total = sum(odds.values())
-        self._chances[card] = {name: share / total for name, share in odds.items()}
+        old = self._chances.get(card)
+        self._chances[card] = new if old is None else _blended(old, new)
+        if self._chances[card].get(card, 0) > CLEAR:
+            self._clear.add(card)
+
+
+def _blended(old: Chances, new: Chances) -> Chances:
+    odds = {
+        name: math.exp(
+            -OLD_WEIGHT * cost_of(old.get(name, 0), MISREMEMBERED)
+            - NEW_WEIGHT * cost_of(new.get(name, 0), MISREMEMBERED)
+        )
+        for name in {**old, **new}
+    }
+    total = sum(odds.values())
+    return {name: share / total for name, share in odds.items()}

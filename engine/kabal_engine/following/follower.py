@@ -165,7 +165,7 @@ class Follower(Keeper):
     def _learn(self, found: Explanation, look: Look) -> None:
         memory, there = self.memory, {card for _, card in found.fit.pairs}
         for read, card in found.fit.pairs:
-            if card:
+            if card and card not in found.fit.half_hidden:
                 memory.weigh(card, look.chances(read))
                 memory.sightings[card] += self._is_video  # where two frames had to agree
         memory.faint = (memory.faint - there) | self._matcher(look).faint_cards(

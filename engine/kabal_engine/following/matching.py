@@ -41,6 +41,7 @@ class Fit:
     odd: tuple[Card, ...] = ()  # seen, but not accounted for
     missing: tuple[Card, ...] = ()  # should show, and may have gone
     is_obstructed: bool = False  # something that cannot have gone does not show
+    half_hidden: tuple[Card, ...] = ()  # known from when they showed better than they now can
 
     def __add__(self, other: "Fit") -> "Fit":
         return Fit(
@@ -50,6 +51,7 @@ class Fit:
             self.odd + other.odd,
             self.missing + other.missing,
             self.is_obstructed or other.is_obstructed,
+            self.half_hidden + other.half_hidden,
         )
 
 

@@ -26,7 +26,7 @@ WASTE_UNSEEN, WASTE_GONE, WASTE_LASTINGLY_GONE = 1.6, 2.3, 6.0
 USUALLY = 0.6
 # A hand is over the stock more often than over anything else.
 STOCK_UNSEEN, STOCK_IN_HAND, STOCK_IMAGINED = 1.3, 0.3, 3.0
-MISSED_CARD = 0.6
+MISSED_CARD, STOCK_WAS_HIDDEN = 0.6, 1.5
 
 Ending = tuple[Way, Fit]
 
@@ -165,6 +165,22 @@ def endings(matcher: Matcher, table: Any, most: float, *, is_obstructed: bool) -
             cards = end.waste[:-1] + end.stock + end.waste[-1:]
             missed = with_talon(end, cards, len(cards), ASSUMED_ORDER)
             yield (*way, Step(missed, MISSED_CARD * len(end.stock))), fit
+        elif matcher.look.seen.stock_in_view and (refilled := _refilled(end)):
+            yield (*way, Step(refilled, STOCK_WAS_HIDDEN)), fit
+
+
+def _refilled(table: Any) -> Any:
+    """`table` as it is if the stock was only hidden when it seemed to have run out, or None."""
+    if table.stock or ASSUMED_ORDER not in table.assumed or None not in table.waste:
+        return None
+    end = start = last_unknown(table.waste) + 1
+    while start and not table.waste[start - 1]:
+        start -= 1
+    size = packet(table)
+    count = (end - start) // size * size
+    cards = table.waste[: end - count] + table.waste[end:]
+    is_recent = count and 0 < len(table.waste) - end <= size
+    return with_talon(table, cards + (None,) * count, len(cards)) if is_recent else None
 
 
 def _stock_cost(matcher: Matcher, table: Any) -> float:

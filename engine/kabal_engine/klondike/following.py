@@ -19,6 +19,7 @@ from kabal_engine.turns import Turn, next_turn
 BURIED_UNSEEN, UNCOVERED_UNSEEN, LASTINGLY_UNSEEN = 0.3, 1.5, 4.9
 BACKS_UNSEEN, BACKS_IMAGINED, MISCOUNT = 3.0, 1.0, 1.2
 UNNAMED_IN_RUN = 4.0
+SUIT_HIDDEN = 1.0  # a tight run may show no more of a card than its rank and colour
 FOUNDATION_STEP = 5.0
 TURN_UP = 0.2
 ILLEGAL = 8.0
@@ -98,15 +99,18 @@ class KlondikeMatcher(Matcher):
         for read in reads:
             row.append(row[-1] + self._unplaced(read))
         for place, card in enumerate(column.up, 1):
-            unseen = Fit(BURIED_UNSEEN)
-            if place == len(column.up):
-                unseen = self._unseen(card if reads else None)
+            is_buried = place < len(column.up)
+            unseen = Fit(BURIED_UNSEEN) if is_buried else self._unseen(card if reads else None)
             before, row = row, [row[0] + unseen]
             for k, read in enumerate(reads):
                 cost = self.look.as_card(read, card) if card else UNNAMED_IN_RUN
                 if card and self.memory.is_told(card):
                     cost = min(cost, UNNAMED_IN_RUN)
-                same = Fit(cost, pairs=((read, card),), odd=(read,) * (cost > UNEXPLAINED))
+                known = (card,) if card and is_buried and self.memory.is_well_known(card) else ()
+                if card and known and (read.rank, read.is_red) == (card.rank, card.is_red):
+                    cost = min(cost, SUIT_HIDDEN)
+                odd = (read,) * (cost > UNEXPLAINED)
+                same = Fit(cost, pairs=((read, card),), odd=odd, half_hidden=known)
                 choices = (before[k], same), (before[k + 1], unseen), (row[k], self._unplaced(read))
                 first, second = min(choices, key=lambda parts: parts[0].cost + parts[1].cost)
                 row.append(first + second)

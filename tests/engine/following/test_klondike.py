@@ -9,7 +9,7 @@ from kabal_engine.following.record import Result
 from kabal_engine.klondike.moves import Shift, shifted
 from kabal_engine.klondike.position import Column, Rules, deal
 from tests.engine.following.table_side import TableSide, doubting, look_at
-from tests.tables import known, pile
+from tests.tables import MID_GAME, known, pile
 from training.sample import casual_move, casually_played
 
 
@@ -126,6 +126,15 @@ def test_a_hand_over_the_stock_does_not_use_it_up():
     side.make("draw")
     side.look(in_hand=True)
     assert (side.position.waste, len(side.position.stock)) == (side.truth.waste, 4)
+
+
+def test_a_stock_that_seemed_to_run_out_is_put_back_when_it_shows():
+    side = dealt(Rules(3), fan=True)
+    side.play("draw " * 5)
+    side.make("draw")
+    side.look(in_hand=True)
+    side.look()
+    assert (side.position.waste, len(side.position.stock)) == (side.truth.waste, 6)
 
 
 def test_turning_once_round_is_not_taken_for_turning_back():
@@ -291,3 +300,11 @@ def test_a_card_goes_up_though_the_one_below_it_is_a_faint_second_guess():
     side.play("AC>F draw draw")
     side.make("2C>F")
     assert side.show(doubting(look_at(side.truth), "2C", {"2C": 0.9999, "AC": 0.0001})) == "2C>F"
+
+
+def test_a_card_keeps_its_suit_when_a_tight_run_hides_it():
+    side = TableSide(MID_GAME)
+    side.look()
+    for _ in range(8):
+        side.look(misread=dict([pile("4S 4C")]))
+    assert (side.is_in_step, side.problems, side.follower.doubts()) == (True, [], [])
