@@ -34,7 +34,7 @@ class Plane:
     def facing(self) -> float:
         """0 when the picture's top is the far side of the table, and 1 when its bottom is."""
         away = self.direction(self.to_picture(np.zeros(2)), np.array([0.0, -1.0]))
-        return float(1 + away[1]) / 2
+        return float(1 + away[1] ** 3) / 2  # cubed, as a view from the side says little
 
     @property
     def tilt(self) -> float:

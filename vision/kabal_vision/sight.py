@@ -12,6 +12,7 @@ from kabal_engine.following.evidence import SURE
 from kabal_engine.games import KLONDIKE, PYRAMID
 from kabal_engine.problems import Problem, Trouble
 from kabal_engine.turns import Turn
+from kabal_vision.colours import without_grain
 from kabal_vision.eyes import Sighting
 from kabal_vision.faces import join_faces
 from kabal_vision.klondike import reading as klondike
@@ -119,8 +120,10 @@ def cards_in(frame: Array, sighting: Sighting, misread: Mapping[Card, Card]) -> 
     named = name_faces(legible)
     if misread:
         named = name_faces(mistrusted(named, misread))
-    strangers = second_deck(frame[:, ::-1] if sighting.is_mirrored else frame, named, sighting.ends)
-    return Cards(named, sighting.ends, size, jokers + strangers, sighting.is_mirrored)
+    upright = frame[:, ::-1] if sighting.is_mirrored else frame
+    ends = without_grain(upright, sighting.ends)
+    problems = jokers + second_deck(upright, named, ends)
+    return Cards(named, ends, size, problems, sighting.is_mirrored)
 
 
 def understand(

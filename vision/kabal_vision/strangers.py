@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 
 from kabal_engine.problems import Problem, Trouble
+from kabal_vision.colours import inside
 from kabal_vision.marks import Array, Kind
 from kabal_vision.naming import NamedCard
 
 CLEAR_END = 0.55
-INSIDE_END = np.array([(x, y) for x in np.linspace(-0.3, 0.3, 7) for y in (0.09, 0.115, 0.14)])
 COLOURED = 0.3  # saturation
 OTHER_HUE = np.radians(80)
 FEWEST_OTHERS = 5
@@ -33,10 +33,7 @@ def _has_odd_back(frame: Array, ends: Array) -> bool:
     backs = ends[(ends["kind"] == Kind.BACK_END) & (ends["score"] > CLEAR_END)]
     if len(backs) <= FEWEST_OTHERS:
         return False
-    axes = np.stack([backs["across"], -backs["up"]], axis=1) * backs["width"][:, None, None]
-    spots = np.clip(backs["at"][:, None] + INSIDE_END @ axes, 0, np.array(frame.shape[1::-1]) - 1)
-    x, y = spots.astype(int).transpose(2, 0, 1)
-    colours = np.median(frame[y, x], axis=1).astype(np.float32)
+    colours = np.median(inside(frame, backs), axis=1).astype(np.float32)
     hue, saturation, _ = cv2.cvtColor(colours[None], cv2.COLOR_BGR2HSV)[0].T
     hues = np.exp(1j * np.radians(hue[saturation > COLOURED]))
     if len(hues) <= max(FEWEST_OTHERS, len(backs) / 2):

@@ -20,7 +20,7 @@ from kabal_vision.marks import Array
 from kabal_vision.naming import NamedCard, name_faces
 from kabal_vision.piles import Pile, gather_piles
 from kabal_vision.plane import Plane, in_frame
-from kabal_vision.tables import Ground, Size, TableSight
+from kabal_vision.tables import LEGIBLE, Ground, Size, TableSight
 
 FEWEST_PILES = 5
 USUAL_STEP = 0.4  # in card widths, between the cards of a run
@@ -70,6 +70,13 @@ def _sight(
     highest = [pile.buried_first[-1] for pile in fit.sides.foundations]
     renamed = name_faces([named.face for named in cards], _expected(cards, runs, highest))
     name = dict(zip(cards, renamed, strict=True))
+    if phantoms := _phantoms(runs, name):
+        piles = [
+            pile and Pile([member for member in pile.members if member.named not in phantoms])
+            for pile in fit.columns.piles
+        ]
+        fit = replace(fit, columns=replace(fit.columns, piles=tuple(piles)))
+        renamed = [name[named] for named in cards if named not in phantoms]
 
     def names(pile: list[NamedCard]) -> tuple[Card, ...]:
         return tuple(name[named].card for named in pile)
@@ -89,6 +96,7 @@ def _sight(
     )
     doubts = [Problem(kind, names(about)) for kind, about in rival_fits(fits) + unclear_heaps(fit)]
     unread = unread_columns(fit, ends) | {n for n, run in enumerate(whole_runs, 1) if None in run}
+    unread |= set(phantoms.values())
     doubts += [Problem(Trouble.UNREAD_CARD, column=n) for n in sorted(unread)]
     strays = [named for pile in fit.sides.strays for named in pile.buried_first]
     problems = [Problem(Trouble.STRAY_CARD, names(strays))] * bool(strays)
@@ -99,6 +107,19 @@ def _sight(
     ends_of_runs = np.array([fit.columns.place(0), fit.columns.place(COLUMNS - 1)]) + (0, LONG_RUN)
     has_room = in_frame(fit.plane.to_picture(ends_of_runs), size)
     return TableSight(GAME, observation, renamed, ground, places, 0, doubts, problems, has_room)
+
+
+def _phantoms(
+    runs: list[list[NamedCard]], name: dict[NamedCard, NamedCard]
+) -> dict[NamedCard, int]:
+    """Illegible marks before a run that they cannot start, by column. Backs can give those."""
+    phantoms = {}
+    for n, run in enumerate(runs, 1):
+        first = next((k for k, one in enumerate(run) if name[one].confidence > LEGIBLE), 0)
+        for steps, one in enumerate(run[:first][::-1], 1):
+            if not builds_on(name[run[first]].card, name[one].card, steps):
+                phantoms[one] = n
+    return phantoms
 
 
 def _is_fanned(pile: Pile) -> bool:
