@@ -16,6 +16,7 @@ FAINT_BACK = 0.3
 OVERLAP_ACROSS = 0.6
 OVERLAP_ALONG = 0.8  # of a card's length
 BACK_REACH = np.array([0.4, 0.85])  # across and along, from one card of a fan to the next
+FAN_REACH = np.array([0.74, 0.15])  # in a sideways fan, even with a card unread between
 SAME_CARD = 0.3
 LEVEL, A_ROW_ABOVE = 0.9, 1.25
 FEWEST_FANS = 4
@@ -108,7 +109,7 @@ def gather_piles(cards: list[NamedCard], ends: Array, plane: Plane) -> list[Pile
     overlap = np.array([OVERLAP_ACROSS, OVERLAP_ALONG * plane.card_length])
 
     whole = _whole_backs(backs, faces, overlap)
-    groups = _clusters(faces, overlap) + _clusters(whole, overlap)
+    groups = _clusters(faces, overlap, FAN_REACH) + _clusters(whole, overlap)
     left = _grow(groups, [back for back in backs if back not in whole])
     groups += [g for g in _clusters(left, BACK_REACH) if max(m.weight for m in g) > FAINT_BACK]
     return _parted(_rejoined([Pile(group) for group in groups]))
@@ -164,17 +165,18 @@ def _whole_backs(backs: list[Lying], faces: list[Lying], overlap: Array) -> list
     return list(dict.fromkeys(back for pair in pairs for back in pair))
 
 
-def linked(spots: Array, reach: Array) -> list[list[int]]:
-    """The spots in groups, each within `reach` of another in its group."""
-    touching = np.all(abs(spots[:, None] - spots) < reach, axis=2)
+def linked(spots: Array, *reaches: Array) -> list[list[int]]:
+    """The spots in groups, each within one of the reaches of another in its group."""
+    apart = abs(spots[:, None] - spots)
+    touching = np.any([np.all(apart < reach, axis=2) for reach in reaches], axis=0)
     label = np.arange(len(spots))
     while np.any((lowest := np.where(touching, label, len(spots)).min(axis=1)) != label):
         label = lowest
     return [np.flatnonzero(label == one).tolist() for one in np.unique(label)]
 
 
-def _clusters(lying: list[Lying], reach: Array) -> list[list[Lying]]:
-    groups = linked(np.array([member.at for member in lying]), reach) if lying else []
+def _clusters(lying: list[Lying], *reaches: Array) -> list[list[Lying]]:
+    groups = linked(np.array([member.at for member in lying]), *reaches) if lying else []
     return [[lying[n] for n in group] for group in groups]
 
 

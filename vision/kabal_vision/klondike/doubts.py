@@ -1,7 +1,10 @@
 """What is uncertain about a fitted table, apart from the names of its cards."""
 
+from itertools import pairwise
+
 import numpy as np
 
+from kabal_engine.klondike.position import builds_on
 from kabal_engine.problems import Trouble
 from kabal_vision.klondike.fitting import Fit
 from kabal_vision.marks import Array, Kind
@@ -45,6 +48,19 @@ def rival_fits(fits: list[Fit]) -> list[Doubt]:
 def unclear_heaps(fit: Fit) -> list[Doubt]:
     piles = filter(None, (fit.sides.waste, *fit.sides.foundations))
     return [(Trouble.WHICH_UNCOVERED, [p.buried_first[-1], *p.rivals]) for p in piles if p.rivals]
+
+
+def odd_foundations(fit: Fit) -> list[Doubt]:
+    """Where the runs were built by the rules, two foundations of a suit are likelier a bad fit."""
+    pairs = [pair for run in _column_cards(fit) for pair in pairwise(run)]
+    if not pairs or not all(builds_on(child.card, parent.card) for parent, child in pairs):
+        return []
+    if all(fit.columns.piles) and fit.sides.waste:
+        return []  # there is no other part for either
+    highest = [pile.buried_first[-1] for pile in fit.sides.foundations]
+    suits = [named.card.suit for named in highest]
+    twins = [named for named in highest if suits.count(named.card.suit) > 1]
+    return [(Trouble.WHICH_PILE, twins)] * bool(twins)
 
 
 def unread_columns(fit: Fit, ends: Array) -> set[int]:

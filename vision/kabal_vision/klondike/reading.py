@@ -12,7 +12,13 @@ from kabal_engine.klondike.observation import Observation
 from kabal_engine.klondike.position import COLUMNS, builds_on
 from kabal_engine.problems import Problem, Trouble
 from kabal_vision.klondike.backs import column_counts
-from kabal_vision.klondike.doubts import cut_off_columns, rival_fits, unclear_heaps, unread_columns
+from kabal_vision.klondike.doubts import (
+    cut_off_columns,
+    odd_foundations,
+    rival_fits,
+    unclear_heaps,
+    unread_columns,
+)
 from kabal_vision.klondike.fitting import CLOSE_FIT, Fit, fit_tables
 from kabal_vision.klondike.places import places_of, side_spots
 from kabal_vision.klondike.refitting import Lanes, refit_tables
@@ -94,7 +100,8 @@ def _sight(
         is_fanned=bool(fit.sides.waste and _is_fanned(fit.sides.waste)),
         stock_in_view=fit.sides.stock is not None,
     )
-    doubts = [Problem(kind, names(about)) for kind, about in rival_fits(fits) + unclear_heaps(fit)]
+    open_questions = (rival_fits(fits) or odd_foundations(fit)) + unclear_heaps(fit)
+    doubts = [Problem(kind, names(about)) for kind, about in open_questions]
     unread = unread_columns(fit, ends) | {n for n, run in enumerate(whole_runs, 1) if None in run}
     unread |= set(phantoms.values())
     doubts += [Problem(Trouble.UNREAD_CARD, column=n) for n in sorted(unread)]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, pairwise, product
 
+import numpy as np
+
 from kabal_engine.cards import ACE, SUITS, Card
 from kabal_vision.klondike.columns import Columns
 from kabal_vision.piles import Pile
@@ -111,7 +113,8 @@ def _as_foundations(foundations: tuple[Pile, ...], in_columns: list[Card]) -> fl
     # Foundations rise together, and as the columns empty.
     ranks = sorted([ACE, ACE, *(card.rank for card in highest)])
     towering = min(0.3 * (ranks[-1] - ranks[-2]), 2.5)
-    return BROKEN_RULE * (twins + impossible) + 1.5 * mixed + towering
+    fanned = sum(np.ptp([member.x for member in pile.faces]) > FANNED for pile in foundations)
+    return float(BROKEN_RULE * (twins + impossible) + 1.5 * (mixed + fanned) + towering)
 
 
 def _arrangement(
