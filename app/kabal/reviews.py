@@ -19,6 +19,8 @@ from kabal_engine.errors import KabalError
 from kabal_engine.following.record import Record, Result
 from kabal_engine.games import game_of
 
+_WORD = re.compile(r"[\w♠-♧\ufe0e\ufe0f?]+")  # so any punctuation parts two cards
+
 
 @dataclass(frozen=True)
 class Review:
@@ -43,7 +45,7 @@ def shown_cards(hidden: str) -> list[Card]:
     if not is_file:
         if re.search(r"\.[A-Za-z]{3,4}$", hidden):
             raise KabalError(f"Cannot read {hidden}: there is no such file.")
-        return [Card.parse(word) for word in re.split(r"[\s,;|]+", hidden) if word]
+        return [Card.parse(word) for word in _WORD.findall(hidden)]
     return spread_in(hidden)
 
 

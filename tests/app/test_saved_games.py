@@ -9,6 +9,7 @@ import pytest
 
 import kabal
 from kabal import saves
+from kabal.reviews import shown_cards
 from kabal_engine.following.follower import Follower
 from kabal_engine.games import KLONDIKE
 from kabal_engine.notation import names
@@ -154,3 +155,10 @@ def test_the_hidden_cards_can_be_shown_in_a_photo(kabal_command, tmp_path):
 def test_a_bad_review_says_why(kabal_command, words, cause):
     saved()
     assert cause in kabal_command("review", *words).err
+
+
+@pytest.mark.parametrize(
+    "typed", ['["AS", "TH"]', "as 10h.", "A♠️/10♥️", "“AS - TH”", "\ufeffAS\r\nTH"]
+)
+def test_hidden_cards_are_read_however_they_are_punctuated(typed):
+    assert names(shown_cards(typed)) == ["AS", "TH"]
