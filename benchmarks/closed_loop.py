@@ -83,7 +83,8 @@ def play(decks: Path, name: str, number: int) -> Outcome:
     rng, rules = np.random.default_rng([7, number]), RULES[name][number % 2]
     truth = kabal.deal(number, rules)
     # A sharp camera, since it is the following that is measured here, and not the reading.
-    film = Film(replace(any_shot(number, held_out(decks), SIZE, STEEPEST), damaged=False), truth)
+    shot = any_shot(number, held_out(decks), SIZE, STEEPEST).by_the_manual()
+    film = Film(replace(shot, damaged=False), truth)
     # The rules are given, as a player would, but the game is recognised.
     companion, looks, fault = Companion(vars(rules), save=False), 0, "never ended"
     while looks < MOST_LOOKS:

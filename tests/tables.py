@@ -9,7 +9,7 @@ from training.render.games import Shot
 
 SHARED = Path(__file__).parents[2] / "shared"
 AMPLE = 120  # seconds, so that no test depends on the speed of the machine
-SHOT = Shot(seed=2, size=(1280, 860))
+SHOT = Shot(seed=14, size=(1280, 860))
 
 
 def pile(text):

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from kabal_vision.sight import Sight
 
 SPREAD = "spread"
+# A guess is listed only as a doubt, unless the position or order needs a name for that card.
+WORTH_NAMING = 2 / 3
 # After these, a card may be missing from the table or be in the wrong pile.
 _UNSETTLING = (
     Trouble.CUT_OFF,
@@ -155,8 +157,11 @@ def reading_of(sight: Sight, house_rules: Json, told: Told) -> Reading:
     sure = bool(sight.table or sight.spread) and is_settled and not is_short
     if table and not sure:
         table = replace(table, assumed=(*table.assumed, ASSUMED_READING))
-    cards = {}
+    placed = game_of(table).sense.matcher.named(table) if table else set()
+    placed, cards = placed.union(sight.spread.order if sight.spread else ()), {}
     for named in sorted(sight.cards, key=lambda named: named.confidence):
+        if named.confidence < WORTH_NAMING and named.card not in placed:
+            continue
         x, y = sight.in_frame(named.face.showing).round().astype(int).tolist()
         cards[named.card] = SeenCard(named.card, round(named.confidence, 4), (x, y))
     return Reading(

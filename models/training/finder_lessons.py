@@ -1,47 +1,43 @@
-"""What the finder is shown, and how its answers are marked."""
+"""What the finder is shown of a scene, and what it should answer."""
 
 from collections.abc import Iterator
 
 import cv2
 import numpy as np
-import torch
-from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
 
 from kabal_vision import finder
 from kabal_vision.marks import Kind
 from training.render.paint import Array, Rng, log_uniform
-from training.shards import Scenes
 
 TILE = 192
 CELLS = TILE // finder.STRIDE
-TILES_PER_SCENE = 3
+SCALES_PER_SCENE, TILES_PER_SCALE = 2, 3
 PLAINLY_VISIBLE, HARDLY_VISIBLE = 0.6, 0.3  # between the two, neither answer is a mistake
-KIND_WEIGHTS = torch.tensor([1.0, 1.0, 0.3]).view(1, 3, 1, 1)
 
 # A target has the net's channels, then which heat counts, then how much each cell's pose counts.
 COUNTS = slice(finder.CHANNELS, finder.CHANNELS + len(Kind))
 POSE_WEIGHT, IS_INDEX = COUNTS.stop, COUNTS.stop + 1
 
 
-def examples(scenes: Scenes, rng: Rng) -> Iterator[tuple[Array, Array]]:
-    for image, labels in scenes.endlessly(rng):
-        if not len(labels):
-            continue
+def examples(rng: Rng, image: Array, labels: Array) -> Iterator[tuple[Array, Array]]:
+    for _ in range(SCALES_PER_SCENE):
         # The first look at a frame meets cards of any size, the second only the usual one.
-        width = log_uniform(rng, 62, 96) if rng.random() < 0.7 else log_uniform(rng, 28, 170)
+        width = log_uniform(rng, 58, 100) if rng.random() < 0.7 else log_uniform(rng, 28, 170)
         side = max(TILE, round(len(image) * min(width / np.median(labels["width"]), 2.2)))
-        scale = side / len(image)
-        image = finder.brightened(finder.scaled(image, (side, side)))
-        labels["at"] = (labels["at"] + 0.5) * scale - 0.5
+        scale, marks = side / len(image), labels.copy()
+        look = finder.brightened(finder.scaled(image, (side, side)))
+        marks["at"] = (marks["at"] + 0.5) * scale - 0.5
         for name in ("glyph", "width", "length"):
-            labels[name] *= scale
-        for _ in range(TILES_PER_SCENE if side > 1.5 * TILE else 1):
-            yield _tile(rng, image, labels)
+            marks[name] *= scale
+        for _ in range(TILES_PER_SCALE if side > 1.5 * TILE else 1):
+            yield _tile(rng, look, marks)
 
 
 def _tile(rng: Rng, image: Array, labels: Array) -> tuple[Array, Array]:
-    near_a_card = labels["at"][rng.integers(len(labels))] - rng.uniform(0.15, 0.85, 2) * TILE
+    # The edges of face-down cards are the hardest to learn.
+    backs = labels[labels["kind"] == Kind.BACK_END]
+    near = backs if len(backs) and rng.random() < 0.4 else labels
+    near_a_card = near["at"][rng.integers(len(near))] - rng.uniform(0.15, 0.85, 2) * TILE
     corner = near_a_card if rng.random() < 0.8 else rng.uniform(-30, len(image) - TILE + 30, 2)
     left, top = np.clip(corner, 0, len(image) - TILE).astype(int)
     tile, labels = image[top : top + TILE, left : left + TILE], labels.copy()
@@ -51,10 +47,8 @@ def _tile(rng: Rng, image: Array, labels: Array) -> tuple[Array, Array]:
         for name in ("at", "up", "across"):
             labels[name] = labels[name][:, ::-1] * (-1, 1)
         labels["at"] += (TILE - 1, 0)
-    tile = cv2.multiply(tile, (*(rng.uniform(0.75, 1.15) * rng.uniform(0.94, 1.06, 3)), 0))
-    return tile, _target(
-        labels[np.all((labels["at"] > -0.5) & (labels["at"] < TILE - 0.6), axis=1)]
-    )
+    inside = np.all((labels["at"] > -0.5) & (labels["at"] < TILE - 0.6), axis=1)
+    return tile, _target(labels[inside]).astype(np.float16)
 
 
 def _target(labels: Array) -> Array:
@@ -85,28 +79,3 @@ def _target(labels: Array) -> Array:
         area[finder.UP.start : finder.CHANNELS, mine] = np.array(pose)[:, None]
         area[POSE_WEIGHT, mine], area[IS_INDEX, mine] = weight[mine], is_index
     return target
-
-
-def loss(output: Tensor, target: Tensor) -> Tensor:
-    """CenterNet's focal loss on the heat, and plain errors on the pose near each mark."""
-    logits, heat = output[:, finder.HEAT], target[:, finder.HEAT]
-    chance, peaks = logits.sigmoid(), heat == 1
-    missed = -logsigmoid(logits) * (1 - chance) ** 2
-    invented = -logsigmoid(-logits) * chance**2 * (1 - heat) ** 4 * target[:, COUNTS]
-    marks = (peaks * KIND_WEIGHTS).sum().clamp(min=1)
-    heat_loss = (torch.where(peaks, missed, invented) * KIND_WEIGHTS).sum() / marks
-
-    near = target[:, POSE_WEIGHT] > 0
-    given, wanted = output.permute(0, 2, 3, 1)[near], target.permute(0, 2, 3, 1)[near]
-    error = (given - wanted[:, : finder.CHANNELS]).abs()
-    chances = slice(finder.SIDE, finder.UNCOVERED + 1)
-    side, uncovered = binary_cross_entropy_with_logits(
-        given[:, chances], wanted[:, chances], reduction="none"
-    ).T
-    glyph, width, length = error[:, finder.SIZES].T
-    pose = 0.4 * error[:, finder.OFFSET].sum(1) + 0.6 * error[:, finder.UP].sum(1)
-    pose += 0.2 * error[:, finder.ACROSS].sum(1) + width + 0.5 * length + 0.2 * uncovered
-    pose += wanted[:, IS_INDEX] * (1.5 * glyph + 0.4 * side)
-    weight = wanted[:, POSE_WEIGHT]
-    total: Tensor = heat_loss + (pose * weight).sum() / weight.sum().clamp(min=1)
-    return total

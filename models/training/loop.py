@@ -1,107 +1,59 @@
-"""The training loop that both nets share, and their export."""
+"""Teaches both nets side by side, from one stream of scenes."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+import time
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-import onnx
+import click
 import torch
-from torch import Tensor, nn
-from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
-from tqdm import tqdm
 
-from training.render.paint import Array, Rng
+from kabal_vision import namer
+from training import marking, nets
+from training.finder_lessons import TILE
+from training.pupils import Examples, Pupil
+from training.supply import SCENES_PER_PACKET, packets
 
-Examples = Iterator[tuple[Array, Array]]
-
-STEPS_PER_CHECKPOINT = 500
-BATCHES_SHUFFLED_TOGETHER = 50
-WARM_UP_STEPS = 200
-COOLING_SHARE = 0.35
-LEARNING_RATE = 3e-3
-# Half precision is faster only where the processor does it natively.
-HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-
-
-@dataclass(frozen=True)
-class Course:
-    name: str
-    net: Callable[[], nn.Module]
-    examples: Callable[[Rng], Examples]
-    loss: Callable[[Tensor, Tensor], Tensor]
-    batch: int
-    steps: int
+TILES, CROPS = 10, 136  # in a batch. Each step also brings one new scene.
+BATCHES_KEPT = 2000
+HEAD_START = 400  # scenes that are gathered before the first step
+LEARNING_RATE = 2e-3
+WARM_UP_STEPS = 200  # also after resuming, since a checkpoint holds the weights alone
+COOLING_SHARE = 0.6
+STEPS_PER_CHECKPOINT = 1000
 
 
-def train(course: Course, work: Path, seed: int, until: int) -> nn.Module:
-    """Carry on from the last checkpoint to step `until`, and give the averaged net."""
+def train(steps: int, work: Path, seed: int) -> None:
+    """Carry on from the last checkpoint. Each leaves the nets in `work`, as float-*.onnx."""
     torch.manual_seed(seed)
-    net = course.net().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    blend = get_ema_multi_avg_fn(0.995)  # type: ignore[no-untyped-call]
-    average = AveragedModel(net, multi_avg_fn=blend, use_buffers=True)
-    optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
-    parts = {"net": net, "average": average, "optimiser": optimiser}
-    checkpoint, done = work / f"{course.name}.pt", 0
+    finder_pupil = Pupil(nets.Finder(), marking.finder_loss)
+    namer_pupil = Pupil(nets.Namer(), marking.namer_loss)
+    pupils, checkpoint = {"finder": finder_pupil, "namer": namer_pupil}, work / "checkpoint.pt"
+    saved: dict[str, Any] = {"step": 0, "packet": 0}
     if checkpoint.exists():
         saved = torch.load(checkpoint)
-        done = saved["step"]
-        for name, part in parts.items():
-            part.load_state_dict(saved[name])
-    progress = tqdm(desc=course.name, total=course.steps, initial=done, mininterval=10)
-    for first in range(done, until, STEPS_PER_CHECKPOINT):
-        # Seeded by the step, so that a resumed run sees what an unbroken one would.
-        rng = np.random.default_rng([seed, first])
-        last, losses = min(first + STEPS_PER_CHECKPOINT, until), []
-        for step, (pictures, targets) in zip(
-            range(first, last), _batches(course, rng), strict=False
-        ):
-            cooling = (course.steps - step) / (COOLING_SHARE * course.steps)
-            optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(
-                1, (step + 1) / WARM_UP_STEPS, cooling
-            )
-            with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
-                outputs = net(pictures)
-            loss = course.loss(outputs.float(), targets)
-            optimiser.zero_grad()
-            torch.autograd.backward(loss)
-            nn.utils.clip_grad_norm_(net.parameters(), 5)
-            optimiser.step()
-            average.update_parameters(net)
-            losses.append(loss.item())
-            progress.update()
-        progress.write(f"{course.name} step {last}: loss {np.mean(losses):.4f}")
-        unfinished = checkpoint.with_suffix(".part")
-        torch.save(
-            {name: part.state_dict() for name, part in parts.items()} | {"step": last}, unfinished
-        )
-        unfinished.replace(checkpoint)
-    progress.close()
-    return average.module.eval()
-
-
-def _batches(course: Course, rng: Rng) -> Iterator[tuple[Tensor, Tensor]]:
-    examples = course.examples(rng)
-    while True:
-        pool = list(islice(examples, course.batch * BATCHES_SHUFFLED_TOGETHER))
-        for batch in rng.permutation(len(pool)).reshape(-1, course.batch):
-            pictures, targets = zip(*(pool[n] for n in batch), strict=True)
-            yield torch.from_numpy(np.stack(pictures)), torch.from_numpy(np.stack(targets))
-
-
-def export(net: nn.Module, file: Path, shape: tuple[int, int], free_axes: dict[int, str]) -> None:
-    sample = torch.zeros(2, *shape, 3, dtype=torch.uint8)
-    unfinished = file.with_suffix(".part")
-    # The tracing exporter, because the newer one writes source paths into the file.
-    torch.onnx.export(
-        net,
-        (sample,),
-        unfinished,
-        input_names=["pictures"],
-        dynamic_axes={"pictures": free_axes},
-        opset_version=17,
-        dynamo=False,
-    )
-    onnx.checker.check_model(unfinished.read_bytes())
-    unfinished.replace(file)
+        for name, pupil in pupils.items():
+            pupil.resume(saved[name])
+    first, taken = saved["step"], 0
+    tiles, crops = Examples(TILES * BATCHES_KEPT), Examples(CROPS * BATCHES_KEPT)
+    supply, started = packets(work, seed, saved["packet"]), time.monotonic()
+    for step in range(first, steps):
+        while taken * SCENES_PER_PACKET < step - first + min(HEAD_START, steps):
+            packet, taken = next(supply), taken + 1
+            tiles.add(*packet["tiles"])
+            crops.add(*packet["crops"])
+        cooling = (steps - step) / (COOLING_SHARE * steps)
+        rate = LEARNING_RATE * min(1, (step - first + 1) / WARM_UP_STEPS, cooling)
+        pictures, answers = tiles.drawn(TILES)
+        finder_pupil.learn(marking.recoloured(pictures), answers, rate)
+        pictures, answers = crops.drawn(CROPS)
+        namer_pupil.learn(marking.varied_crops(pictures), answers, rate)
+        if (step + 1) % STEPS_PER_CHECKPOINT == 0 or step + 1 == steps:
+            losses = ", ".join(f"{name} {one.latest_loss():.4f}" for name, one in pupils.items())
+            click.echo(f"Step {step + 1} of {steps}: {losses} ({time.monotonic() - started:.0f} s)")
+            axes = "count", "height", "width"
+            finder_pupil.export(work / "float-finder.onnx", (TILE, TILE), axes)
+            namer_pupil.export(work / "float-namer.onnx", namer.SHAPE, axes[:1])
+            place = {"step": step + 1, "packet": saved["packet"] + taken}
+            weights = {name: pupil.weights() for name, pupil in pupils.items()}
+            torch.save(weights | place, checkpoint.with_suffix(".part"))
+            checkpoint.with_suffix(".part").replace(checkpoint)

@@ -1,49 +1,44 @@
-"""What the namer is shown, and how its answers are marked."""
+"""What the namer is shown of a scene, and what it should answer."""
 
 from collections.abc import Iterator
 
-import cv2
 import numpy as np
-from torch import Tensor
-from torch.nn.functional import cross_entropy
 
 from kabal_vision import finder, namer
 from kabal_vision.marks import Kind
 from kabal_vision.runtime import Net
 from training.render.deck import JOKER
 from training.render.paint import Array, Rng, log_uniform
-from training.shards import Scenes
 
-READABLE = 0.5  # the share of a rank sign that must show
+READABLE, UNREADABLE = 0.5, 0.35  # of a rank sign showing; between the two, any answer will do
 SMALLEST_GLYPH = 5.0
 MOST_PER_SCENE = 40
 NO_ANSWER = -100  # what cross_entropy ignores
-FOUND_SHARE = 0.2
+FOUND_SHARE = 0.25
 MIRRORED_SHARE = 0.04
-# Without the card's end, so that the index alone must do, as it must on a deck unlike ours.
-INDEX_ALONE_SHARE = 0.3
 
 
-def examples(scenes: Scenes, rng: Rng, finder_net: Net | None) -> Iterator[tuple[Array, Array]]:
+def examples(
+    rng: Rng, image: Array, labels: Array, finder_net: Net | None
+) -> Iterator[tuple[Array, Array]]:
     """Crops around the true indices. Given a finder, also crops as it really cuts them."""
-    for image, labels in scenes.endlessly(rng):
-        indices = labels[labels["kind"] == Kind.INDEX]
-        readable = (indices["visible"] >= READABLE) & (indices["glyph"] > SMALLEST_GLYPH)
-        if not readable.any():
-            continue
-        chosen = rng.permutation(indices[readable])[:MOST_PER_SCENE]
-        decoys = _decoys(rng, labels, chosen)
-        batches = [(_shaken(rng, chosen), _answers(chosen)), _unless_on_index(decoys, indices)]
-        if finder_net and rng.random() < FOUND_SHARE:
-            scale = log_uniform(rng, 62, 90) / float(np.median(labels["width"]))
-            found = finder.find_marks(finder_net, image, scale)
-            found = found[found["kind"] == Kind.INDEX]
-            false_alarms = _unless_on_index(found, indices)
-            batches[0] = _where_on_index(found, indices[readable])
-            batches += [false_alarms] * 3
-        for marks, answers in batches:
-            for crop, answer in zip(namer.cut_indices(image, marks), answers, strict=True):
-                yield _varied(rng, crop, *answer)
+    indices = labels[labels["kind"] == Kind.INDEX]
+    indices, slivers = (indices[(indices["visible"] > UNREADABLE) == is_so] for is_so in (1, 0))
+    readable = indices[(indices["visible"] >= READABLE) & (indices["glyph"] > SMALLEST_GLYPH)]
+    if not len(readable):
+        return
+    chosen = rng.permutation(readable)[:MOST_PER_SCENE]
+    decoys = np.concatenate([_decoys(rng, labels, chosen), rng.permutation(slivers)[:2]])
+    batches = [(_shaken(rng, chosen), _answers(chosen)), _unless_on_index(decoys, indices)]
+    if finder_net and rng.random() < FOUND_SHARE:
+        scale = log_uniform(rng, 62, 90) / float(np.median(labels["width"]))
+        found = finder.find_marks(finder_net, image, scale)
+        found = found[found["kind"] == Kind.INDEX]
+        batches[0] = _where_on_index(found, readable)
+        batches += [_unless_on_index(found, indices)] * 3
+    for marks, answers in batches:
+        for crop, answer in zip(namer.cut_indices(image, marks), answers, strict=True):
+            yield _maybe_mirrored(rng, crop, *answer)
 
 
 def _answers(labels: Array) -> Array:
@@ -107,27 +102,11 @@ def _where_on_index(marks: Array, indices: Array) -> tuple[Array, Array]:
     return marks[hits], _answers(indices[distances.argmin(axis=1)[hits]])
 
 
-def _varied(rng: Rng, crop: Array, rank: int, suit: int) -> tuple[Array, Array]:
+def _maybe_mirrored(rng: Rng, crop: Array, rank: int, suit: int) -> tuple[Array, Array]:
     """The crop, and its rank, its suit and whether it is mirrored."""
-    crop = _recoloured(rng, crop)
-    if rng.random() < INDEX_ALONE_SHARE:
-        crop[namer.CROP :] = 128
     if suit == NO_ANSWER:
         return crop, np.array([rank, suit, NO_ANSWER])
     if rng.random() < MIRRORED_SHARE:
         crop[: namer.CROP] = crop[: namer.CROP, ::-1]
         return crop, np.array([NO_ANSWER, suit, 1])
     return crop, np.array([rank, suit, 0])
-
-
-def _recoloured(rng: Rng, crop: Array) -> Array:
-    """A scene is shown many times, so its colours must not give its cards away."""
-    saturation = rng.uniform(0.7, 1.2)
-    mix = saturation * np.eye(3) + (1 - saturation) / 3
-    return cv2.transform(crop, mix * rng.uniform(0.85, 1.08, (3, 1)))
-
-
-def loss(logits: Tensor, answers: Tensor) -> Tensor:
-    rank = cross_entropy(logits[:, namer.RANKS], answers[:, 0], label_smoothing=0.005)
-    suit = cross_entropy(logits[:, namer.SUITS], answers[:, 1], label_smoothing=0.002)
-    return rank + suit + 0.5 * cross_entropy(logits[:, namer.MIRRORED], answers[:, 2])

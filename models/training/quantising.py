@@ -1,7 +1,6 @@
 """Turns an exported net into one that counts in bytes, which is faster and a third of the size."""
 
 import tempfile
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -9,31 +8,29 @@ import onnx
 from onnxruntime.quantization import CalibrationMethod, QuantType, quantize_static
 from onnxruntime.quantization.shape_inference import quant_pre_process
 
-from training.loop import Examples
 from training.render.paint import Array
 
-BATCHES, BATCH = 24, 16
+BATCH = 16
 COLOURS = 3
 
 
 class _Pictures:
-    def __init__(self, examples: Examples) -> None:
-        pictures = [picture for picture, _ in islice(examples, BATCHES * BATCH)]
-        self._batches = iter(np.array(pictures).reshape(BATCHES, BATCH, *pictures[0].shape))
+    def __init__(self, pictures: Array) -> None:
+        self._batches = iter(np.array_split(pictures, max(1, len(pictures) // BATCH)))
 
     def get_next(self) -> dict[str, Array] | None:
         batch = next(self._batches, None)
         return None if batch is None else {"pictures": batch}
 
 
-def quantise(source: Path, target: Path, examples: Examples) -> None:
+def quantise(source: Path, target: Path, pictures: Array) -> None:
     with tempfile.TemporaryDirectory() as folder:
         prepared = Path(folder) / "prepared.onnx"
         quant_pre_process(source, prepared, skip_symbolic_shape=True)
         quantize_static(
             prepared,
             target,
-            _Pictures(examples),
+            _Pictures(pictures),
             op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
             nodes_to_exclude=_left_alone(onnx.load(prepared).graph),
             per_channel=True,

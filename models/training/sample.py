@@ -9,7 +9,7 @@ from training.render.games import Shot
 from training.render.layouts import Habits
 
 DEAL, MOVES = 2, 19
-SHOT = Shot(seed=2, size=(1600, 1100), habits=Habits(untidiness=0.02), turn=-2, tilt=12)
+SHOT = Shot(seed=14, size=(1600, 1100), habits=Habits(untidiness=0.02), turn=-2, tilt=12)
 
 
 def casual_move(position: Position) -> Move | None:

@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 
 import kabal
-from tests.tables import MID_GAME, pile, position, pyramid
+from kabal.reading import reading_of, see
+from kabal_engine.observing import Told
+from tests.tables import MID_GAME, SHOT, pile, position, pyramid
 
 
 def test_from_a_photo_to_a_hint(photo):
@@ -70,3 +72,10 @@ def test_a_position_file_may_be_saved_in_any_usual_way(tmp_path, encoding):
 def test_positions_are_handled_without_loading_opencv():
     program = "import kabal, sys; kabal.hint(kabal.deal(1)); sys.exit('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_a_guess_is_among_the_cards_only_where_the_position_needs_a_name():
+    sight = see(SHOT.of(MID_GAME), {}, Told())
+    guessed = replace(sight, cards=[replace(named, confidence=0.5) for named in sight.cards])
+    assert len(reading_of(guessed, {}, Told()).cards) == len(sight.cards) > 0
+    assert reading_of(replace(guessed, table=None), {}, Told()).cards == ()

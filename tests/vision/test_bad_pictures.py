@@ -57,5 +57,5 @@ def test_a_joker_is_pointed_out():
 
 def test_a_back_from_a_second_deck_is_pointed_out(picture):
     mixed = picture.copy()
-    mixed[:330, :260] = picture[:330, :260, ::-1]  # the red stock turns blue
+    mixed[:330, :260] = picture[:330, :260, [1, 2, 0]]  # the blue stock turns red
     assert kinds(mixed) == ["other_back"]

@@ -1,5 +1,9 @@
 import numpy as np
 
+from kabal_engine.cards import DECK
+from kabal_vision.eyes import Sighting
+from kabal_vision.faces import join_faces
+from kabal_vision.marks import MARK
 from kabal_vision.naming import joint_chances
 
 
@@ -19,3 +23,15 @@ def test_a_clear_sight_settles_a_close_call():
 def test_two_cards_that_look_alike_stay_in_doubt():
     chances = joint_chances(looks({0: 0.5, 1: 0.5}, {0: 0.5, 1: 0.5}))
     assert np.allclose(chances[:, :2], 0.5, atol=0.05)
+
+
+def test_a_stray_mark_does_not_join_two_cards_that_it_would_suit():
+    marks = np.zeros(4, MARK)
+    marks["score"], marks["glyph"], marks["width"], marks["length"] = 0.9, 10, 70, 100
+    marks["at"] = [(59, 44), (115, 125), (30, 44), (40, 125)]
+    marks["up"] = [(0, -1), (0, 1)] * 2
+    marks["across"], marks["side"] = [(1, 0), (-1, 0)] * 2, [1, 1, 1, -1]
+    ranks, suits = np.eye(15)[[2, 2, 10, 2]], np.eye(4)[[0, 0, 2, 0]]
+    ranks[3], suits[3] = ranks[1:3].mean(axis=0), suits[1:3].mean(axis=0)
+    faces = join_faces(Sighting(marks, marks[:0], ranks, suits))
+    assert {str(DECK[face.chances.argmax()]) for face in faces} == {"3C", "JH"}

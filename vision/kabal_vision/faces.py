@@ -17,6 +17,8 @@ SIZE_RANGE = 1.9  # a card this much wider or narrower than the others is someth
 SAME_END_SPREAD, OPPOSITE_END_SPREAD = 0.07, 0.12
 ACROSS_SPREAD = 0.13
 SAME_CARD_ODDS = 5.0  # a logarithm: of two indices that agree exactly about that, being one card's
+PLAINLY_TWO_CARDS = -3.0  # such odds are not outweighed by a third mark that would suit both
+TO_INDEX_END = 0.455  # from a card's middle to the outer end of a rank sign, in card lengths
 SAME_SPOT = 0.55  # in glyph heights
 
 
@@ -42,6 +44,14 @@ class Face:
         along = marks["up"] * (turn * marks["length"])[:, None]
         across = marks["across"] * (turn * marks["width"])[:, None]
         return along.mean(axis=0), across.mean(axis=0)
+
+    @property
+    def ends(self) -> Array:
+        """For each index, the nearest spot on the card's end."""
+        marks = self.indices
+        outwards = (0.5 - TO_INDEX_END) * marks["length"] + 0.5 * marks["glyph"]
+        ends: Array = marks["at"] + marks["up"] * outwards[:, None]
+        return ends
 
     @cached_property
     def shows_both_ends(self) -> bool:
@@ -74,7 +84,7 @@ def middles(indices: Array) -> Array:
     """Where each index puts the middle of its card."""
     glyph, width, length = indices["glyph"], indices["width"], indices["length"]
     inwards = (0.455 * width - 0.36 * glyph) * np.where(indices["side"] < 0, -1, 1)
-    downwards = 0.455 * length - 0.5 * glyph
+    downwards = TO_INDEX_END * length - 0.5 * glyph
     middle: Array = (
         indices["at"] + indices["across"] * inwards[:, None] - indices["up"] * downwards[:, None]
     )
@@ -159,7 +169,8 @@ def _groups(indices: Array, chances: Array) -> list[list[int]]:
     pairs = list(map(tuple, np.argwhere(np.triu(odds > 0, 1)).tolist()))
     for one, other in sorted(pairs, key=lambda pair: -odds[pair]):
         first, second = group_of[one], group_of[other]
-        if first is not second and odds[np.ix_(first, second)].mean() > 0:
+        between = odds[np.ix_(first, second)]
+        if first is not second and between.mean() > 0 and between.min() > PLAINLY_TWO_CARDS:
             merged = sorted(first + second)
             group_of.update(dict.fromkeys(merged, merged))
     return [group for n, group in group_of.items() if group[0] == n]

@@ -15,7 +15,7 @@ SIZES = slice(9, 12)  # logarithms of the glyph, width and length over USUAL_SIZ
 SIDE, UNCOVERED = 12, 13  # logits
 CHANNELS = 14
 USUAL_SIZES = np.array([12, 80, 120], np.float32)
-SIZE_MULTIPLE = 16
+SIZE_MULTIPLE = 32
 
 FAINTEST_MARK = 0.12
 MOST_MARKS = 600

@@ -32,6 +32,8 @@ class Lying:
     shows: Array  # a unit vector towards the end that shows; zero when both do
     weight: float
     named: NamedCard | None = None
+    # A face's y as its far end gives it, so that it can be held against those of backs.
+    y_by_end: float = 0.0
 
     @cached_property
     def x(self) -> float:
@@ -101,7 +103,9 @@ def gather_piles(cards: list[NamedCard], ends: Array, plane: Plane) -> list[Pile
     for named in cards:
         face = named.face
         shows = plane.direction(face.middle, face.pose[0]) * (not face.shows_both_ends)
-        faces.append(Lying(plane.from_picture(face.middle), shows, face.real, named))
+        at, by_end = plane.from_picture(face.middle), plane.from_picture(face.ends)[:, 1].min()
+        y = by_end + plane.card_length / 2 if by_end < at[1] else at[1]
+        faces.append(Lying(at, shows, face.real, named, float(y)))
     ends = ends[(ends["kind"] == Kind.BACK_END) & (ends["score"] > FAINTEST_END)]
     backs = [lying_by_end(end, plane) for end in ends]
     # A long side is sometimes taken for an end.

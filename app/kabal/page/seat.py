@@ -20,7 +20,7 @@ from kabal_vision.pictures import close_up, fitted
 from kabal_vision.settling import Settler
 
 HINT_SECONDS = 0.5
-# Shorter than for `watch`: two frames must still agree, and the second comes a reading later.
+# Shorter than for `watch`: two frames must still agree, and the second comes later still.
 STILL_SECONDS = 0.1
 LOOKS_AT_A_PHOTO = 2
 LARGEST_SHOWN = 1600  # pixels

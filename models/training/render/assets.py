@@ -1,13 +1,24 @@
 """The fonts and card art that the renderer draws with."""
 
+import gzip
+import pickle
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import ImageFont
 
-from training.render.lettering import BUILT_IN_FONT, letter
+from training.render.lettering import (
+    FONT_SIZE,
+    SUIT_SIGNS,
+    Font,
+    built_in_font,
+    can_print_an_index,
+    rasterised,
+)
 from training.render.paint import Array, T, trimmed
 
 SOURCES = Path(__file__).parent.parent / "sources.tsv"
@@ -21,9 +32,9 @@ HELD_OUT = 7  # one in this many font families and decks is kept from training, 
 CELL_WIDTH, CELL_HEIGHT = 200, 300
 # Scripts, symbols and ornaments, whose digits and capitals are on no playing card.
 UNSUITED_FONTS = (
-    *("italic", "oblique", "thin", "hairline", "light", "math", "initial", "_k.otf", "chorus"),
+    *("italic", "oblique", "thin", "hairline", "math", "initial", "_k.otf", "chorus"),
     *("slant", "script", "symbol", "outline", "size", "integrals", "nonunicode", "variants"),
-    *("arrow", "icons", "dunh", "unsl"),
+    *("arrow", "icons", "dunh", "unsl", "z003", "d050", "keyf"),
 )
 
 
@@ -39,8 +50,16 @@ class DeckArt:
 class Assets:
     """The default needs nothing installed, which is what the tests and the demo are drawn with."""
 
-    font_families: tuple[tuple[str, ...], ...] = ((BUILT_IN_FONT,),)
+    font_families: tuple[tuple[Font, ...], ...] = field(
+        default_factory=lambda: ((built_in_font(),),)
+    )
     art: tuple[DeckArt, ...] = ()
+
+    @cached_property
+    def suit_signs(self) -> list[list[Array]]:
+        """The club, diamond, heart and spade of each family that has them."""
+        able = ([f for f in fonts if set(SUIT_SIGNS) <= set(f)] for fonts in self.font_families)
+        return [[fonts[0][sign] for sign in SUIT_SIGNS] for fonts in able if fonts]
 
     def split(self) -> tuple["Assets", "Assets"]:
         """What is trained on, and what is held out."""
@@ -59,43 +78,39 @@ def debian_packages() -> list[str]:
     return [row[0] for row in rows]
 
 
-def debian_assets(cache: Path) -> Assets:
-    """Everything that `sources.tsv` lists. Rasterised decks are kept in `cache`."""
-    families = [_fonts_of(package) for package in debian_packages()]
-    art = tuple(_deck_art(name, cache) for name in DECKS)
-    return Assets(tuple(family for family in families if family), art)
+def debian_assets(work: Path) -> Assets:
+    """Everything that `sources.tsv` lists. Once kept in `work`, it needs no package installed."""
+    file = work / "assets.pickle.gz"
+    if not file.exists():
+        families = filter(None, map(_fonts_of, debian_packages()))
+        gathered = Assets(tuple(families), tuple(map(_deck_art, DECKS)))
+        work.mkdir(parents=True, exist_ok=True)
+        file.with_suffix(".part").write_bytes(gzip.compress(pickle.dumps(gathered), 6))
+        file.with_suffix(".part").replace(file)
+    assets: Assets = pickle.loads(gzip.decompress(file.read_bytes()))
+    return assets
 
 
-def _fonts_of(package: str) -> tuple[str, ...]:
+def _fonts_of(package: str) -> tuple[Font, ...]:
     listing = subprocess.run(["dpkg", "-L", package], capture_output=True, text=True)
     if listing.returncode:
         packages = " ".join(debian_packages())
         raise SystemExit(f"{package} is missing. Run: apt-get install librsvg2-bin {packages}")
     paths = [Path(line) for line in sorted(listing.stdout.splitlines())]
-    return tuple(
-        str(path)
+    fonts = (
+        rasterised(ImageFont.truetype(path, FONT_SIZE))
         for path in paths
         if path.suffix in (".ttf", ".otf")
         and not any(sign in path.name.lower() for sign in UNSUITED_FONTS)
-        and _can_print_an_index(str(path))
     )
+    return tuple(filter(can_print_an_index, fonts))
 
 
-def _can_print_an_index(font: str) -> bool:
-    masks = [letter(font, sign) for sign in "AK2478"]
-    if len({mask.tobytes() for mask in masks}) < len(masks) or not all(m.size for m in masks):
-        return False
-    return bool(masks[2].shape[0] > 0.85 * masks[0].shape[0] and masks[1].mean() > 50)
-
-
-def _deck_art(name: str, cache: Path) -> DeckArt:
-    picture = cache / f"{name}.png"
-    if not picture.exists():
-        cache.mkdir(parents=True, exist_ok=True)
-        size = ["-w", str(13 * CELL_WIDTH), "-h", str(5 * CELL_HEIGHT), "-b", "white"]
-        command = ["rsvg-convert", *size, str(DECK_FOLDER / f"{name}.svgz")]
-        picture.write_bytes(subprocess.run(command, capture_output=True, check=True).stdout)
-    sheet = np.asarray(cv2.imread(str(picture)))
+def _deck_art(name: str) -> DeckArt:
+    size = ["-w", str(13 * CELL_WIDTH), "-h", str(5 * CELL_HEIGHT), "-b", "white"]
+    command = ["rsvg-convert", *size, str(DECK_FOLDER / f"{name}.svgz")]
+    picture = subprocess.run(command, capture_output=True, check=True).stdout
+    sheet = np.asarray(cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR))
     cells = sheet.reshape(5, CELL_HEIGHT, 13, CELL_WIDTH, 3).swapaxes(1, 2)
     paper = np.percentile(cells[0, 1].reshape(-1, 3), 60, axis=0)
     whitened = np.clip(cells * (255 / paper).astype(np.float32), 0, 255).astype(np.uint8)

@@ -65,7 +65,7 @@ def _lit(rng: Rng, image: Array) -> Array:
 
 
 def _through_lens(rng: Rng, image: Array, glyph: float) -> Array:
-    blur = max(0.3, glyph * log_uniform(rng, 0.015, 0.085))
+    blur = max(0.3, glyph * log_uniform(rng, 0.02, 0.1))
     image = cv2.GaussianBlur(image, (0, 0), blur)
     if rng.random() < 0.13:
         reach = glyph * rng.uniform(0.04, 0.13)

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from training.render.assets import Assets
-from training.render.lettering import ENGLISH, NORDIC, letter, rank_masks, word
+from training.render.lettering import ENGLISH, NORDIC, rank_masks, word
 from training.render.paint import Array, Rng, colour, filled, inked, pick, resized, stamp
 from training.render.patterns import card_back, court_figure, ornament
-from training.render.pips import drawn_pips
+from training.render.pips import any_pips
 
 # Faces 0 to 51 are the engine's card numbers.
 JOKER, BACK = 52, 53
@@ -76,14 +76,16 @@ class Deck:
 
     def _design_pips(self) -> None:
         rng, width = self.rng, self.width
-        shapes = pick(rng, self.assets.art).pips if self.art and rng.random() < 0.45 else None
-        self.shapes = shapes or drawn_pips(rng)
-        slim = rng.uniform(0.74, 1.02) * np.array([1.05, rng.uniform(0.8, 0.95), 1, 0.97])
+        self.shapes = any_pips(rng, self.assets)
+        # A small sign is often cut anew, plainer and squatter than the large one.
+        small_shapes = any_pips(rng, self.assets) if rng.random() < 0.5 else self.shapes
+        slim = rng.uniform(0.74, 1.02) * rng.uniform((1, 0.8, 0.95, 0.9), (1.1, 0.95, 1.05, 1.05))
+        squat = slim * pick(rng, [1, rng.uniform(0.95, 1.3)])
         small = min(self.glyph * rng.uniform(0.5, 0.95), 2 * self.index_x - 0.03 * width)
         large = width * (rng.uniform(0.14, 0.19) if self.jumbo else rng.uniform(0.18, 0.31))
         self.small_pips, self.large_pips = (
-            [resized(shape, size * s, size) for shape, s in zip(self.shapes, slim, strict=True)]
-            for size in (small, large)
+            [resized(shape, size * s, size) for shape, s in zip(shapes, widths, strict=True)]
+            for size, shapes, widths in ((small, small_shapes, squat), (large, self.shapes, slim))
         )
         step = self.glyph * rng.uniform(0.58, 0.95) + small / 2
         beside = rng.random() < 0.025
@@ -103,6 +105,7 @@ class Deck:
         self.framed = rng.random() < 0.75 and not self.continental
         self.frame_colour = pick(rng, [self.black, self.black, self.red, (150.0, 90.0, 40.0)])
         self.faintness, self.framed_pips = rng.uniform(0.15, 0.7), rng.random() < 0.15
+        self.courts_face = pick(rng, [1, 1, -1])
         self.court_pip_twice = rng.random() < 0.3
         self.blank = filled(width, self.height, self.paper)
         if rng.random() < (0.6 if self.jumbo else 0.1):
@@ -127,7 +130,7 @@ class Deck:
         self._print_indices(ink, self.ranks[rank - 1], self.small_pips[suit])
         if rank > 10:
             figure = self.art.courts[suit][rank - 11] if self.art else court_figure(self.rng)
-            self._print_court(card, ink, figure, suit)
+            self._print_court(card, ink, figure[:, :: self.courts_face], suit)
         ink = np.maximum(ink, ink[::-1, ::-1])
         if rank == 1:
             self._print_ace(ink, suit)
@@ -184,7 +187,7 @@ class Deck:
 
     def _print_ace(self, ink: Array, suit: int) -> None:
         rng, pip = self.rng, self.large_pips[suit]
-        ornate = suit == 3 and rng.random() < 0.7
+        ornate = rng.random() < (0.3 if suit == 3 else 0.08)
         if ornate or rng.random() < 0.3:
             size = self.width * rng.uniform(0.35, 0.68)
             pip = resized(self.shapes[suit], size, size * 1.15)
@@ -201,7 +204,7 @@ class Deck:
         )
         size = min(self.glyph, 0.11 * self.width) * self.rng.uniform(0.7, 1)
         for n, sign in enumerate("JOKER"):
-            mask = resized(letter(self.font, sign), size * 0.8, size)
+            mask = resized(self.font[sign], size * 0.8, size)
             for x, y, upright, _ in self.index_places():
                 if upright > 0:
                     stamp(ink, mask, x, y + 1.15 * size * n)

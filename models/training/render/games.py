@@ -21,6 +21,7 @@ from training.render.tables import any_table, grained
 
 Spot = tuple[float, float]
 
+SQUARED = 0.05  # a smaller step between face-down cards does not show
 WOOD = (70.0, 115.0, 165.0)
 ROOM_AROUND = 1.15  # in card widths, from the middle of the outermost cards to the frame
 
@@ -70,6 +71,16 @@ class Shot:
             return layouts.pyramid(rng, self.habits, rows, _faces(table.removed), *talon)
         columns = [[BACK] * len(column.down) + _faces(column.up) for column in table.columns]
         return layouts.klondike(rng, self.habits, columns, _faces(table.foundations), *talon)
+
+    def by_the_manual(self) -> "Shot":
+        """Runs are fanned until the small suit signs show, and squared piles seen from in front."""
+        deck = Deck(np.random.default_rng(self.seed), self.assets, 200, self.letters)
+        sign_end = deck.index_y + deck.small_offset[1] + len(deck.small_pips[0]) / 2
+        habits = replace(
+            self.habits, up_step=max(self.habits.up_step, sign_end / deck.width + 0.05)
+        )
+        turn = (self.turn + 45) % 90 - 45 if habits.down_step < SQUARED else self.turn
+        return replace(self, habits=habits, turn=turn)
 
     def corners(self, table: AnyTable) -> list[Spot]:
         """Of the room that the game needs, however few cards are left."""

@@ -104,7 +104,7 @@ def _any_klondike(rng: Rng, cards: Iterator[int]) -> list[Placement]:
         pitch=rng.uniform(1.02, 1.5),
         down_step=0.012 if rng.random() < 0.1 else log_uniform(rng, 0.1, 0.55),
         up_step=rng.uniform(0.22, 0.6),
-        untidiness=log_uniform(rng, 0.006, 0.06),
+        untidiness=log_uniform(rng, 0.006, 0.08),
         row_offset=-rng.uniform(1.65, 2.1),
         stock_on_left=rng.random() < 0.7,
         waste_fan=pick(rng, [0, rng.uniform(0.18, 0.45)]),

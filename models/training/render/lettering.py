@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from training.render.paint import Array, Rng, pick, resized, trimmed
+from training.render.paint import Array, Rng, pick, resized, trimmed, warped
 from training.render.strokes import pen_alphabet
 
-BUILT_IN_FONT = ""  # Aileron, which comes inside Pillow
+Font = dict[str, Array]  # a mask for each sign
+
 FONT_SIZE = 72
 ENGLISH = ("A", "J", "Q", "K")
 NORDIC = (
@@ -21,18 +22,33 @@ NORDIC = (
     ("A", "Kn", "D", "K"),
 )
 _SIGNS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+SUIT_SIGNS = "♣♦♥♠"
+_NO_SUCH_SIGN = "\U0010fffd"
+
+
+def rasterised(font: ImageFont.FreeTypeFont | ImageFont.ImageFont) -> Font:
+    """Every sign that the renderer uses and the font has."""
+
+    def mask(sign: str) -> Array:
+        sheet = Image.new("L", (FONT_SIZE * 2, FONT_SIZE * 2))
+        ImageDraw.Draw(sheet).text((FONT_SIZE // 3, FONT_SIZE // 4), sign, 255, font)
+        return trimmed(np.asarray(sheet)).copy()
+
+    masks, missing = {sign: mask(sign) for sign in f"{_SIGNS}ns{SUIT_SIGNS}"}, mask(_NO_SUCH_SIGN)
+    return {sign: m for sign, m in masks.items() if m.size and not np.array_equal(m, missing)}
 
 
 @cache
-def _font(path: str) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.truetype(path, FONT_SIZE) if path else ImageFont.load_default(FONT_SIZE)
+def built_in_font() -> Font:
+    """Aileron, which comes inside Pillow."""
+    return rasterised(ImageFont.load_default(FONT_SIZE))
 
 
-@cache
-def letter(font: str, text: str) -> Array:
-    sheet = Image.new("L", (FONT_SIZE * (len(text) + 1), FONT_SIZE * 2))
-    ImageDraw.Draw(sheet).text((FONT_SIZE // 3, FONT_SIZE // 4), text, 255, _font(font))
-    return trimmed(np.asarray(sheet)).copy()
+def can_print_an_index(font: Font) -> bool:
+    """Not with old-style figures, which are of all heights, nor with hairlines alone."""
+    if not set(f"{_SIGNS}ns") <= set(font):
+        return False
+    return bool(len(font["2"]) > 0.85 * len(font["A"]) and font["K"].mean() > 40)
 
 
 def _joined(masks: list[Array], gap: int) -> Array:
@@ -41,12 +57,12 @@ def _joined(masks: list[Array], gap: int) -> Array:
     return trimmed(np.hstack(padded))
 
 
-def word(rng: Rng, font: str, length: int, height: float) -> Array:
-    mask = _joined([letter(font, pick(rng, _SIGNS)) for _ in range(length)], 6)
+def word(rng: Rng, font: Font, length: int, height: float) -> Array:
+    mask = _joined([font[pick(rng, _SIGNS)] for _ in range(length)], 6)
     return resized(mask, mask.shape[1] * height / mask.shape[0] * rng.uniform(0.6, 1), height)
 
 
-def rank_masks(rng: Rng, font: str, letters: tuple[str, ...], pen_share: float) -> list[Array]:
+def rank_masks(rng: Rng, font: Font, letters: tuple[str, ...], pen_share: float) -> list[Array]:
     """Ace to king in one hand. `letters` are those of the ace, jack, queen and king."""
     texts = [letters[0], *map(str, range(2, 11)), *letters[1:]]
     pen = pen_alphabet(rng) if rng.random() < pen_share else {}
@@ -58,9 +74,9 @@ def rank_masks(rng: Rng, font: str, letters: tuple[str, ...], pen_share: float) 
     def drawn(text: str) -> Array:
         if text in pen:
             return pen[text]
-        parts = [letter(font, sign) for sign in text]
+        parts = [font[sign] for sign in text]
         if text == "10" and rng.random() < 0.35:
-            parts[0] = resized(letter(font, "I"), rng.uniform(7, 18), parts[1].shape[0])
+            parts[0] = resized(font["I"], rng.uniform(7, 18), parts[1].shape[0])
         mask = trimmed(
             cv2.dilate(
                 np.pad(_joined(parts, bolder.shape[1] + int(rng.integers(4, 11))), 3), bolder
@@ -69,7 +85,8 @@ def rank_masks(rng: Rng, font: str, letters: tuple[str, ...], pen_share: float) 
         narrow = squeeze * (rng.uniform(0.55, 0.9) if len(text) > 1 else 1)
         return resized(mask, mask.shape[1] * narrow, mask.shape[0])
 
-    masks, hairline = [drawn(text) for text in texts], rng.uniform(0.4, 0.75)
+    wobble, hairline = pick(rng, [0, rng.uniform(0, 0.035)]), rng.uniform(0.4, 0.75)
+    masks = [warped(rng, drawn(text), wobble) for text in texts]
     return [_with_hairlines(mask, hairline) for mask in masks] if engraved else masks
 
 

@@ -70,6 +70,18 @@ def noise(rng: Rng, width: int, height: int, grain_x: float, grain_y: float) -> 
     return cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
 
 
+def warped(rng: Rng, mask: Array, strength: float) -> Array:
+    """The shape as another hand might have cut it. `strength` is a share of its height."""
+    if not strength:
+        return mask
+    size, padded = len(mask), np.pad(mask, len(mask) // 6)
+    height, width = padded.shape
+    y, x = np.mgrid[:height, :width].astype(np.float32)
+    for axis in (x, y):
+        axis += noise(rng, width, height, size, size) * np.float32(strength * size)
+    return trimmed(cv2.remap(padded, x, y, cv2.INTER_LINEAR))
+
+
 def rounded_mask(width: int, height: int, radius: float) -> Array:
     across = np.maximum(abs(np.arange(width) - (width - 1) / 2) - (width / 2 - radius), 0)
     along = np.maximum(abs(np.arange(height) - (height - 1) / 2) - (height / 2 - radius), 0)

@@ -20,7 +20,14 @@ from training.render.paint import (
 )
 from training.render.pips import drawn_pips
 
-BACK_COLOURS = ((40, 35, 190), (150, 70, 30), (120, 120, 225), (180, 120, 80), *[(30, 28, 28)] * 2)
+BACK_COLOURS = (
+    (40, 35, 190),
+    (150, 70, 30),
+    (120, 120, 225),
+    (180, 120, 80),
+    (50, 190, 130),
+    *[(30, 28, 28)] * 2,
+)
 COURT_COLOURS = ((45, 40, 205), (40, 200, 240), (150, 80, 40), (25, 25, 25), (250, 250, 250))
 
 
@@ -28,7 +35,9 @@ def ornament(rng: Rng, width: int, height: int, *, finest: bool = False) -> Arra
     """A mask of lattice, filigree, repeated suit signs, or nothing."""
     kind = rng.uniform(0, 0.7 if finest else 1)
     period = max(2.5, width * rng.uniform(0.03, 0.08 if finest else 0.16))
-    if kind < 0.35:
+    if kind < 0.12:
+        field = _dots(rng, width, height, period)
+    elif kind < 0.35:
         y, x = np.mgrid[:height, :width].astype(np.float32) * (2 * np.pi / period)
         a, b = (x + y, x - y) if rng.random() < 0.6 else (x, y)
         field = np.maximum(np.sin(a), np.sin(b)) if rng.random() < 0.5 else np.sin(a) * np.sin(b)
@@ -44,13 +53,28 @@ def ornament(rng: Rng, width: int, height: int, *, finest: bool = False) -> Arra
     return mask
 
 
+def _dots(rng: Rng, width: int, height: int, period: float) -> Array:
+    """Dots, rings or dashes, with every other row set in."""
+    y, x = np.mgrid[:height, :width].astype(np.float32) / np.float32(period)
+    y = y * rng.uniform(0.8, 1.6) + rng.random()
+    apart = np.hypot((x + np.floor(y) / 2) % 1 - 0.5, (y % 1 - 0.5) * rng.uniform(0.7, 1.5))
+    inside = rng.uniform(0.15, 0.45) - apart
+    field: Array = 8 * (inside if rng.random() < 0.7 else 0.1 - abs(inside))
+    return field
+
+
 def _repeated_pips(rng: Rng, width: int, height: int) -> Array:
     mask = np.zeros((height, width), np.uint8)
     count = int(rng.integers(4, 9))
     size = max(2, width / count * rng.uniform(0.5, 0.85))
     pips = [resized(pip, size, size) for pip in drawn_pips(rng)]
+    if rng.random() < 0.5:  # a rosette or a cross in place of the suits
+        rosette = np.maximum.reduce([np.rot90(pips[0], turns) for turns in range(4)])
+        petal = resized(pick(rng, pips), size / 2, size / 2)
+        petals = np.block([[petal, petal], [petal[::-1], petal[::-1]]])
+        pips = [pick(rng, [rosette, petals]), pick(rng, [petals, np.rot90(petals)])] * 2
     rows, frame_only = round(count * height / width), rng.random() < 0.6
-    margin = width * rng.uniform(0, 0.09)
+    margin = width * rng.uniform(0, 0.12)
     across, along = (width - 2 * margin) / count, (height - 2 * margin) / rows
     for row in range(rows):
         for n in range(count):
@@ -68,7 +92,8 @@ def card_back(rng: Rng, assets: Assets, width: int, height: int, paper: Colour) 
         picture = art.back if rng.random() < 0.85 else art.joker[40:-40, 20:-20]
         back = resized(np.ascontiguousarray(picture[..., rng.permutation(3)]), width, height)
     else:
-        pattern = ornament(rng, width, height) * rng.uniform(0.4, 1)
+        pattern = ornament(rng, width, height) * rng.uniform(0.25, 1.15)
+        pattern = np.minimum(pattern, 255)
         back = inked(filled(width, height, ground), pattern, paper)
     border = round(width * rng.uniform(0.035, 0.11)) * int(rng.random() < 0.42)
     if rng.random() < (0.65 if border else 0.2):
@@ -81,6 +106,7 @@ def card_back(rng: Rng, assets: Assets, width: int, height: int, paper: Colour) 
     if rng.random() < 0.42:
         font = pick(rng, pick(rng, assets.font_families))
         text = word(rng, font, int(rng.integers(4, 10)), width * rng.uniform(0.12, 0.45))
+        text = cv2.dilate(text, np.ones((1 + round(width * rng.uniform(0, 0.03)),) * 2, np.uint8))
         if rng.random() < 0.7:
             text = np.rot90(resized(text, height * rng.uniform(0.6, 0.95), text.shape[0]))
         stamp(emblem, text, width / 2, height / 2)

@@ -1,9 +1,10 @@
-"""Suit shapes drawn from curves, no two decks alike."""
+"""Suit shapes, borrowed or drawn from curves, no two decks alike."""
 
 import cv2
 import numpy as np
 
-from training.render.paint import Array, Rng, trimmed
+from training.render.assets import Assets
+from training.render.paint import Array, Rng, pick, trimmed
 
 SIZE = 96
 
@@ -34,8 +35,9 @@ def _heart(rng: Rng) -> Array:
 
 
 def _stem(rng: Rng) -> Array:
-    foot = rng.uniform(0.08, 0.3)
-    flare = _curve((0.02, 0.45), (0.02, 0.8), (foot * rng.uniform(0.2, 0.6), 0.93), (foot, 1))
+    foot = rng.uniform(0.07, 0.3)
+    waist = rng.uniform(0.015, 0.05)
+    flare = _curve((waist, 0.45), (waist, 0.8), (foot * rng.uniform(0.2, 0.6), 0.93), (foot, 1))
     return np.vstack([[(0, 0.45)], flare, [(0, 1)]])
 
 
@@ -46,12 +48,24 @@ def _disc(x: float, y: float, radius: float) -> Array:
 
 def drawn_pips(rng: Rng) -> list[Array]:
     """Masks of the club, diamond, heart and spade."""
-    leaf, low = rng.uniform(0.205, 0.26), rng.uniform(0.54, 0.63)
+    leaf, low = rng.uniform(0.19, 0.26), rng.uniform(0.52, 0.64)
     neck = _disc(0, low - 0.08, rng.uniform(0.07, 0.15))
     club = _mirrored(_disc(0, leaf, leaf), _disc(0.5 - leaf, low, leaf), neck, _stem(rng))
     sag = rng.uniform(-0.005, 0.055)
     side = _curve((0, 0), (0.167 - sag, 0.167 + sag), (0.333 - sag, 0.333 + sag), (0.5, 0.5))
     diamond = _mirrored(np.vstack([side, side[::-1] * (1, -1) + (0, 1)]))
-    body = rng.uniform(0.7, 0.88)
-    spade = _mirrored(_heart(rng) * (1, -body) + (0, body), _stem(rng))
+    body = rng.uniform(0.68, 0.9)
+    leaf_outline = _heart(rng)
+    # With low lobes and a long point, a small spade is much like a club.
+    leaf_outline[:, 1] = np.maximum(leaf_outline[:, 1], 0) ** pick(rng, [1, rng.uniform(1, 1.5)])
+    spade = _mirrored(leaf_outline * (1, -body) + (0, body), _stem(rng))
     return [club, diamond, _mirrored(_heart(rng)), spade]
+
+
+def any_pips(rng: Rng, assets: Assets) -> list[Array]:
+    source = rng.random()
+    if source < 0.3 and assets.art:
+        return pick(rng, assets.art).pips
+    if source < 0.5 and assets.suit_signs:
+        return pick(rng, assets.suit_signs)
+    return drawn_pips(rng)

@@ -45,7 +45,7 @@ class Scene:
         self._worn = rng.random() < 0.2
         shade = cv2.GaussianBlur(self._shape, (0, 0), deck.width * log_uniform(rng, 0.005, 0.025))
         self._shade = np.roll(shade, tuple(rng.integers(-pad // 3, pad // 3 + 1, 2)), (0, 1))
-        self._shadow_depth = rng.uniform(0.12, 0.8)
+        self._shadow_depth = log_uniform(rng, 0.08, 0.8)
         self._table_to_picture = view.homography()
 
     def lay(self, placements: Sequence[Placement]) -> None:
@@ -128,8 +128,8 @@ def training_scene(rng: Rng, assets: Assets) -> tuple[Array, Array]:
     centre = (spots.mean(axis=0) + pick(rng, list(spots))) / 2
     squarely = np.pi / 2 * pick(rng, [0, 0, 0, 1, 2, 3]) + rng.normal(0, 0.07)
     turn = squarely if rng.random() < 0.65 else rng.uniform(0, 2 * np.pi)
-    tilt = np.radians(rng.uniform(0, 25) if rng.random() < 0.7 else rng.uniform(25, 60))
-    axis = 0.0 if rng.random() < 0.5 else rng.uniform(0, 2 * np.pi)
+    tilt = np.radians(rng.uniform(0, 25) if rng.random() < 0.6 else rng.uniform(25, 60))
+    axis = pick(rng, [0.0, -turn, rng.uniform(0, 2 * np.pi)])
     side = round(card * (7 if card < 80 else 5.5))
     view = View(side, side, card, (centre[0], centre[1]), turn, tilt, axis)
     deck = Deck(rng, assets, round(card * OVERSAMPLING))
@@ -137,4 +137,8 @@ def training_scene(rng: Rng, assets: Assets) -> tuple[Array, Array]:
     scene.lay(placements)
     if rng.random() < 0.16:
         scene.reach_in()
-    return photographed(rng, scene.image, deck.glyph / OVERSAMPLING), scene.labels()
+    if rng.random() < 0.08:
+        return cv2.GaussianBlur(scene.image, (0, 0), rng.uniform(0.3, 0.7)), scene.labels()
+    image = photographed(rng, scene.image, deck.glyph / OVERSAMPLING)
+    _, jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))])
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), scene.labels()

@@ -32,7 +32,7 @@ SURFACES = (
 
 
 def grained(rng: Rng, width: int, height: int, ground: Colour, grain: tuple[float, float]) -> Array:
-    field = noise(rng, width, height, *grain) * rng.uniform(0, 0.13)
+    field = noise(rng, width, height, *grain) * rng.uniform(0, 0.16)
     field += noise(rng, width, height, 5 * grain[0], 5 * grain[1]) * rng.uniform(0, 0.07)
     shade = cv2.cvtColor(cv2.convertScaleAbs(field, alpha=128, beta=128), cv2.COLOR_GRAY2BGR)
     return cv2.multiply(filled(width, height, ground), shade, scale=1 / 128)
@@ -42,7 +42,8 @@ def any_table(rng: Rng, assets: Assets, width: int, height: int, card: float) ->
     """Wood, cloth or a mat with things on it. `card` is a card's width in pixels."""
     ground = colour(np.array(pick(rng, SURFACES)) * rng.uniform(0.8, 1.1) + rng.normal(0, 4, 3))
     fine = log_uniform(rng, 1.5, 8)
-    grain = pick(rng, [(fine, fine), (fine, 25 * fine), (25 * fine, fine)])
+    long = fine * log_uniform(rng, 8, 40)
+    grain = pick(rng, [(fine, fine), (fine, long), (long, fine)])
     table = grained(rng, width, height, any_colour(rng) if rng.random() < 0.25 else ground, grain)
     if rng.random() < 0.12:
         tile = ornament(rng, *[round(card * rng.uniform(1, 3))] * 2)
@@ -50,6 +51,8 @@ def any_table(rng: Rng, assets: Assets, width: int, height: int, card: float) ->
         table = inked(table, cloth, any_colour(rng))
     if rng.random() < 0.3:
         table = _with_planks(rng, table, card, ground)
+    if rng.random() < 0.15:
+        table = _with_mat(rng, table, card)
     if rng.random() < 0.3:
         table = _with_debris(rng, table, card)
     for _ in range(pick(rng, [0, 0, 2, 5, 10])):
@@ -71,6 +74,20 @@ def _with_planks(rng: Rng, table: Array, card: float, ground: Colour) -> Array:
     return inked(table, np.maximum(rings, seams), colour(np.array(ground) * rng.uniform(0.1, 0.6)))
 
 
+def _with_mat(rng: Rng, table: Array, card: float) -> Array:
+    """Its straight edge runs past the cards, and is no card's."""
+    height, width = table.shape[:2]
+    box = (
+        rng.uniform(0, width, 2).tolist(),
+        (card * rng.uniform(4, 12, 2)).tolist(),
+        rng.normal(0, 8),
+    )
+    corners = cv2.boxPoints(box).astype(np.int32)
+    mask = cv2.fillPoly(np.zeros((height, width), np.uint8), [corners], 255, cv2.LINE_AA)
+    ground = colour(np.array(pick(rng, SURFACES)) * rng.uniform(0.7, 1.3))
+    return inked(table, mask, grained(rng, width, height, ground, (3, 3)))
+
+
 def _with_debris(rng: Rng, table: Array, card: float) -> Array:
     """Knots, crumbs, stains and the jumble of a room."""
     height, width = table.shape[:2]
@@ -89,8 +106,10 @@ def _add_shape(rng: Rng, table: Array, card: float) -> None:
     box = at.tolist(), (card * rng.uniform(0.1, 3, 2)).tolist(), rng.uniform(0, 180)
     kind = rng.random()
     if kind < 0.3:
-        corners = cv2.boxPoints(box).astype(np.int32)
-        cv2.fillPoly(table, [corners], any_colour(rng), cv2.LINE_AA)
+        is_slip = kind < 0.08  # blank paper, as players lay out to mark the foundations
+        corners = cv2.boxPoints((box[0], (card, 1.45 * card), box[2]) if is_slip else box)
+        paint = (235, 235, 235) if is_slip else any_colour(rng)
+        cv2.fillPoly(table, [corners.astype(np.int32)], paint, cv2.LINE_AA)
     elif kind < 0.5:
         cv2.ellipse(table, box, any_colour(rng), pick(rng, [-1, 2, 5]), cv2.LINE_AA)
     else:

@@ -17,7 +17,6 @@ from tests.tables import AFTER_MOVE, MID_GAME, SHOT, known, pyramid
 from training.render.games import Film
 
 WIDE = replace(SHOT, size=CAMERA_SIZE)
-FELT = (60.0, 90.0, 30.0)  # the grain of wood can pass for the edge of a face-down card
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
 LATE_KLONDIKE = known("KC | | QD KD | KH | | | KS", "JC JD QH QS", stock="QC")
 LATE_PYRAMID = pyramid("QH | 4C 9D | KD -- --", stock="AS 5H 8H")
@@ -62,7 +61,7 @@ def test_from_the_first_visit_to_a_win(visit, camera, server, start, moves, misr
     headline(page).to_contain_text("I see no cards")
     has_said(page, "I see no cards")
 
-    film, truth = Film(replace(WIDE, surface=FELT), start), start
+    film, truth = Film(WIDE, start), start
     camera.show(film.picture(truth))
     if game.name == "pyramid":
         page.get_by_role("button", name=re.compile("Traditional.*% of deals")).click()
@@ -129,7 +128,7 @@ def test_a_doubtful_card_is_asked_about_with_its_crop(visit, tmp_path):
     picture = SHOT.of(MID_GAME)
     x, y = next(seen.at for seen in kabal.read(picture).cards if str(seen.card) == "4S")
     # Only the rank is left of it, and so only its colour can be known.
-    picture[y + 12 : y + 40, x - 58 : x - 25] = picture[y - 14 : y + 40, x - 30 : x + 58] = 225
+    picture[y + 14 : y + 38, x - 66 : x - 40] = picture[y - 16 : y + 38, x - 48 : x + 58] = 212
     save_picture(picture, tmp_path / "doubt.png")
     page = visit()
     page.locator("#welcome input[type=file]").set_input_files(tmp_path / "doubt.png")

@@ -23,13 +23,16 @@ GREATEST_SLANT = 0.15
 # Costs
 ODD_STEP = 2.5
 UNSEEN_EDGE, UNSEEN_FIRST_EDGES = 0.9, 0.1
+UNSEEN_AMONG_CLEAR = 5.0  # more, for each point by which the usual edge scores above CLEAR_EDGE
 MORE_THAN_DEALT = 3.0
 AS_DEALT = -0.7
 
 
 def rough_counts(piles: list[Pile]) -> dict[Pile, int]:
     """From the edges alone, for piles that may or may not be columns."""
-    gains, counts, _ = np.array([_best_fans(pile, None) for pile in piles]).swapaxes(0, 1)
+    gains, counts, _ = np.array([_best_fans(pile, None, UNSEEN_EDGE) for pile in piles]).swapaxes(
+        0, 1
+    )
     return dict(zip(piles, map(int, counts[:, gains.sum(axis=0).argmax()]), strict=True))
 
 
@@ -39,7 +42,10 @@ def column_counts(columns: Sequence[Pile | None]) -> tuple[tuple[int, ...], froz
     piles = [pile for pile in columns if pile]
     if not piles:
         return (0,) * COLUMNS, frozenset()
-    fans = [_best_fans(pile, y) for pile, y in zip(piles, _starting_line(piles), strict=True)]
+    scores = [back.weight for pile in piles for back in pile.backs if back.weight > EVEN_ODDS]
+    missing = UNSEEN_EDGE + UNSEEN_AMONG_CLEAR * max(float(np.median(scores or 0)) - CLEAR_EDGE, 0)
+    starts = zip(piles, _starting_line(piles), strict=True)
+    fans = [_best_fans(pile, y, missing) for pile, y in starts]
     gains, counts, unseen = np.array(fans).swapaxes(0, 1)
     against_deal = [
         (MORE_THAN_DEALT * np.maximum(counts - dealt, 0) + AS_DEALT * (counts == dealt)).sum(axis=0)
@@ -77,20 +83,20 @@ def _starting_line(piles: list[Pile]) -> Array:
     return best
 
 
-def _best_fans(pile: Pile, line: float | None) -> Array:
+def _best_fans(pile: Pile, line: float | None, missing: float) -> Array:
     """For each step: how well the best chain of edges fits, its cards, and how many are unseen."""
-    start = pile.faces[0].y if pile.faces else float(pile.last[1])
+    start = pile.faces[0].y_by_end if pile.faces else float(pile.last[1])
     edges = [back for back in pile.backs[::-1] if back.shows[1] < 0 and back.y < start - SLIVER]
     places = np.array([start, *(edge.y for edge in edges)])
     chains = np.zeros((len(places), 3, len(STEPS)))
     for n, edge in enumerate(edges, 1):
-        cards, uneven = _cards_in(places[:n] - edge.y)
+        cards, uneven = _cards_in(places[:n] - edge.y, missing)
         # Only the gap to the face-up card may be a sliver: elsewhere that is one edge seen twice.
         uneven[0] = np.minimum(uneven[0], ODD_STEP)
-        gain = 3 * np.log(edge.weight / EVEN_ODDS) - uneven - UNSEEN_EDGE * (cards - 1)
+        gain = 3 * np.log(edge.weight / EVEN_ODDS) - uneven - missing * (cards - 1)
         chains[n] = _best(chains[:n] + np.stack([gain, cards, cards - 1], axis=1))
     if line is not None:
-        cards, uneven = _cards_in(places - line)
+        cards, uneven = _cards_in(places - line, UNSEEN_FIRST_EDGES)
         to_line = np.stack(
             [-uneven - UNSEEN_EDGE - UNSEEN_FIRST_EDGES * cards, cards, cards], axis=1
         )
@@ -101,11 +107,16 @@ def _best_fans(pile: Pile, line: float | None) -> Array:
     return fan
 
 
-def _cards_in(gaps: Array) -> tuple[Array, Array]:
-    """How many cards fill each gap at each step, and the cost of their not quite filling it."""
+def _cards_in(gaps: Array, missing: float) -> tuple[Array, Array]:
+    """How many cards fill each gap at each step, and the cost of their not quite filling it.
+
+    `missing` is what each edge within the gap costs.
+    """
     steps = np.maximum(gaps, 1e-3)[:, None] / STEPS
-    cards = np.maximum(np.round(steps - 0.1), 1)
-    return cards, cards * (np.log(steps / cards) / UNEVENNESS) ** 2 / 2
+    cards = np.maximum(np.round(steps - 0.1) - np.array([0, 1])[:, None, None], 1)
+    uneven = cards * (np.log(steps / cards) / UNEVENNESS) ** 2 / 2
+    is_fewer = uneven[1] < uneven[0] + missing - UNSEEN_EDGE
+    return np.where(is_fewer, cards[1], cards[0]), np.where(is_fewer, uneven[1], uneven[0])
 
 
 def _best(chains: Array) -> Array:

@@ -53,9 +53,9 @@ def unclear_heaps(fit: Fit) -> list[Doubt]:
 def odd_foundations(fit: Fit) -> list[Doubt]:
     """Where the runs were built by the rules, two foundations of a suit are likelier a bad fit."""
     pairs = [pair for run in _column_cards(fit) for pair in pairwise(run)]
-    if not pairs or not all(builds_on(child.card, parent.card) for parent, child in pairs):
+    if not all(builds_on(child.card, parent.card) for parent, child in pairs):
         return []
-    if all(fit.columns.piles) and fit.sides.waste:
+    if all(fit.columns.piles) and (fit.sides.waste or not pairs):
         return []  # there is no other part for either
     highest = [pile.buried_first[-1] for pile in fit.sides.foundations]
     suits = [named.card.suit for named in highest]

@@ -10,7 +10,7 @@ from kabal_vision.klondike.fitting import Fit
 from kabal_vision.klondike.places import FOUNDATION
 from kabal_vision.klondike.side_piles import (
     ACE_ON_WASTE,
-    NEXT_TO,
+    IN_ONE_ROW,
     SidePiles,
     is_lone_ace,
     possible_side_piles,
@@ -96,6 +96,6 @@ def _strangeness(sides: SidePiles, known: Spots, pitch: float) -> float:
     started = [spot for name, spot in known.items() if name.startswith(FOUNDATION)]
     for pile in sides.foundations if started and WASTE not in known else ():
         nearest = min(float(np.hypot(*(pile.last - spot))) for spot in started)
-        cost += APART_FROM_FOUNDATIONS * (nearest > NEXT_TO * pitch)
+        cost += APART_FROM_FOUNDATIONS * (nearest > IN_ONE_ROW * pitch)
     # One photo seldom catches an ace on the waste, but a follower sees every one.
     return cost - ACE_ON_WASTE * bool(sides.waste and is_lone_ace(sides.waste))
