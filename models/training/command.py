@@ -11,6 +11,7 @@ import torch
 from training.loop import train
 from training.quantising import quantise
 from training.render.assets import debian_assets
+from training.streamlining import streamline
 from training.supply import packet
 
 CALIBRATION_PACKETS = 4
@@ -42,4 +43,5 @@ def main(work: Path, seed: int, steps: int) -> None:
     for name, kind in LESSONS.items():
         pictures = np.concatenate([sample[kind][0] for sample in samples])
         quantise(work / f"float-{name}.onnx", work / f"{name}.onnx", pictures)
+    streamline(work / "finder.onnx")
     click.echo(f"finder.onnx and namer.onnx are in {work}")

@@ -12,8 +12,9 @@ from kabal_vision.finder import find_marks
 from kabal_vision.marks import MARK, Array, Kind
 from kabal_vision.runtime import Net
 
-FIRST_LOOKS = (800, 320, 1600)  # the frame's longer side in pixels, tried until cards show
+FIRST_LOOKS = (560, 960, 280, 1600)  # the frame's longer side in pixels, tried until cards show
 BEST_WIDTH = 84.0  # of a card, in the pixels that the finder is given
+LEAST_WIDTH = 30.0  # where cards are narrower than this, it may miss whole piles
 MOST_PIXELS = 2_500_000
 MARGIN = 2.2  # in card widths, around what the first look found
 CLEAR_MARK = 0.4
@@ -58,17 +59,18 @@ class Eyes:
         return self._namer(namer.cut_indices(frame, indices))
 
     def _find(self, frame: Array) -> Array:
-        clear = np.zeros(0, MARK)
+        clear, width = np.zeros(0, MARK), 0.0
         for side in FIRST_LOOKS:
-            marks = find_marks(self._finder, frame, side / max(frame.shape))
+            scale = side / max(frame.shape)
+            marks = find_marks(self._finder, frame, scale)
             if np.sum(marks["score"] > CLEAR_MARK) > len(clear):
                 clear = marks[marks["score"] > CLEAR_MARK]
                 likely = marks[marks["score"] > CLEAR_MARK / 2]
-            if len(clear) >= ENOUGH_MARKS:
+                width = float(np.median(clear["width"]))
+            if len(clear) >= ENOUGH_MARKS and width * scale >= LEAST_WIDTH:
                 break
         if not len(clear):
             return clear
-        width = float(np.median(clear["width"]))
         corner = np.maximum(likely["at"].min(axis=0) - MARGIN * width, 0).astype(int)
         right, bottom = (likely["at"].max(axis=0) + MARGIN * width + 1).astype(int)
         region = frame[corner[1] : bottom, corner[0] : right]

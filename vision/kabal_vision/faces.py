@@ -30,11 +30,7 @@ class Face:
     chances: Array  # of each card in DECK, from this card's own looks
     real: float  # the chance that it is a card at all
     joker: bool
-
-    @cached_property
-    def middle(self) -> Array:
-        middle: Array = middles(self.indices).mean(axis=0)
-        return middle
+    middle: Array
 
     @cached_property
     def pose(self) -> tuple[Array, Array]:
@@ -45,7 +41,7 @@ class Face:
         across = marks["across"] * (turn * marks["width"])[:, None]
         return along.mean(axis=0), across.mean(axis=0)
 
-    @property
+    @cached_property
     def ends(self) -> Array:
         """For each index, the nearest spot on the card's end."""
         marks = self.indices
@@ -102,12 +98,13 @@ def join_faces(sighting: Sighting) -> list[Face]:
     trust = (real * (1 - MISREAD) * ~jokers)[:, None]
     chances = trust * chances + (1 - trust) / len(DECK)
 
-    faces = []
+    faces, spots = [], middles(indices)
     for group in _groups(indices, chances):
         together = chances[group].prod(axis=0) ** (1 / len(group) ** 0.35)
         is_card = 1 - float(np.prod(1 - real[group]))
         joker = bool(real[group] @ jokers[group] > real[group].sum() / 2)
-        faces.append(Face(indices[group], together / together.sum(), is_card, joker))
+        middle = spots[group].mean(axis=0)
+        faces.append(Face(indices[group], together / together.sum(), is_card, joker, middle))
     return _without_echoes(faces)
 
 

@@ -58,19 +58,27 @@ def halved(image: Array) -> Array:
 def brightness(image: Array) -> float:
     """How bright the brightest things are, glints aside. Where there are cards, that is paper."""
     step = max(1, max(image.shape) // 100)
-    return float(np.percentile(image[::step, ::step].max(axis=2), 99))
+    blue, green, red = cv2.split(image[::step, ::step])
+    return level_of(np.maximum(np.maximum(blue, green), red), 0.99)
+
+
+def level_of(grey: Array, share: float) -> int:
+    """The level that this share of the pixels stay within. Counting is faster than sorting."""
+    counts = cv2.calcHist([grey], [0], None, [256], [0, 256])
+    return int(np.searchsorted(counts.cumsum(dtype=float), share * grey.size))
 
 
 def brightened(image: Array) -> Array:
     gain = np.clip(WHITE / max(brightness(image), 1), 1, GREATEST_GAIN)
-    return cv2.convertScaleAbs(image, alpha=float(gain))
+    return cv2.convertScaleAbs(image, alpha=float(gain)) if gain > 1 else image
 
 
 def _decoded(output: Array) -> Array:
     heat = output[HEAT]
     highest_near = np.stack([cv2.dilate(heat[kind], np.ones((3, 3), np.uint8)) for kind in Kind])
     faintest = np.log(FAINTEST_MARK / (1 - FAINTEST_MARK))
-    kinds, rows, columns = np.nonzero((heat == highest_near) & (heat > faintest))
+    peaks = np.flatnonzero((heat == highest_near) & (heat > faintest))
+    kinds, rows, columns = np.unravel_index(peaks, heat.shape)
     cells = output[:, rows, columns].T
     marks = np.zeros(len(cells), MARK)
     marks["kind"], marks["score"] = kinds, sigmoid(heat[kinds, rows, columns])

@@ -1,8 +1,10 @@
 """Gathers cards that overlap into piles, whatever the game. Lengths are in card widths."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from statistics import median
 
 import numpy as np
 
@@ -55,7 +57,7 @@ class Pile:
         clear = [m for m in self.members if m.named or m.weight >= min(FAINT_BACK, best)]
         self.head, self.last = clear[0].y, (self.faces or clear)[-1].at
         # A long column may lean, so it is placed by where it starts.
-        self.x = float(np.median([m.x for m in clear if m.y < self.head + 0.7]))
+        self.x = median(m.x for m in clear if m.y < self.head + 0.7)
         self.reach = float(self.last[1]) - self.head
         self.is_faint = not self.faces and sum(m.weight for m in clear) < CLEAR_BACK
 
@@ -66,6 +68,15 @@ class Pile:
         away = sum(m.weight * max(-m.shows[1], 0) for m in self.members if m.y < last)
         near = sum(m.weight * max(m.shows[1], 0) for m in self.members if m.y > first)
         return float(away - near)
+
+    @cached_property
+    def confidences(self) -> list[float]:
+        return [member.named.confidence for member in self.faces if member.named]
+
+    @cached_property
+    def breadth(self) -> float:
+        """How far the face-up cards are fanned sideways."""
+        return max(member.x for member in self.faces) - min(member.x for member in self.faces)
 
     @cached_property
     def buried_first(self) -> list[NamedCard]:
@@ -91,25 +102,31 @@ class Pile:
         return [named for _, named in sorted(faces, key=lambda face: face[0])]
 
 
-def lying_by_end(end: Array, plane: Plane) -> Lying:
-    shows = plane.direction(end["at"], end["up"])
-    at = plane.from_picture(end["at"]) - shows * plane.card_length / 2
-    return Lying(at, shows, float(end["score"]))
+def lying_by_ends(ends: Array, plane: Plane) -> list[Lying]:
+    shows = plane.direction(ends["at"], ends["up"])
+    middles = plane.from_picture(ends["at"]) - shows * plane.card_length / 2
+    return list(map(Lying, middles, shows, ends["score"].tolist()))
+
+
+def _lying_face_up(cards: list[NamedCard], plane: Plane) -> list[Lying]:
+    faces = [named.face for named in cards]
+    middles = np.reshape([face.middle for face in faces], (-1, 2))
+    ups = plane.direction(middles, np.reshape([face.pose[0] for face in faces], (-1, 2)))
+    lying = []
+    for named, at, up in zip(cards, plane.from_picture(middles), ups, strict=True):
+        face = named.face
+        by_end = min(plane.from_picture(face.ends)[:, 1].tolist())
+        y = by_end + plane.card_length / 2 if by_end < at[1] else at[1]
+        lying.append(Lying(at, up * (not face.shows_both_ends), face.real, named, float(y)))
+    return lying
 
 
 def gather_piles(cards: list[NamedCard], ends: Array, plane: Plane) -> list[Pile]:
     """Face-up cards make the piles. Backs are less certain, so they join but never bridge them."""
-    faces = []
-    for named in cards:
-        face = named.face
-        shows = plane.direction(face.middle, face.pose[0]) * (not face.shows_both_ends)
-        at, by_end = plane.from_picture(face.middle), plane.from_picture(face.ends)[:, 1].min()
-        y = by_end + plane.card_length / 2 if by_end < at[1] else at[1]
-        faces.append(Lying(at, shows, face.real, named, float(y)))
+    faces = _lying_face_up(cards, plane)
     ends = ends[(ends["kind"] == Kind.BACK_END) & (ends["score"] > FAINTEST_END)]
-    backs = [lying_by_end(end, plane) for end in ends]
     # A long side is sometimes taken for an end.
-    backs = [back for back in backs if abs(back.shows[1]) > 0.6]
+    backs = [back for back in lying_by_ends(ends, plane) if abs(back.shows[1]) > 0.6]
     overlap = np.array([OVERLAP_ACROSS, OVERLAP_ALONG * plane.card_length])
 
     whole = _whole_backs(backs, faces, overlap)
@@ -126,7 +143,7 @@ def _rejoined(piles: list[Pile]) -> list[Pile]:
     for pile in sorted(piles, key=lambda pile: pile.head):
         above = [one for one in mended if abs(one.last[0] - pile.x) < BACK_REACH[0]]
         # What starts well above the fans is the stock or a foundation.
-        if above and pile.faces and fans and above[-1].head > np.median(fans) - LEVEL:
+        if above and pile.faces and fans and above[-1].head > median(fans) - LEVEL:
             upper = above[-1]
             is_fan = pile.fanned_down > CLEAR_BACK
             longest = MISSED_FACES * is_fan if upper.faces else MISSED_BACKS
@@ -140,7 +157,7 @@ def _rejoined(piles: list[Pile]) -> list[Pile]:
 def _parted(piles: list[Pile]) -> list[Pile]:
     """Cut the stock off a column that it almost touches: no column starts far above the others."""
     fans = [pile.head for pile in piles if pile.faces and pile.reach > SAME_CARD / 2]
-    line = float(np.median(fans)) if len(fans) >= FEWEST_FANS else -np.inf
+    line = median(fans) if len(fans) >= FEWEST_FANS else -np.inf
     parted = []
     for pile in piles:
         is_joined = pile.faces and pile.head < line - A_ROW_ABOVE < line - LEVEL < pile.faces[0].y
@@ -154,15 +171,16 @@ def _parted(piles: list[Pile]) -> list[Pile]:
 
 def _whole_backs(backs: list[Lying], faces: list[Lying], overlap: Array) -> list[Lying]:
     """The ends of face-down cards that show from end to end, and so lie under nothing."""
+    across, along = overlap.tolist()
     free = [
-        b
-        for b in backs
-        if not any(abs(b.x - f.x) < overlap[0] and abs(b.y - f.y) < overlap[1] for f in faces)
+        back
+        for back in backs
+        if not any(abs(back.x - f.x) < across and abs(back.y - f.y) < along for f in faces)
     ]
     pairs = [
         (one, other)
         for one, other in combinations(free, 2)
-        if np.hypot(one.x - other.x, one.y - other.y) < SAME_CARD
+        if math.hypot(one.x - other.x, one.y - other.y) < SAME_CARD
         and one.shows @ other.shows < 0
         and one.weight + other.weight > CLEAR_BACK
     ]

@@ -8,7 +8,7 @@ import numpy as np
 from kabal_vision.marks import Array
 
 USUAL_LENGTH = 1.48  # of a card, in card widths
-STEPS = 6
+STEPS, SETTLED = 6, 0.001
 # How firmly each term is held at zero: scale, stretch, shear, the two of perspective, card length.
 STIFFNESS = np.array([0, 0.02, 0.02, 1.5, 1.5, 3.0])
 
@@ -30,7 +30,7 @@ class Plane:
     def _inverse(self) -> Array:
         return np.linalg.inv(self.matrix)
 
-    @property
+    @cached_property
     def facing(self) -> float:
         """0 when the picture's top is the far side of the table, and 1 when its bottom is."""
         away = self.direction(self.to_picture(np.zeros(2)), np.array([0.0, -1.0]))
@@ -48,10 +48,8 @@ class Plane:
         return self if self.facing <= 0.5 else self.turned_round()
 
     def direction(self, at: Array, vector: Array) -> Array:
-        """The way that `vector`, drawn from `at` in the picture, points on the table."""
-        step = self.from_picture(at + vector / np.linalg.norm(vector)) - self.from_picture(at)
-        unit: Array = step / np.linalg.norm(step)
-        return unit
+        """The way that each vector, drawn from `at` in the picture, points on the table."""
+        return _unit(self.from_picture(at + _unit(vector)) - self.from_picture(at))
 
     def turned_round(self) -> "Plane":
         return Plane(np.diag([-1, -1, 1]) @ self.matrix, self.card_length)
@@ -59,6 +57,11 @@ class Plane:
 
 def in_frame(pixels: Array, size: tuple[int, int]) -> bool:
     return bool(np.all((pixels >= 0) & (pixels <= size)))
+
+
+def _unit(vectors: Array) -> Array:
+    unit: Array = vectors / np.hypot(vectors[..., :1], vectors[..., 1:])
+    return unit
 
 
 def _mapped(matrix: Array, points: Array) -> Array:
@@ -79,14 +82,18 @@ def fit_plane(marks: Array) -> Plane:
         x, y = np.exp(scale + stretch), np.exp(scale - stretch)
         return np.array([[x, shear, 0], [shear, y, 0], [lean_x, lean_y, 1]])
 
-    def flattened(terms: Array, sides: Array) -> Array:
-        step: Array = _mapped(view(terms), at + sides / 100) - _mapped(view(terms), at)
-        return 100 * step
+    points = np.stack([at, at + along / 100, at + across / 100])
+
+    def flattened(terms: Array) -> Array:
+        """The cards' lengths and widths, as complex numbers."""
+        flat = _mapped(view(terms), points).view(complex)[..., 0]
+        sides: Array = 100 * (flat[1:] - flat[0])
+        return sides
 
     def misfit(terms: Array) -> Array:
-        lengths, widths = flattened(terms, along), flattened(terms, across)
-        length, breadth = np.hypot(*lengths.T), np.hypot(*widths.T)
-        skew = np.sum(lengths * widths, axis=1) / (length * breadth)
+        sides = flattened(terms)
+        length, breadth = abs(sides)
+        skew = (sides[0] * sides[1].conj()).real / (length * breadth)
         errors = np.concatenate([np.log(length / USUAL_LENGTH) - terms[5], np.log(breadth), skew])
         return np.concatenate([0.15 * np.arcsinh(errors / 0.15), STIFFNESS * terms])
 
@@ -96,10 +103,13 @@ def fit_plane(marks: Array) -> Plane:
         slopes = np.column_stack(
             [(misfit(terms + 1e-5 * d) - now) / 1e-5 for d in np.eye(len(terms))]
         )
-        terms -= np.clip(np.linalg.lstsq(slopes, now, rcond=None)[0], -0.2, 0.2)
+        step = np.clip(np.linalg.lstsq(slopes, now, rcond=None)[0], -0.2, 0.2)
+        terms -= step
+        if abs(step).max() < SETTLED:
+            break
 
     # Doubled, the angles of cards that lie either way up agree.
-    doubled = np.exp(2j * np.arctan2(*flattened(terms, along).T))
+    doubled = np.exp(2j * (np.pi / 2 - np.angle(flattened(terms)[0])))
     usual = doubled.sum()
     usual = doubled[np.real(doubled * np.conj(usual)) >= 0.5 * abs(usual)].sum() or usual
     cos, sin = np.cos(np.angle(usual) / 2), np.sin(np.angle(usual) / 2)

@@ -1,10 +1,12 @@
 """Why a picture reads badly, so that the player can be told what to change."""
 
+from itertools import combinations
+
 import cv2
 import numpy as np
 
 from kabal_engine.problems import Problem, Trouble
-from kabal_vision.finder import brightness, scaled
+from kabal_vision.finder import brightness, level_of, scaled
 from kabal_vision.marks import Array
 
 DARKEST = 45  # of 255, for the brightest things in view
@@ -25,7 +27,8 @@ def picture_problems(frame: Array, indices: Array) -> list[Problem]:
 
 def is_grey(frame: Array) -> bool:
     step = max(1, max(frame.shape) // 200)
-    return bool(np.ptp(frame[::step, ::step], axis=2).max() <= 2)
+    channels = cv2.split(frame[::step, ::step])
+    return all(cv2.absdiff(*pair).max() <= 2 for pair in combinations(channels, 2))
 
 
 def edge_width(frame: Array, glyph: float) -> float:
@@ -38,5 +41,5 @@ def edge_width(frame: Array, glyph: float) -> float:
         cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8))
         for side in (3, reach)
     )
-    steepest, highest = np.percentile(step, 99.8), np.percentile(rise, 99.8)
+    steepest, highest = level_of(step, 0.998), level_of(rise, 0.998)
     return float(2 * highest / max(steepest, 1) / (glyph * scale)) if highest > 40 else 0.0

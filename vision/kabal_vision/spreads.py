@@ -62,11 +62,13 @@ def _rows(cards: list[NamedCard], plane: Plane) -> list[list[tuple[float, NamedC
     middles = plane.from_picture(np.array([named.face.middle for named in cards]))
     rows: list[tuple[float, list[tuple[float, NamedCard]]]] = []
     for group in linked(middles, NEIGHBOURS):
-        lefts: Array = np.array([_left(cards[n].face.indices, plane) for n in group])
         is_all = len(group) == len(cards) or len(cards) >= 2 * BESIDE_A_GAME
         if len(group) < (2 if is_all else SHORTEST_ROW):
             continue
-        turns = [plane.direction(cards[n].face.middle, cards[n].face.pose[0])[0] for n in group]
+        faces = [cards[n].face for n in group]
+        lefts: Array = np.array([_left(face.indices, plane) for face in faces])
+        spots, ups = np.swapaxes([(face.middle, face.pose[0]) for face in faces], 0, 1)
+        turns = plane.direction(spots, ups)[:, 0]
         steps, drops = np.diff([np.sort(lefts), middles[group, 1][np.argsort(lefts)]])
         # Close columns link up too, but their cards overlap downwards.
         is_sideways = np.mean((steps < WIDEST_STEP) & (abs(drops) < steps + SLIP)) >= 0.5

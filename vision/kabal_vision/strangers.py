@@ -1,5 +1,7 @@
 """Spots a card from a second deck: by the colour of its back, or the size of its index."""
 
+from statistics import median
+
 import cv2
 import numpy as np
 
@@ -24,7 +26,7 @@ def _odd_faces(cards: list[NamedCard]) -> list[NamedCard]:
     if len(cards) <= FEWEST_OTHERS:
         return []
     indices = [named.face.indices for named in cards]
-    sizes = np.log([np.median(marks["glyph"] / marks["length"]) for marks in indices])
+    sizes = np.log([median((marks["glyph"] / marks["length"]).tolist()) for marks in indices])
     is_odd = abs(sizes - np.median(sizes)) > np.log(OTHER_SIZE)
     return [one for one, odd in zip(cards, is_odd, strict=True) if odd and one.face.shows_both_ends]
 

@@ -63,23 +63,15 @@ def _starting_line(piles: list[Pile]) -> Array:
     slants = [
         (a.head - b.head) / (a.x - b.x) for a, b in combinations(piles, 2) if abs(a.x - b.x) > 2
     ]
-    lines = [
-        head + slant * (xs - x)
-        for slant in [0.0, *(slant for slant in slants if abs(slant) < GREATEST_SLANT)]
-        for x, head in zip(xs, heads, strict=True)
-    ]
-
+    slants = [0.0, *(slant for slant in slants if abs(slant) < GREATEST_SLANT)]
+    lines = (heads[:, None] + np.multiply.outer(slants, xs - xs[:, None])).reshape(-1, len(piles))
+    below = (heads - lines) / ON_THE_LINE
+    costs = np.minimum(below**2, np.where(below > 0, 1, 4))
     # Dark on a dark table, the first edge of a column is the faintest.
-    faint = [[back.y for back in pile.backs if back.y < pile.head] for pile in piles]
-
-    def misfit(line: Array) -> float:
-        below = (heads - line) / ON_THE_LINE
-        costs = np.minimum(below**2, np.where(below > 0, 1, 4))
-        for n, edges in enumerate(faint):
-            costs[n] = min([costs[n], *(((y - line[n]) / ON_THE_LINE) ** 2 for y in edges)])
-        return float(costs.sum())
-
-    best: Array = min(lines, key=misfit)
+    for n, pile in enumerate(piles):
+        for faint in (back.y for back in pile.backs if back.y < pile.head):
+            costs[:, n] = np.minimum(costs[:, n], ((faint - lines[:, n]) / ON_THE_LINE) ** 2)
+    best: Array = lines[costs.sum(axis=1).argmin()]
     return best
 
 
@@ -121,5 +113,5 @@ def _cards_in(gaps: Array, missing: float) -> tuple[Array, Array]:
 
 def _best(chains: Array) -> Array:
     """For each step, the chain with the greatest gain."""
-    best: Array = np.take_along_axis(chains, chains[:, :1].argmax(axis=0)[None], axis=0)[0]
+    best: Array = chains[chains[:, 0].argmax(axis=0), :, np.arange(len(STEPS))].T
     return best

@@ -9,7 +9,7 @@ from kabal_engine.problems import Trouble
 from kabal_vision.klondike.fitting import Fit
 from kabal_vision.marks import Array, Kind
 from kabal_vision.naming import NamedCard
-from kabal_vision.piles import lying_by_end
+from kabal_vision.piles import lying_by_ends
 from kabal_vision.plane import in_frame
 
 CLEAR_END = 0.6
@@ -55,7 +55,7 @@ def odd_foundations(fit: Fit) -> list[Doubt]:
     pairs = [pair for run in _column_cards(fit) for pair in pairwise(run)]
     if not all(builds_on(child.card, parent.card) for parent, child in pairs):
         return []
-    if all(fit.columns.piles) and (fit.sides.waste or not pairs):
+    if all(_column_cards(fit)) and (fit.sides.waste or not pairs):
         return []  # there is no other part for either
     highest = [pile.buried_first[-1] for pile in fit.sides.foundations]
     suits = [named.card.suit for named in highest]
@@ -66,11 +66,11 @@ def odd_foundations(fit: Fit) -> list[Doubt]:
 def unread_columns(fit: Fit, ends: Array) -> set[int]:
     """Columns in which the end of a face-up card shows, but no index was read to go with it."""
     unread = set()
-    for end in ends[(ends["kind"] == Kind.FACE_END) & (ends["score"] > CLEAR_END)]:
-        card = lying_by_end(end, fit.plane)
+    clear = ends[(ends["kind"] == Kind.FACE_END) & (ends["score"] > CLEAR_END)]
+    for card in lying_by_ends(clear, fit.plane):
         for n, pile in enumerate(fit.columns.piles):
             x, head = fit.columns.place(n)
-            x, last = pile.last if pile else (x, head)
+            x, last = pile.last.tolist() if pile else (x, head)
             inside = abs(card.x - x) < IN_LANE and head - IN_LANE < card.y < last + 2 * IN_LANE
             if inside and not (pile and any(abs(m.y - card.y) < SAME_END for m in pile.faces)):
                 unread.add(n + 1)

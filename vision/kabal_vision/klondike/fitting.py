@@ -10,7 +10,7 @@ from kabal_vision.klondike.columns import EMPTY_COLUMN, Columns, possible_rows, 
 from kabal_vision.klondike.side_piles import (
     SidePiles,
     least_cost,
-    least_cost_beside,
+    least_costs_beside,
     possible_side_piles,
 )
 from kabal_vision.marks import Array
@@ -44,9 +44,10 @@ def fit_tables(
         if sum(not pile.is_faint for pile in piles) > MOST_PILES:
             return []
         facing = CAMERA_OPPOSITE * view.facing
-        for row in possible_rows(piles):
+        rows = possible_rows(piles)
+        for row, beside in zip(rows, least_costs_beside(piles, rows), strict=True):
             cost = facing + FANNED_BACKWARDS * sum(max(-pile.fanned_down, 0) for pile in row)
-            least = cost + EMPTY_COLUMN * (COLUMNS - len(row)) + least_cost_beside(piles, row)
+            least = cost + EMPTY_COLUMN * (COLUMNS - len(row)) + beside
             tries.append((least, cost, view, row, piles))
     fits: list[Fit] = []
     best, backs = WORST_FIT, dict[Pile, int]()

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, pairwise, product
 
-import numpy as np
-
 from kabal_engine.cards import ACE, SUITS, Card
 from kabal_vision.klondike.columns import Columns
 from kabal_vision.piles import Pile
@@ -60,12 +58,13 @@ def possible_side_piles(
                     yield SidePiles(stock, waste, foundations, strays, cost)
 
 
-def least_cost_beside(piles: list[Pile], row: tuple[Pile, ...]) -> float:
-    """The same as `least_cost`, however the columns of `row` are spaced and numbered."""
-    others = [pile for pile in piles if pile not in row]
-    costs = [min(_fanning(pile), _as_stray(pile)) for pile in others]
-    extras = sorted(_as_stray(p) - cost for p, cost in zip(others, costs, strict=True) if p.faces)
-    return sum(costs) + sum(extras[: -len(SUITS) - 1])
+def least_costs_beside(piles: list[Pile], rows: list[tuple[Pile, ...]]) -> Iterator[float]:
+    """For each row, the same as `least_cost`, however its columns are spaced and numbered."""
+    costs = {pile: min(_fanning(pile), _as_stray(pile)) for pile in piles}
+    extras = {pile: _as_stray(pile) - costs[pile] for pile in piles if pile.faces}
+    for row in rows:
+        beside = sorted(extra for pile, extra in extras.items() if pile not in row)
+        yield sum(costs[pile] for pile in piles if pile not in row) + sum(beside[: -len(SUITS) - 1])
 
 
 def least_cost(piles: list[Pile], columns: Columns) -> float:
@@ -83,7 +82,7 @@ def _apart(one: Pile, other: Pile) -> float:
 def _as_stray(pile: Pile) -> float:
     if not pile.faces:
         return STRAY_FAINT_BACK if pile.is_faint else STRAY_BACKS
-    return STRAY * min(sum(named.confidence for named in pile.run), 2) + 2 * (pile.reach > FANNED)
+    return STRAY * min(sum(pile.confidences), 2) + 2 * (pile.reach > FANNED)
 
 
 def _fanning(pile: Pile) -> float:
@@ -95,7 +94,7 @@ def _placing(pile: Pile, columns: Columns) -> float:
     below, slot = columns.below_line(pile), columns.slot(pile)
     outside = max(-0.3 - slot, slot - 6.3, 0)
     cost = _fanning(pile) + 1.5 * max(-FAR_ABOVE - below, below - FAR_BELOW, 0)
-    cost -= math.log(max((named.confidence for named in pile.run), default=1))
+    cost -= math.log(max(pile.confidences, default=1))
     if abs(below) < (1 if outside else OVERLAPS_COLUMNS):
         return cost + BESIDE_COLUMNS + (0 if outside > 0.3 else 2 * STRAY)
     return cost + min(1.5 * outside, 1.5 + 0.3 * outside) + BELOW_COLUMNS * (below > 0)
@@ -113,7 +112,7 @@ def _as_foundations(foundations: tuple[Pile, ...], in_columns: list[Card]) -> fl
     # Foundations rise together, and as the columns empty.
     ranks = sorted([ACE, ACE, *(card.rank for card in highest)])
     towering = min(0.3 * (ranks[-1] - ranks[-2]), 2.5)
-    fanned = sum(np.ptp([member.x for member in pile.faces]) > FANNED for pile in foundations)
+    fanned = sum(pile.breadth > FANNED for pile in foundations)
     return float(BROKEN_RULE * (twins + impossible) + 1.5 * (mixed + fanned) + towering)
 
 

@@ -37,7 +37,8 @@ class Lattice:
 
     def refilled(self, points: Array) -> "Lattice":
         """The same pyramid in a later frame, where its cards may have been nudged."""
-        filled = _nearest(self.spots, points, self.stride, set())
+        before = np.array(list(self.spots.values()))
+        filled = _nearest(list(self.spots), before, points, self.stride, set())
         spots = self.spots | {p: (self.spots[p] + points[n]) / 2 for p, n in filled.items()}
         return Lattice(spots, filled, self.stride)
 
@@ -65,44 +66,36 @@ def _beginnings(points: Array) -> Iterator[tuple[Array, Array]]:
 
 def _grown(points: Array, tip: Array, stride: Array) -> Lattice:
     """Row by row, each from the one before, so that a slanting or widening pyramid is followed."""
-    spots, filled, strides = {(0, 0): tip}, dict[Place, int](), [stride]
+    spots, filled = dict[Place, Array](), dict[Place, int]()
+    strides, count, line = stride, 1, np.array([tip])
     for row in range(ROWS):
-        expected = {(0, 0): tip}
-        if row:
-            expected = {(row, n): _from_above(spots, row, n, stride) for n in range(row + 1)}
-        found = _nearest(expected, points, stride, set(filled.values()))
-        spots |= expected | {
-            place: (expected[place] + 2 * points[n]) / 3 for place, n in found.items()
-        }
-        strides += [
-            abs(points[n] - points[filled[above]])
-            for (_, k), n in found.items()
-            for above in ((row - 1, k - 1), (row - 1, k))
-            if above in filled
-        ]
+        places = [(row, n) for n in range(row + 1)]
+        found = _nearest(places, line, points, stride, set(filled.values())) if len(points) else {}
+        for (_, k), n in found.items():
+            line[k] = (line[k] + 2 * points[n]) / 3
+            for above in filled.keys() & {(row - 1, k - 1), (row - 1, k)}:
+                strides, count = strides + abs(points[n] - points[filled[above]]), count + 1
+        spots.update(zip(places, line, strict=True))
         filled |= found
-        stride = np.mean(strides, axis=0)
+        stride = strides / count
+        line = _row_below(line, stride)
         if not found and row:
             points = points[:0]  # nothing further down can belong to it
     return Lattice(spots, filled, stride)
 
 
-def _from_above(spots: dict[Place, Array], row: int, n: int, stride: Array) -> Array:
-    guesses = [
-        spots[row - 1, k] + stride * (side, 1) for k, side in ((n - 1, 1), (n, -1)) if 0 <= k < row
-    ]
-    spot: Array = (guesses[0] + guesses[-1]) / 2
-    return spot
+def _row_below(line: Array, stride: Array) -> Array:
+    left, right = line + stride * (-1, 1), line + stride
+    return np.concatenate([left[:1], (right[:-1] + left[1:]) / 2, right[-1:]])
 
 
 def _nearest(
-    spots: dict[Place, Array], points: Array, stride: Array, used: set[int]
+    places: list[Place], spots: Array, points: Array, stride: Array, used: set[int]
 ) -> dict[Place, int]:
-    places = list(spots)
-    misses = np.linalg.norm((np.array(list(spots.values()))[:, None] - points) / stride, axis=2)
-    near = np.argwhere(misses < REACH)
+    misses = np.hypot(*((spots[:, None] - points) / stride).T)
+    near = np.nonzero(misses < REACH)
     filled: dict[Place, int] = {}
-    for place, n in near[np.argsort(misses[tuple(near.T)], kind="stable")].tolist():
+    for _, n, place in sorted(zip(*(part.tolist() for part in (misses[near], *near)), strict=True)):
         if places[place] not in filled and n not in used and n not in filled.values():
             filled[places[place]] = n
     return filled

@@ -12,7 +12,7 @@ from kabal_engine.pyramid.observation import Observation
 from kabal_engine.pyramid.position import PLACES, ROWS, SUM
 from kabal_vision.marks import Array, Kind
 from kabal_vision.naming import NamedCard
-from kabal_vision.piles import Pile, gather_piles, lying_by_end
+from kabal_vision.piles import Pile, gather_piles, lying_by_ends
 from kabal_vision.plane import Plane, in_frame
 from kabal_vision.pyramid.lattice import Lattice, best_lattice
 from kabal_vision.tables import STOCK, WASTE, Ground, Size, Spots, TableSight, familiarity
@@ -158,8 +158,8 @@ def _unread(cards: list[NamedCard], ends: Array, ground: Ground) -> list[Problem
     """Places that must hold a card, or at which the far end of one shows."""
     lattice = ground.lattice
     places = set(lattice.holes)
-    for end in ends[(ends["kind"] == Kind.FACE_END) & (ends["score"] > CLEAR_END)]:
-        card = lying_by_end(end, ground.plane)
+    clear = ends[(ends["kind"] == Kind.FACE_END) & (ends["score"] > CLEAR_END)]
+    for card in lying_by_ends(clear, ground.plane):
         if not any(np.hypot(*(lattice.spots[p] - card.at)) < 2 * SAME_END for p in lattice.filled):
             near = [
                 p for p, spot in lattice.spots.items() if np.hypot(*(spot - card.at)) < SAME_END
