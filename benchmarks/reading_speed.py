@@ -1,6 +1,6 @@
 """How long reading takes and what watching costs, on a rendered game. Linux only."""
 
-import statistics
+import os
 import subprocess
 import sys
 import tempfile
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import click
 import cv2
 import numpy as np
 
@@ -29,12 +30,12 @@ from training.render.games import Film
 from training.sample import SHOT, casually_played, sample_position
 
 FULL_HD, RATE = replace(SHOT, size=(1920, 1080)), 30
-MOVES, STILL_SECONDS = 20, 10
+REPEATS, MOVES, STILL_SECONDS = 21, 20, 10
 
 
 def report(name: str, job: Callable[[], object]) -> None:
-    seconds = statistics.median(timeit.repeat(job, number=1, repeat=15))
-    print(f"{name}: {1000 * seconds:.0f} ms")
+    times = 1000 * np.array(timeit.repeat(job, number=1, repeat=REPEATS))
+    print(f"{name}: {np.median(times):.0f} ms in the median, {times.min():.0f} ms at best")
 
 
 def stills(folder: Path) -> None:
@@ -51,6 +52,7 @@ def stills(folder: Path) -> None:
     save_picture(replace(SHOT, size=(4000, 3000)).of(sample_position()), photo)
     report("A 12-megapixel JPEG", lambda: kabal.read(photo))
     report("  decoding", lambda: load_picture(photo))
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     command = [sys.executable, "-m", "kabal", "read", str(photo)]
     report("`kabal read` on it", lambda: subprocess.run(command, capture_output=True, check=True))
 
@@ -110,9 +112,11 @@ def live(folder: Path) -> None:
     print(f"A still table: {share:.0%} of a core, {megabytes:.0f} MB at most", file=sys.stderr)
 
 
-def main() -> None:
-    if len(sys.argv) > 1:
-        return live(Path(sys.argv[1]))
+@click.command(help=__doc__)
+@click.option("--still-frames", type=Path, hidden=True)
+def main(still_frames: Path | None) -> None:
+    if still_frames:
+        return live(still_frames)
     with tempfile.TemporaryDirectory() as name:
         folder, frame = Path(name), FULL_HD.of(sample_position())
         stills(folder)
@@ -125,7 +129,7 @@ def main() -> None:
                 [cv2.IMWRITE_JPEG_QUALITY, 85],
             )
         said = subprocess.run(
-            [sys.executable, __file__, name], stdout=subprocess.PIPE, text=True
+            [sys.executable, __file__, "--still-frames", name], stdout=subprocess.PIPE, text=True
         ).stdout
         assert '"event": "hint"' in said
     return None

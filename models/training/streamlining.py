@@ -119,11 +119,13 @@ def _last_layer_as_product(graph: GraphProto) -> None:
 
 
 def _reader(graph: GraphProto, name: str) -> NodeProto:
-    return next(node for node in graph.node if name in node.input)
+    reader: NodeProto = next(node for node in graph.node if name in node.input)
+    return reader
 
 
 def _writer(graph: GraphProto, name: str) -> NodeProto:
-    return next(node for node in graph.node if name in node.output)
+    writer: NodeProto = next(node for node in graph.node if name in node.output)
+    return writer
 
 
 def _constants(graph: GraphProto, node: NodeProto) -> list[Array]:

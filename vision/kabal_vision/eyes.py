@@ -8,12 +8,12 @@ import numpy as np
 
 import kabal_models
 from kabal_vision import namer
-from kabal_vision.finder import find_marks
+from kabal_vision.finder import find_marks, halved
 from kabal_vision.marks import MARK, Array, Kind
 from kabal_vision.runtime import Net
 
 FIRST_LOOKS = (560, 960, 280, 1600)  # the frame's longer side in pixels, tried until cards show
-BEST_WIDTH = 84.0  # of a card, in the pixels that the finder is given
+BEST_WIDTH = 78.0  # of a card, in the pixels that the finder is given
 LEAST_WIDTH = 30.0  # where cards are narrower than this, it may miss whole piles
 MOST_PIXELS = 2_500_000
 MARGIN = 2.2  # in card widths, around what the first look found
@@ -45,24 +45,25 @@ class Eyes:
         """`was_mirrored` is only a guess, which saves a second try when it is right."""
         for is_mirrored in (was_mirrored, not was_mirrored):
             upright = cv2.flip(frame, 1) if is_mirrored else frame
-            marks = self._find(upright)
+            levels = _with_halves(upright)
+            marks = self._find(levels)
             indices = marks[marks["kind"] == Kind.INDEX]
-            logits = self._logits(upright, indices)
+            logits = self._logits(levels, indices)
             if not _look_mirrored(logits[indices["score"] > CLEAR_MARK]):
                 break
-        ranks, suits = self._name(upright, indices, logits)
+        ranks, suits = self._name(levels, indices, logits)
         return Sighting(indices, marks[marks["kind"] != Kind.INDEX], ranks, suits, is_mirrored)
 
-    def _logits(self, frame: Array, indices: Array) -> Array:
+    def _logits(self, levels: list[Array], indices: Array) -> Array:
         if not len(indices):
             return np.zeros((0, namer.OUTPUTS), np.float32)
-        return self._namer(namer.cut_indices(frame, indices))
+        return self._namer(namer.cut_indices(levels[0], indices, levels[1:]))
 
-    def _find(self, frame: Array) -> Array:
-        clear, width = np.zeros(0, MARK), 0.0
+    def _find(self, levels: list[Array]) -> Array:
+        frame, clear, width = levels[0], np.zeros(0, MARK), 0.0
         for side in FIRST_LOOKS:
             scale = side / max(frame.shape)
-            marks = find_marks(self._finder, frame, scale)
+            marks = find_marks(self._finder, frame, scale, levels[1:])
             if np.sum(marks["score"] > CLEAR_MARK) > len(clear):
                 clear = marks[marks["score"] > CLEAR_MARK]
                 likely = marks[marks["score"] > CLEAR_MARK / 2]
@@ -81,16 +82,24 @@ class Eyes:
         marks["at"] += corner
         return marks
 
-    def _name(self, frame: Array, indices: Array, logits: Array) -> tuple[Array, Array]:
+    def _name(self, levels: list[Array], indices: Array, logits: Array) -> tuple[Array, Array]:
         ranks, suits = _chances(logits)
         unclear = ranks.max(axis=1) * suits.max(axis=1) < CLEAR_NAME
         unclear &= (ranks[:, namer.NO_INDEX] < CLEAR_NAME) | (indices["score"] > CLEAR_MARK)
         if unclear.any():
             again = np.concatenate([_recut(indices[unclear], *crop) for crop in OTHER_CROPS])
-            others = self._logits(frame, again)
+            others = self._logits(levels, again)
             logits[unclear] += others.reshape(len(OTHER_CROPS), -1, namer.OUTPUTS).sum(axis=0)
             logits[unclear] /= 1 + len(OTHER_CROPS)
         return _chances(logits)
+
+
+def _with_halves(frame: Array) -> list[Array]:
+    """The frame, then halved again and again for as long as the first look would do that."""
+    levels = [frame]
+    while max(levels[-1].shape) >= 1.5 * FIRST_LOOKS[0] and min(levels[-1].shape[:2]) >= 2:
+        levels.append(halved(levels[-1]))
+    return levels
 
 
 def _look_mirrored(logits: Array) -> bool:

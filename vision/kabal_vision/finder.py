@@ -1,5 +1,7 @@
 """The finder: marks every corner index and card end in a frame, whatever the card is."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -28,11 +30,12 @@ def sigmoid(logits: Array) -> Array:
     return chances
 
 
-def find_marks(net: Net, frame: Array, scale: float) -> Array:
+def find_marks(net: Net, frame: Array, scale: float, halves: Sequence[Array] = ()) -> Array:
     """Look at `frame` resized by `scale`. The marks come back in the frame's own pixels."""
     height, width = frame.shape[:2]
     size = max(1, round(width * scale)), max(1, round(height * scale))
-    look = brightened(scaled(frame, size))
+    large_enough = [half for half in halves if half.shape[1] >= 0.75 * size[0]]
+    look = brightened(scaled([frame, *large_enough][-1], size))
     padding = -size[1] % SIZE_MULTIPLE, -size[0] % SIZE_MULTIPLE
     look = cv2.copyMakeBorder(look, 0, padding[0], 0, padding[1], cv2.BORDER_REPLICATE)
     marks = _decoded(net(look[None])[0])

@@ -1,5 +1,7 @@
 """The namer: cuts out each index, upright, and reads its rank and suit."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -21,9 +23,9 @@ RANKS, SUITS, MIRRORED = slice(0, 15), slice(15, 19), slice(19, 21)
 OUTPUTS = 21
 
 
-def cut_indices(frame: Array, marks: Array) -> Array:
-    """One upright pair of crops for each mark."""
-    crops, levels = np.empty((len(marks), *SHAPE, 3), np.uint8), [frame]
+def cut_indices(frame: Array, marks: Array, halves: Sequence[Array] = ()) -> Array:
+    """One upright pair of crops for each mark. `halves` saves halving the frame again."""
+    crops, levels = np.empty((len(marks), *SHAPE, 3), np.uint8), [frame, *halves]
     up, side = marks["up"], marks["side"][:, None]
     shear = np.clip(np.sum(marks["across"] * up, axis=1), -GREATEST_SHEAR, GREATEST_SHEAR)[:, None]
     across = up[:, ::-1] * (-1, 1) * np.sqrt(1 - shear**2) + up * shear

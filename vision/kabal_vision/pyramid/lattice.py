@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +23,7 @@ class Lattice:
     filled: dict[Place, int]  # which of the points lies there
     stride: Array  # half the pitch, and the step
 
-    @property
+    @cached_property
     def holes(self) -> list[Place]:
         return [
             (row, n)

@@ -19,6 +19,7 @@ from kabal_vision.tables import STOCK, WASTE, Ground, Size, Spots, TableSight, f
 
 PLAINLY_A_PYRAMID = 5  # cards
 MOST_PILES_BESIDE = 3  # of a smaller one
+MOST_UPSIDE_DOWN = 18  # a diamond of 16 cards is a pyramid either way up, and two may lie by it
 NEXT_TO = 2.2  # card widths
 ON_THE_PYRAMID = 0.9
 CLEAR_END, SAME_END = 0.6, 0.3
@@ -32,9 +33,12 @@ HEAP_PLACE = "removed"
 def read_afresh(
     cards: list[NamedCard], ends: Array, plane: Plane, size: Size, *, is_asked_for: bool
 ) -> Iterator[TableSight]:
-    views = [plane.from_player(), plane.from_player().turned_round()]
-    lattices = [(best_lattice(_middles(cards, view)), view) for view in views]
-    lattice, view = max(lattices, key=lambda pair: pair[0].worth)
+    view = plane.from_player()
+    lattice = best_lattice(_middles(cards, view))
+    if lattice.worth <= MOST_UPSIDE_DOWN:
+        turned = best_lattice(_middles(cards, view.turned_round()))
+        if turned.worth > lattice.worth:
+            lattice, view = turned, view.turned_round()
     if len(lattice.filled) == 1 and not is_asked_for:
         return
     if len(lattice.filled) == 1:
@@ -157,14 +161,12 @@ def _places(sides: Spots, lattice: Lattice) -> Spots:
 def _unread(cards: list[NamedCard], ends: Array, ground: Ground) -> list[Problem]:
     """Places that must hold a card, or at which the far end of one shows."""
     lattice = ground.lattice
-    places = set(lattice.holes)
+    places, spots = set(lattice.holes), np.array(list(lattice.spots.values()))
     clear = ends[(ends["kind"] == Kind.FACE_END) & (ends["score"] > CLEAR_END)]
     for card in lying_by_ends(clear, ground.plane):
-        if not any(np.hypot(*(lattice.spots[p] - card.at)) < 2 * SAME_END for p in lattice.filled):
-            near = [
-                p for p, spot in lattice.spots.items() if np.hypot(*(spot - card.at)) < SAME_END
-            ]
-            places.update(near)
+        away = dict(zip(lattice.spots, np.hypot(*(spots - card.at).T).tolist(), strict=True))
+        if not any(away[place] < 2 * SAME_END for place in lattice.filled):
+            places.update(place for place in away if away[place] < SAME_END)
     return [Problem(Trouble.UNREAD_IN_ROW, count=row + 1) for row in sorted({r for r, _ in places})]
 
 
