@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -105,7 +106,10 @@ def picture_of(photo: str | os.PathLike[str] | Array) -> Array:
     from kabal_vision.pictures import load_picture
 
     if isinstance(photo, str | os.PathLike):
-        return load_picture(Path(photo))
+        with ThreadPoolExecutor(1) as decoder:
+            picture = decoder.submit(load_picture, Path(photo))
+            _eyes()  # meanwhile, as the first time takes about as long
+            return picture.result()
     shape = getattr(photo, "shape", ())
     if shape[2:] != (3,) or 0 in shape or photo.dtype != "uint8":
         raise KabalError("A photo is a file name, or an array of height x width x 3 BGR bytes.")

@@ -7,6 +7,7 @@ import numpy as np
 
 from kabal_vision import finder
 from kabal_vision.marks import Kind
+from kabal_vision.pixels import brightened, scaled
 from training.render.paint import Array, Rng, log_uniform
 
 TILE = 192
@@ -25,7 +26,7 @@ def examples(rng: Rng, image: Array, labels: Array) -> Iterator[tuple[Array, Arr
         width = log_uniform(rng, 58, 100) if rng.random() < 0.7 else log_uniform(rng, 28, 170)
         side = max(TILE, round(len(image) * min(width / np.median(labels["width"]), 2.2)))
         scale, marks = side / len(image), labels.copy()
-        look = finder.brightened(finder.scaled(image, (side, side)))
+        look = brightened(scaled(image, (side, side)))
         marks["at"] = (marks["at"] + 0.5) * scale - 0.5
         for name in ("glyph", "width", "length"):
             marks[name] *= scale

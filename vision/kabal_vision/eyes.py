@@ -8,8 +8,9 @@ import numpy as np
 
 import kabal_models
 from kabal_vision import namer
-from kabal_vision.finder import find_marks, halved
+from kabal_vision.finder import find_marks
 from kabal_vision.marks import MARK, Array, Kind
+from kabal_vision.pixels import halved
 from kabal_vision.runtime import Net
 
 FIRST_LOOKS = (560, 960, 280, 1600)  # the frame's longer side in pixels, tried until cards show

@@ -36,10 +36,8 @@ class Face:
     def pose(self) -> tuple[Array, Array]:
         """The card's length and width as vectors, the first towards the clearest index's end."""
         marks = self.indices
-        turn = np.sign(marks["up"] @ marks["up"][0])
-        along = marks["up"] * (turn * marks["length"])[:, None]
-        across = marks["across"] * (turn * marks["width"])[:, None]
-        return along.mean(axis=0), across.mean(axis=0)
+        shares = np.sign(marks["up"] @ marks["up"][0]) / len(marks)
+        return (shares * marks["length"]) @ marks["up"], (shares * marks["width"]) @ marks["across"]
 
     @cached_property
     def ends(self) -> Array:
@@ -51,7 +49,7 @@ class Face:
 
     @cached_property
     def shows_both_ends(self) -> bool:
-        return bool(np.any(self.indices["up"] @ self.indices["up"][0] < 0))
+        return bool(min(self.indices["up"] @ self.indices["up"][0]) < 0)
 
     @property
     def showing(self) -> Array:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from kabal_vision.finder import halved
 from kabal_vision.marks import Array
+from kabal_vision.pixels import halved
 
 CROP = 48
 SHAPE = 2 * CROP, CROP  # the index, and below it the card's end with the index in its left corner

@@ -10,7 +10,7 @@ from kabal_engine.errors import KabalError
 from kabal_vision.faces import Face
 from kabal_vision.marks import Array
 
-ROUNDS = 30
+ROUNDS, SETTLED = 30, 0.002
 # The chance that a card is on the table twice, against once. It lets two clear sights of one card
 # both stand, where otherwise one would be given a name that nothing speaks for.
 DOUBLE = 0.002
@@ -33,7 +33,10 @@ def joint_chances(looks: Array) -> Array:
     for _ in range(ROUNDS):
         weights = looks * free
         claims = looks / (weights.sum(axis=1, keepdims=True) - weights + 1e-9)
-        free = (free + np.maximum(1 / (1 + claims.sum(axis=0) - claims), DOUBLE)) / 2
+        change = (np.maximum(1 / (1 + claims.sum(axis=0) - claims), DOUBLE) - free) / 2
+        free += change
+        if np.all(abs(change) < SETTLED * free):
+            break
     chances: Array = looks * free / (looks * free).sum(axis=1, keepdims=True)
     return chances
 

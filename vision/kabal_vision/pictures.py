@@ -11,8 +11,8 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import PICTURE_SUFFIXES
-from kabal_vision.finder import scaled
 from kabal_vision.marks import Array
+from kabal_vision.pixels import scaled
 
 MOST_PIXELS = 120_000_000
 CLOSE_UP = 200  # pixels

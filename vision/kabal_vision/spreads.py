@@ -63,7 +63,8 @@ def _rows(cards: list[NamedCard], plane: Plane) -> list[list[tuple[float, NamedC
     rows: list[tuple[float, list[tuple[float, NamedCard]]]] = []
     for group in linked(middles, NEIGHBOURS):
         is_all = len(group) == len(cards) or len(cards) >= 2 * BESIDE_A_GAME
-        if len(group) < (2 if is_all else SHORTEST_ROW):
+        across, along = np.ptp(middles[group], axis=0)
+        if len(group) < (2 if is_all else SHORTEST_ROW) or along > across + SLIP:
             continue
         faces = [cards[n].face for n in group]
         lefts: Array = np.array([_left(face.indices, plane) for face in faces])
@@ -72,7 +73,7 @@ def _rows(cards: list[NamedCard], plane: Plane) -> list[list[tuple[float, NamedC
         steps, drops = np.diff([np.sort(lefts), middles[group, 1][np.argsort(lefts)]])
         # Close columns link up too, but their cards overlap downwards.
         is_sideways = np.mean((steps < WIDEST_STEP) & (abs(drops) < steps + SLIP)) >= 0.5
-        is_level = np.ptp(middles[group, 1]) < 0.5 * np.ptp(lefts) + SLIP
+        is_level = along < 0.5 * np.ptp(lefts) + SLIP
         if is_sideways and is_level and np.max(np.abs(turns)) < GREATEST_TURN:
             row = [(float(lefts[k]), cards[group[k]]) for k in np.argsort(lefts, kind="stable")]
             rows.append((float(middles[group, 1].mean()), row))
