@@ -19,7 +19,7 @@ from kabal.companion import Companion
 from kabal.hints import hint_of
 from kabal.thinking import followed_advice
 from kabal_engine.budget import Budget
-from kabal_engine.games import GAMES, game_of, unchecked
+from kabal_engine.games import GAMES, PYRAMID, game_of, unchecked
 from kabal_engine.turns import Turn, next_turn
 from training.render.assets import Assets, debian_assets
 from training.render.games import Film, any_shot
@@ -46,9 +46,9 @@ class Outcome:
 
 
 @cache
-def held_out(decks: Path) -> Assets:
+def assets_of(decks: Path, held_out: bool) -> Assets:
     cv2.setNumThreads(1)
-    return debian_assets(decks).split()[1]
+    return debian_assets(decks).split()[held_out]
 
 
 def showing(table: Any) -> object:
@@ -71,7 +71,9 @@ def obeyed(truth: Any, position: Any, hint: kabal.Hint) -> Any:
     named = reduce(game.play, turns, unchecked(position)).waste[-1:]
     # A player turns until the card that the hint names shows, however many turns that takes.
     ahead = [truth]
-    while len(ahead) <= len(turns) + 2 and (turn := next_turn(ahead[-1])):
+    while len(ahead) <= len(turns) + 2 and (turn := next_turn(ahead[-1])) in game.legal_moves(
+        ahead[-1]
+    ):
         ahead.append(game.play(ahead[-1], turn))
     showing_it = (table for table in ahead[1:] if turns and table.waste[-1:] == named)
     truth = next(showing_it, ahead[: len(turns) + 1][-1])
@@ -79,11 +81,11 @@ def obeyed(truth: Any, position: Any, hint: kabal.Hint) -> Any:
     return game.play(truth, move) if move in game.legal_moves(truth) else truth
 
 
-def play(decks: Path, name: str, number: int) -> Outcome:
+def play(decks: Path, held_out: bool, name: str, number: int) -> Outcome:
     rng, rules = np.random.default_rng([7, number]), RULES[name][number % 2]
     truth = kabal.deal(number, rules)
     # A sharp camera, since it is the following that is measured here, and not the reading.
-    shot = any_shot(number, held_out(decks), SIZE, STEEPEST).by_the_manual()
+    shot = any_shot(number, assets_of(decks, held_out), SIZE, STEEPEST).by_the_manual()
     film = Film(replace(shot, damaged=False), truth)
     # The rules are given, as a player would, but the game is recognised.
     companion, looks, fault = Companion(vars(rules), save=False), 0, "never ended"
@@ -102,6 +104,10 @@ def play(decks: Path, name: str, number: int) -> Outcome:
         hint = hint_of(*followed_advice(position, Budget(HINT_SECONDS, threads=1)))
         if not hint.moves:
             is_right = not hint.turn_up and (hint.win_chance == 1) == game_of(truth).is_won(truth)
+            # Many a pyramid is proved lost as it is dealt, and is played out all the same.
+            if is_right and name == PYRAMID.name and (move := unasked_move(truth)):
+                truth = game_of(truth).play(truth, move)
+                continue
             fault = "" if is_right else f"ended with: {hint.text}"
             break
         before, truth = truth, obeyed(truth, position, hint)
@@ -121,12 +127,13 @@ def play(decks: Path, name: str, number: int) -> Outcome:
 @click.option("--games", default=50, show_default=True, help="Of each kind.")
 @click.option("--first", default=0, show_default=True)
 @click.option("--decks", type=Path, default="build/training", help="Where fonts and art are kept.")
-def main(games: int, first: int, decks: Path) -> None:
+@click.option("--held-out", is_flag=True, help="Use the fonts and art that training never saw.")
+def main(games: int, first: int, decks: Path, held_out: bool) -> None:
     jobs = [(name, number) for number in range(first, first + games) for name in GAMES]
     outcomes: dict[tuple[str, int], Outcome] = {}
     with ProcessPoolExecutor(None, multiprocessing.get_context("spawn")) as pool:
         for job, outcome in zip(
-            jobs, pool.map(partial(play, decks), *zip(*jobs, strict=True)), strict=True
+            jobs, pool.map(partial(play, decks, held_out), *zip(*jobs, strict=True)), strict=True
         ):
             outcomes[job] = outcome
             if outcome.fault:

@@ -42,6 +42,10 @@ class Card:
     def is_red(self) -> bool:
         return self.suit in "DH"
 
+    def looks_like(self, other: "Card | None") -> bool:
+        """With the suit sign hidden."""
+        return other is not None and (self.rank, self.is_red) == (other.rank, other.is_red)
+
     def __str__(self) -> str:
         return RANKS[self.rank - 1] + self.suit
 

@@ -10,6 +10,7 @@ from kabal_engine.cards import Card
 
 MISREAD = 12.0  # a clear card that is something else, or not there at all
 MISREMEMBERED = 9.0
+SUIT_HIDDEN = 1.0  # a tight run or fan may show no more of a card than its rank and colour
 UNEXPLAINED = 5.0  # a card that costs more than this is not accounted for
 POSSIBLE = 0.02
 SURE, CLEAR = 0.93, 0.98

@@ -240,6 +240,8 @@ class Follower(Keeper):
             return False
         if game is not self.record.game or self.record.result is not Result.PLAYING:
             return True
+        if len(self.record.line) == 1 and not game.sense.is_fresh(self.record.position):
+            return True  # the one look that joined it took a pile for something else
         pairs = self._matcher(look).fit(self.record.position).pairs
         known = sum(read == card for read, card in pairs)
         return known < SAME_GAME * len(game.sense.matcher.named(table))

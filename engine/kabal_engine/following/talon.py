@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from typing import Any
 
 from kabal_engine.cards import Card, Pile
-from kabal_engine.following.evidence import UNEXPLAINED
+from kabal_engine.following.evidence import SUIT_HIDDEN, UNEXPLAINED
 from kabal_engine.following.matching import OTHER_RULE, Fit, Matcher, Step, Way
 from kabal_engine.observing import ASSUMED_IN_HAND, ASSUMED_ORDER, ASSUMED_PACKETS, ASSUMED_STOCK
 from kabal_engine.problems import Problem, Trouble
@@ -240,6 +240,8 @@ def _showing(matcher: Matcher, table: Any, fan: list[Card]) -> Way:
         slot, is_new = cards.index(above) - 1, card not in named and None in cards
         if slot >= 0 and cards[slot] == card:
             continue
+        if is_new and slot >= 0 and card.looks_like(cards[slot]):
+            break
         if is_new and slot >= 0 and not cards[slot]:
             cards[slot], cost = card, WRONG_IN_FAN / 2
         elif may_reorder and (is_new or card in cards) and card not in fan[fan.index(above) :]:
@@ -282,7 +284,11 @@ def _waste_fit(matcher: Matcher, waste: Pile, fan: list[Card]) -> Fit:
     if card is None or cost is None:
         return Fit(look.as_nothing(read), odd=(read,) * (look.as_nothing(read) > UNEXPLAINED))
     beside = [(read, card) for read, card in zip(fan[-2::-1], waste[-2::-1], strict=False)]
-    wrong = [min(look.as_card(read, card), WRONG_IN_FAN) for read, card in beside if card]
+    wrong = [
+        min(look.as_card(read, card), SUIT_HIDDEN if read.looks_like(card) else WRONG_IN_FAN)
+        for read, card in beside
+        if card
+    ]
     unnamed = WRONG_IN_FAN * (len(fan) - 1 - len(wrong))
     pairs = ((read, card), *(pair for pair in beside if pair[1] in look.names(pair[0])))
     return Fit(cost + sum(wrong) + unnamed, pairs=pairs, odd=(read,) * (cost > UNEXPLAINED))

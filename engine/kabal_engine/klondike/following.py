@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from kabal_engine.cards import ACE, KING, Card, Pile
 from kabal_engine.following import talon
-from kabal_engine.following.evidence import UNEXPLAINED, Look, Memory
+from kabal_engine.following.evidence import SUIT_HIDDEN, UNEXPLAINED, Look, Memory
 from kabal_engine.following.matching import MOVE, NEW_CARD, Fit, Matcher, Renaming, Step, Way
 from kabal_engine.klondike.moves import Shift, column_of, legal_moves, openings, shifted
 from kabal_engine.klondike.observation import Observation
@@ -19,7 +19,6 @@ from kabal_engine.turns import Turn, next_turn
 BURIED_UNSEEN, UNCOVERED_UNSEEN, LASTINGLY_UNSEEN = 0.3, 1.5, 4.9
 BACKS_UNSEEN, BACKS_IMAGINED, MISCOUNT = 3.0, 1.0, 1.2
 UNNAMED_IN_RUN = 4.0
-SUIT_HIDDEN = 1.0  # a tight run may show no more of a card than its rank and colour
 FOUNDATION_STEP = 5.0
 TURN_UP = 0.2
 ILLEGAL = 8.0
@@ -107,7 +106,7 @@ class KlondikeMatcher(Matcher):
                 if card and self.memory.is_told(card):
                     cost = min(cost, UNNAMED_IN_RUN)
                 known = (card,) if card and is_buried and self.memory.is_well_known(card) else ()
-                if card and known and (read.rank, read.is_red) == (card.rank, card.is_red):
+                if known and read.looks_like(card):
                     cost = min(cost, SUIT_HIDDEN)
                 odd = (read,) * (cost > UNEXPLAINED)
                 same = Fit(cost, pairs=((read, card),), odd=odd, half_hidden=known)

@@ -21,6 +21,7 @@ UNEXPECTED_ASIDE = 4.0
 ILLEGAL = 3.5
 WENT_EARLIER = 5.0  # while an arm was in the way
 OTHER_PARTNER = 4.0
+IMAGINED_KING = 2.0  # that was only ever seen on the heap
 MOST_FAINT = 2
 
 
@@ -65,11 +66,12 @@ class PyramidMatcher(Matcher):
                     total += Fit(cost, pairs=pairs, odd=(read,) * (cost > UNEXPLAINED))
                 elif card and card not in self.memory.faint:
                     missing.append(card)
-        for read in seen.aside:
-            if not set(table.removed).intersection(look.names(read)):
-                moved = read in missing or read in table.waste[-1:]
-                cost = min(look.as_nothing(read), UNEXPECTED_ASIDE * (1 + moved))
-                total += Fit(cost, odd=(read,) * (read in missing and cost > UNEXPLAINED))
+        strangers = [r for r in seen.aside if set(table.removed).isdisjoint(look.names(r))]
+        for read in strangers:
+            # A card deep in a heap is easily misread, but not one that lies alone.
+            is_plain = read in missing or read in table.waste[-1:] or len(seen.aside) == 1
+            cost = min(look.as_nothing(read), UNEXPECTED_ASIDE * (1 + is_plain))
+            total += Fit(cost, odd=(read,) * (read in missing and cost > UNEXPLAINED))
         cost = FIRST_UNSEEN + FURTHER_UNSEEN * (len(missing) - 1) if missing else 0
         if self.has_lasted and _could_have_gone(table, missing):
             cost = LASTINGLY_UNSEEN * len(missing)
@@ -114,10 +116,13 @@ class PyramidMatcher(Matcher):
         yield from self._other_partners(table)
 
     def _other_partners(self, table: Table) -> Iterator[Way]:
-        """A card that was thought gone is on the waste, so it was another of its rank that went."""
+        """A card that was thought gone is on the waste, so another of its rank went, or no king."""
         cards, cut = table.waste + table.stock, len(table.waste)
         for read in set(self.look.seen.waste[-1:]).intersection(table.removed):
             gone = tuple(card for card in table.removed if card != read)
+            if read.rank == KING and not self.memory.sightings[read]:
+                mended = replace(table, removed=gone, stock=(read, *table.stock))
+                yield (Step(mended, IMAGINED_KING, is_mend=True),)
             for n, twin in enumerate(cards):
                 if twin and twin.rank == read.rank and not self.memory.is_told(twin):
                     rest, place = [*cards[:n], *cards[n + 1 :]], cut - (n < cut)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from kabal_engine.cards import Card
+from kabal_engine.following.follower import Follower
 from kabal_engine.following.record import Result
 from kabal_engine.klondike.moves import Shift, shifted
 from kabal_engine.klondike.position import Column, Rules, deal
@@ -308,3 +309,21 @@ def test_a_card_keeps_its_suit_when_a_tight_run_hides_it():
     for _ in range(8):
         side.look(misread=dict([pile("4S 4C")]))
     assert (side.is_in_step, side.problems, side.follower.doubts()) == (True, [], [])
+
+
+def test_a_half_hidden_card_in_the_fan_is_not_taken_for_a_new_one():
+    side = dealt(fan=True)
+    side.play("draw draw draw draw draw")
+    side.make("draw")
+    side.look(misread={card("TH"): card("TD")})
+    assert side.position.waste == side.truth.waste
+
+
+def test_a_deal_whose_last_column_was_first_taken_for_the_waste_starts_again():
+    side = dealt()
+    side.follower = Follower(vars(Rules()))
+    look = look_at(side.truth)
+    runs, backs = (*look.seen.runs[:6], ()), (*look.seen.backs[:6], 0)
+    side.show(replace(look, seen=replace(look.seen, runs=runs, backs=backs, waste=pile("AC"))))
+    side.look()
+    assert side.is_in_step

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from kabal_engine.following.follower import Follower
 from kabal_engine.following.record import Result
 from kabal_engine.klondike import position as klondike
 from kabal_engine.pyramid.moves import parse_move, removed
 from kabal_engine.pyramid.position import Rules, deal
-from tests.engine.following.table_side import TableSide
+from tests.engine.following.table_side import TableSide, look_at
 from tests.tables import pile, pyramid
 
 OPENING = "draw 4S+9D draw 5S+8D draw draw 3C+TC 3S+TS draw KD draw 2H+JS draw draw KC"
@@ -106,3 +107,23 @@ def test_the_other_game_takes_over_when_it_is_dealt():
     side.truth = klondike.deal(1, klondike.Rules())
     side.look()
     assert (side.follower.record.game.name, side.is_in_step) == ("klondike", True)
+
+
+def test_a_king_that_was_imagined_on_the_heap_can_still_turn_up():
+    side = dealt()
+    side.follower = Follower(vars(Rules()))
+    look = look_at(side.truth)
+    side.show(replace(look, seen=replace(look.seen, aside=pile("KD"))))
+    assert side.position.removed == pile("KD")
+    side.play("draw 4S+9D draw 5S+8D draw draw 3C+TC 3S+TS draw")
+    assert side.is_in_step
+    assert set(side.position.removed) == set(side.truth.removed)
+
+
+def test_a_lone_card_that_cannot_have_gone_is_the_waste():
+    side = dealt(in_hand=True)
+    side.make("draw")
+    look = look_at(side.truth, in_hand=True)
+    as_heap = replace(look, seen=replace(look.seen, aside=look.seen.waste, waste=()))
+    side.follower.take([as_heap, replace(look, cost=3)])
+    assert side.is_in_step

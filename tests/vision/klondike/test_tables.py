@@ -7,6 +7,7 @@ import pytest
 import kabal
 from kabal_engine.klondike.position import deal
 from tests.tables import MID_GAME, SHOT, pile, position, showing, table
+from training.render.deck import BACK
 from training.render.layouts import Habits
 
 SQUARE = (1300, 1300)
@@ -97,3 +98,12 @@ def test_close_columns_with_runs_are_no_spread():
     shot = replace(SHOT, habits=Habits(pitch=1.08, up_step=0.42, untidiness=0.03))
     reading = kabal.read(shot.of(game))
     assert (reading.layout, reading.order) == ("klondike", None)
+
+
+def test_a_new_deal_is_read_though_its_last_column_shows_no_backs():
+    game = kabal.deal(2, kabal.Rules())
+    shot = replace(SHOT, habits=Habits(down_step=0.3))
+    last = 5.5 * shot.habits.pitch
+    cards = [one for one in shot.placements(game) if one.face != BACK or one.x < last]
+    reading = kabal.read(shot.of_cards(cards))
+    assert showing(reading.position) == showing(game)

@@ -75,15 +75,27 @@ def _rows(piles: list[Pile]) -> list[list[Pile]]:
     return [[order[n] for n in row] for row in sorted(rows) if 2 * len(row) >= longest - 1]
 
 
+def _off_line(misses: Array) -> float:
+    return float(np.log1p((misses / 0.35) ** 2).sum())
+
+
+def _as_new_deal(row: tuple[Pile, ...], across: Array) -> float:
+    """Seven single cards on a line that sinks to the right need no backs to be seen."""
+    if [len(pile.faces) for pile in row] != [1] * COLUMNS:
+        return np.inf
+    ys = np.array([pile.last[1] for pile in row])
+    slant = max(across @ ys / (across @ across), 0)
+    return _off_line(ys - ys.mean() - slant * across)
+
+
 def spacings(row: tuple[Pile, ...], backs: list[int]) -> Iterator[Columns]:
     """The likeliest ways to number the piles of `row`, with empty columns between and beside."""
     xs, heads = np.array([(pile.x, pile.head) for pile in row]).T
     across = xs - xs.mean()
     slant = float(across @ heads / (across @ across + 10))
     line = float(np.mean(heads - slant * xs))
-    crooked = np.log1p(((heads - line - slant * xs) / 0.35) ** 2).sum() + np.log1p(
-        (slant / 0.1) ** 2
-    )
+    crooked = _off_line(heads - line - slant * xs) + np.log1p((slant / 0.1) ** 2)
+    crooked = min(crooked, _as_new_deal(row, across))
 
     slots = np.array(list(combinations(range(COLUMNS), len(row))))
     steps = slots - slots.mean(axis=1, keepdims=True)
