@@ -103,9 +103,10 @@ def play(decks: Path, held_out: bool, name: str, number: int) -> Outcome:
             break
         hint = hint_of(*followed_advice(position, Budget(HINT_SECONDS, threads=1)))
         if not hint.moves:
-            is_right = not hint.turn_up and (hint.win_chance == 1) == game_of(truth).is_won(truth)
+            is_won = game_of(truth).is_won(truth)
+            is_right = not hint.turn_up and (hint.win_chance == 1) == is_won
             # Many a pyramid is proved lost as it is dealt, and is played out all the same.
-            if is_right and name == PYRAMID.name and (move := unasked_move(truth)):
+            if is_right and not is_won and name == PYRAMID.name and (move := unasked_move(truth)):
                 truth = game_of(truth).play(truth, move)
                 continue
             fault = "" if is_right else f"ended with: {hint.text}"

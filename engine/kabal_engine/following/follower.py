@@ -23,6 +23,7 @@ from kabal_engine.observing import (
 from kabal_engine.problems import Problem, Trouble
 
 PLAIN = 8.0  # an explanation this cheap needs no rival
+FAINT_WASTE = 2.5  # the cost of its card being no card
 STEPS_BACK = 12
 TAKE_BACK, FURTHER_BACK = 2.2, 0.2
 LASTING, TIME_TO_PUT_RIGHT = 3.0, 20.0  # seconds
@@ -212,7 +213,8 @@ class Follower(Keeper):
         if has_lasted and (change := self._adopt(look, alone)):
             return change
         # One odd card need not hold up the moves that were made elsewhere.
-        goes_on = is_whole and len(odd) == 1 and found.moves and not (troubles or found.undone)
+        is_plain = not (troubles or found.undone or found.fit.is_obstructed)
+        goes_on = is_whole and len(odd) == 1 and found.moves and is_plain
         change = self._accept(found, look) if goes_on else None
         self.problems = problems
         return change
@@ -262,7 +264,12 @@ class Follower(Keeper):
 
     def _alone(self, look: Look) -> Any:
         game = GAMES[look.game]
-        return game.sense.complete(look.seen, self.rules_for(game), Told())
+        table = game.sense.complete(look.seen, self.rules_for(game), Told())
+        # Nothing could take back a waste that a game began with. If it is real, it shows again.
+        is_faint = any(look.as_nothing(read) < FAINT_WASTE for read in look.seen.waste[-1:])
+        if is_faint and game.sense.is_fresh(table):
+            return game.sense.complete(replace(look.seen, waste=()), table.rules, Told())
+        return table
 
     def _begin(self, look: Look, seconds: float | None) -> Change | None:
         game, table = GAMES[look.game], self._alone(look)

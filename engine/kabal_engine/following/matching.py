@@ -117,6 +117,7 @@ class Matcher(ABC):
             if card and card != read:
                 cost = RENAMING + self.memory.as_other(card, read)
                 is_surprise = cost > RENAMING + cost_of(POSSIBLE, cost)
+                cost -= cost_of(self.memory.chances(card).get(card, 0), cost - RENAMING / 2)
                 if read in self.named(table):
                     cost += self.memory.as_other(read, card) / 2
                 trouble = Problem(Trouble.WHICH_CARD, (card, read)) if is_surprise else None

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import pytest
 
+from kabal_engine.following.evidence import Glimpse
 from kabal_engine.following.follower import Follower
 from kabal_engine.following.record import Result
 from kabal_engine.klondike import position as klondike
 from kabal_engine.pyramid.moves import parse_move, removed
 from kabal_engine.pyramid.position import Rules, deal
-from tests.engine.following.table_side import TableSide, look_at
+from tests.engine.following.table_side import TableSide, doubting, look_at
 from tests.tables import pile, pyramid
 
 OPENING = "draw 4S+9D draw 5S+8D draw draw 3C+TC 3S+TS draw KD draw 2H+JS draw draw KC"
@@ -126,4 +127,23 @@ def test_a_lone_card_that_cannot_have_gone_is_the_waste():
     look = look_at(side.truth, in_hand=True)
     as_heap = replace(look, seen=replace(look.seen, aside=look.seen.waste, waste=()))
     side.follower.take([as_heap, replace(look, cost=3)])
+    assert side.is_in_step
+
+
+def test_a_close_call_goes_to_the_name_that_most_looks_give():
+    side = dealt()
+    side.follower = Follower(vars(Rules()))
+    first = look_at(side.truth, misread={pile("KS")[0]: pile("KC")[0]})
+    side.show(doubting(first, "KC", {"KC": 0.65, "KS": 0.35}))
+    for _ in range(2):
+        side.show(doubting(look_at(side.truth), "KS", {"KS": 0.7, "KC": 0.3}))
+    assert side.is_in_step
+
+
+def test_a_faint_mark_beside_a_new_deal_is_no_waste():
+    side, (ace,) = dealt(), pile("AS")
+    side.follower = Follower(vars(Rules()))
+    look = look_at(side.truth)
+    seen = replace(look.seen, waste=(ace,))
+    side.show(replace(look, seen=seen, glimpses={ace: Glimpse({ace: 0.5}, real=0.7)}))
     assert side.is_in_step

@@ -18,6 +18,7 @@ OFF_PLACE = 0.16  # how far columns lie from evenly spaced, as a share of the pi
 EMPTY_COLUMN = 0.5
 EXTRA_BACK = 1.3  # for a face-down card more than the deal gave a column
 DEALT_FROM_RIGHT = 3.0
+PLAINLY_NEW = 2.0
 MOST_SPACINGS = 4
 
 
@@ -95,7 +96,8 @@ def spacings(row: tuple[Pile, ...], backs: list[int]) -> Iterator[Columns]:
     slant = float(across @ heads / (across @ across + 10))
     line = float(np.mean(heads - slant * xs))
     crooked = _off_line(heads - line - slant * xs) + np.log1p((slant / 0.1) ** 2)
-    crooked = min(crooked, _as_new_deal(row, across))
+    as_new_deal = _as_new_deal(row, across)
+    crooked = min(crooked, as_new_deal)
 
     slots = np.array(list(combinations(range(COLUMNS), len(row))))
     steps = slots - slots.mean(axis=1, keepdims=True)
@@ -109,7 +111,10 @@ def spacings(row: tuple[Pile, ...], backs: list[int]) -> Iterator[Columns]:
         cost: Array = extra + 0.15 * (sum(range(COLUMNS)) - dealt.sum(axis=1))
         return cost
 
-    costs += np.minimum(against_deal(slots), against_deal(COLUMNS - 1 - slots) + DEALT_FROM_RIGHT)
+    from_left, from_right = against_deal(slots), against_deal(COLUMNS - 1 - slots)
+    if as_new_deal < PLAINLY_NEW:
+        from_left = np.minimum(from_left, EXTRA_BACK)  # it is the backs that were miscounted
+    costs += np.minimum(from_left, from_right + DEALT_FROM_RIGHT)
     costs += EMPTY_COLUMN * (COLUMNS - len(row)) + np.where(pitch < LEAST_PITCH, np.inf, 0)
     for n in np.argsort(costs, kind="stable")[:MOST_SPACINGS]:
         if np.isfinite(costs[n]):

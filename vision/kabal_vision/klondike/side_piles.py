@@ -18,6 +18,7 @@ BESIDE_FOUNDATIONS = 2.0
 FAR_ABOVE, FAR_BELOW = 4.0, 6.0  # the columns' line
 OVERLAPS_COLUMNS = 1.3
 NEXT_TO, IN_ONE_ROW = 1.65, 1.35  # in column pitches. Foundations lie closer than most piles.
+TOUCHING = 0.9  # card widths. So near the waste, a card has come loose from its fan.
 BROKEN_RULE, ACE_ON_WASTE = 0.9, 1.5
 BELOW_COLUMNS, BESIDE_COLUMNS = 0.25, 2.3
 
@@ -135,6 +136,7 @@ def _arrangement(
         cost += 0.4 + 0.3 * min(max(columns.slot(waste) - 1.3, 0), 4)
     if waste:
         cost += BESIDE_FOUNDATIONS * sum(apart[waste, pile] < IN_ONE_ROW for pile in foundations)
+        cost += STRAY * sum(apart[waste, pile] * columns.pitch < TOUCHING for pile in foundations)
         # An ace does not stay on the waste for long.
         cost += ACE_ON_WASTE * is_lone_ace(waste)
     return cost
