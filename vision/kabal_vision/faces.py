@@ -1,6 +1,6 @@
 """Joins the two or four indices of each face-up card."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from kabal_engine.cards import DECK
 from kabal_vision import namer
 from kabal_vision.eyes import Sighting
-from kabal_vision.marks import Array
+from kabal_vision.marks import Array, Kind
 
 LEAST_REAL = 0.05  # an index less likely than this to be one is dropped at once
 MISREAD = 0.004  # the chance that the namer is wrong however certain it is
@@ -19,6 +19,7 @@ ACROSS_SPREAD = 0.13
 SAME_CARD_ODDS = 5.0  # a logarithm: of two indices that agree exactly about that, being one card's
 PLAINLY_TWO_CARDS = -3.0  # such odds are not outweighed by a third mark that would suit both
 TO_INDEX_END = 0.455  # from a card's middle to the outer end of a rank sign, in card lengths
+SEEN_END, LONER = 0.3, 0.7
 SAME_SPOT = 0.55  # in glyph heights
 
 
@@ -103,7 +104,23 @@ def join_faces(sighting: Sighting) -> list[Face]:
         joker = bool(real[group] @ jokers[group] > real[group].sum() / 2)
         middle = spots[group].mean(axis=0)
         faces.append(Face(indices[group], together / together.sum(), is_card, joker, middle))
-    return _without_echoes(faces)
+    return _doubting_loners(_without_echoes(faces), sighting.ends)
+
+
+def _doubting_loners(faces: list[Face], ends: Array) -> list[Face]:
+    """A card with no other near it shows its far end too. One index alone is likelier clutter."""
+    spots = np.reshape([face.middle for face in faces], (-1, 2))
+    clear = ends[(ends["kind"] == Kind.FACE_END) & (ends["score"] > SEEN_END)]
+
+    def is_loner(face: Face) -> bool:
+        if len(face.indices) > 1:
+            return False
+        index = face.indices[0]
+        far_ends = clear["at"][clear["up"] @ index["up"] < 0]
+        away = np.hypot(*(np.concatenate([spots, far_ends]) - face.middle).T)
+        return bool(np.sum(away < index["length"]) == 1)
+
+    return [replace(f, real=min(f.real, LONER)) if is_loner(f) else f for f in faces]
 
 
 def _without_echoes(faces: list[Face]) -> list[Face]:

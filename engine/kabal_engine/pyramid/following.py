@@ -21,7 +21,7 @@ UNEXPECTED_ASIDE = 4.0
 ILLEGAL = 3.5
 WENT_EARLIER = 5.0  # while an arm was in the way
 OTHER_PARTNER = 4.0
-IMAGINED_KING = 2.0  # that was only ever seen on the heap
+IMAGINED = 2.0  # a removed card that was only ever seen on the heap
 MOST_FAINT = 2
 
 
@@ -120,9 +120,9 @@ class PyramidMatcher(Matcher):
         cards, cut = table.waste + table.stock, len(table.waste)
         for read in set(self.look.seen.waste[-1:]).intersection(table.removed):
             gone = tuple(card for card in table.removed if card != read)
-            if read.rank == KING and not self.memory.sightings[read]:
-                mended = replace(table, removed=gone, stock=(read, *table.stock))
-                yield (Step(mended, IMAGINED_KING, is_mend=True),)
+            if not self.memory.sightings[read]:
+                stock = (read,) * (read.rank == KING) + table.stock
+                yield (Step(replace(table, removed=gone, stock=stock), IMAGINED, is_mend=True),)
             for n, twin in enumerate(cards):
                 if twin and twin.rank == read.rank and not self.memory.is_told(twin):
                     rest, place = [*cards[:n], *cards[n + 1 :]], cut - (n < cut)

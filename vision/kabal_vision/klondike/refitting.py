@@ -16,7 +16,7 @@ from kabal_vision.klondike.side_piles import (
     possible_side_piles,
 )
 from kabal_vision.piles import MISSED_BACKS, Pile
-from kabal_vision.tables import SAME_PLACE, WASTE, Ground, Spots, familiarity
+from kabal_vision.tables import SAME_PLACE, STOCK, WASTE, Ground, Spots, familiarity
 
 FEWEST_FOR_LINE = 3
 ABOVE_LINE = 1.1  # card widths
@@ -93,6 +93,9 @@ def _is_in_column(pile: Pile, n: int, above: list[Pile], ground: Ground) -> bool
 def _strangeness(sides: SidePiles, known: Spots, pitch: float) -> float:
     roles = [(sides.waste, WASTE), *((pile, FOUNDATION) for pile in sides.foundations)]
     cost = sum(familiarity([m.at for m in p.faces], role, known) for p, role in roles if p)
+    # The finder can put a fanned waste's first card on the wrong side of its index.
+    at_stock = (np.hypot(*(pile.last - known.get(STOCK, np.inf))) for pile in sides.foundations)
+    cost += WORTH_TRYING * any(distance < SAME_PLACE for distance in at_stock)
     started = [spot for name, spot in known.items() if name.startswith(FOUNDATION)]
     for pile in sides.foundations if started and WASTE not in known else ():
         nearest = min(float(np.hypot(*(pile.last - spot))) for spot in started)
