@@ -35,3 +35,16 @@ def test_a_stray_mark_does_not_join_two_cards_that_it_would_suit():
     ranks[3], suits[3] = ranks[1:3].mean(axis=0), suits[1:3].mean(axis=0)
     faces = join_faces(Sighting(marks, marks[:0], ranks, suits))
     assert {str(DECK[face.chances.argmax()]) for face in faces} == {"3C", "JH"}
+
+
+def test_an_index_with_no_far_end_and_no_card_near_it_is_doubted():
+    def realness(*spots):
+        indices = np.zeros(len(spots), MARK)
+        indices["at"], indices["up"], indices["across"] = spots, (0, -1), (1, 0)
+        for name, value in {"score": 0.9, "glyph": 14, "width": 80, "length": 120}.items():
+            indices[name] = value
+        ranks, suits = np.eye(15)[: len(spots)], np.eye(4)[: len(spots)]
+        return [face.real for face in join_faces(Sighting(indices, indices[:0], ranks, suits))]
+
+    assert max(realness((100, 100), (500, 100))) < 0.8
+    assert min(realness((100, 100), (100, 140))) > 0.99

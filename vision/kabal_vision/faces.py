@@ -19,7 +19,7 @@ ACROSS_SPREAD = 0.13
 SAME_CARD_ODDS = 5.0  # a logarithm: of two indices that agree exactly about that, being one card's
 PLAINLY_TWO_CARDS = -3.0  # such odds are not outweighed by a third mark that would suit both
 TO_INDEX_END = 0.455  # from a card's middle to the outer end of a rank sign, in card lengths
-SEEN_END, LONER = 0.3, 0.7
+SEEN_END, LONER = 0.5, 0.7
 SAME_SPOT = 0.55  # in glyph heights
 
 
@@ -108,12 +108,12 @@ def join_faces(sighting: Sighting) -> list[Face]:
 
 
 def _doubting_loners(faces: list[Face], ends: Array) -> list[Face]:
-    """A card with no other near it shows its far end too. One index alone is likelier clutter."""
+    """A card with no other near it shows its far end too. One end alone is likelier clutter."""
     spots = np.reshape([face.middle for face in faces], (-1, 2))
     clear = ends[(ends["kind"] == Kind.FACE_END) & (ends["score"] > SEEN_END)]
 
     def is_loner(face: Face) -> bool:
-        if len(face.indices) > 1:
+        if face.shows_both_ends:
             return False
         index = face.indices[0]
         far_ends = clear["at"][clear["up"] @ index["up"] < 0]
