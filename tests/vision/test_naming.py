@@ -1,10 +1,11 @@
 import numpy as np
 
 from kabal_engine.cards import DECK
-from kabal_vision.eyes import Sighting
+from kabal_vision.eyes import Eyes, Sighting
 from kabal_vision.faces import join_faces
 from kabal_vision.marks import MARK
 from kabal_vision.naming import joint_chances
+from kabal_vision.runtime import Net
 
 
 def looks(*rows):
@@ -48,3 +49,13 @@ def test_an_index_with_no_far_end_and_no_card_near_it_is_doubted():
 
     assert max(realness((100, 100), (500, 100))) < 0.8
     assert min(realness((100, 100), (100, 140))) > 0.99
+
+
+def test_hundreds_of_marks_are_named_in_small_batches(monkeypatch):
+    marks, sizes, run = np.zeros(500, MARK), [], Net.__call__
+    marks["at"], marks["up"], marks["across"] = (50, 50), (0, -1), (1, 0)
+    marks["score"], marks["glyph"], marks["width"], marks["length"] = 0.9, 14, 80, 120
+    monkeypatch.setattr(Eyes, "_find", lambda *_: marks)
+    monkeypatch.setattr(Net, "__call__", lambda net, x: sizes.append(len(x)) or run(net, x))
+    assert len(Eyes().look(np.zeros((100, 100, 3), np.uint8)).ranks) == 500
+    assert max(sizes) <= 64

@@ -24,6 +24,8 @@ MIRRORED_SHARE = 0.4  # of the indices, since an A or an 8 looks the same either
 # A reading less certain than this is repeated on other crops, and the results averaged.
 CLEAR_NAME = 0.97
 OTHER_CROPS = ((0.88, 0.0), (1.14, 0.0), (1.0, 0.1), (1.0, -0.1))  # size, and shift upwards
+# A speckled table gives hundreds of marks, and the runtime keeps the memory of its largest batch.
+BATCH, MOST_RECUT = 64, 100
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,9 @@ class Eyes:
     def _logits(self, levels: list[Array], indices: Array) -> Array:
         if not len(indices):
             return np.zeros((0, namer.OUTPUTS), np.float32)
-        return self._namer(namer.cut_indices(levels[0], indices, levels[1:]))
+        crops = namer.cut_indices(levels[0], indices, levels[1:])
+        starts = range(0, len(crops), BATCH)
+        return np.concatenate([self._namer(crops[n : n + BATCH]) for n in starts])
 
     def _find(self, levels: list[Array]) -> Array:
         frame, clear, width = levels[0], np.zeros(0, MARK), 0.0
@@ -87,6 +91,7 @@ class Eyes:
         ranks, suits = _chances(logits)
         unclear = ranks.max(axis=1) * suits.max(axis=1) < CLEAR_NAME
         unclear &= (ranks[:, namer.NO_INDEX] < CLEAR_NAME) | (indices["score"] > CLEAR_MARK)
+        unclear &= unclear.cumsum() <= MOST_RECUT  # the marks come clearest first
         if unclear.any():
             again = np.concatenate([_recut(indices[unclear], *crop) for crop in OTHER_CROPS])
             others = self._logits(levels, again)
