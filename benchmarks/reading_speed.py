@@ -23,8 +23,8 @@ from kabal.cli import main as kabal_command
 from kabal.reading import look_at
 from kabal_engine.games import KLONDIKE
 from kabal_engine.klondike.position import deal
-from kabal_vision.marks import Array
-from kabal_vision.pictures import load_picture, save_picture
+from kabal_vision.arrays import Array
+from kabal_vision.frames.pictures import load_picture, save_picture
 from kabal_vision.sight import understand
 from training.render.games import Film
 from training.sample import SHOT, casually_played, sample_position
@@ -40,10 +40,10 @@ def report(name: str, job: Callable[[], object]) -> None:
 
 def stills(folder: Path) -> None:
     frame = FULL_HD.of(sample_position())
-    sighting = look_at(frame)
+    detections = look_at(frame)
     report("A 1080p frame", lambda: kabal.read(frame))
     report("  both nets", lambda: look_at(frame))
-    report("  the reasoning", lambda: understand(frame, sighting, None, {}))
+    report("  the reasoning", lambda: understand(frame, detections, None, {}))
     pyramid = kabal.deal(1, kabal.PyramidRules())
     crowded = FULL_HD.of(casually_played(deal(2, kabal.Rules()), 70))
     for name, other in (("late Klondike", crowded), ("a pyramid", FULL_HD.of(pyramid))):
@@ -101,7 +101,7 @@ def live(folder: Path) -> None:
             kabal_command(["watch", "0", "--no-save", "--json"])
 
     KLONDIKE.brain()
-    with patch("kabal_vision.sources.open_camera", lambda _number: Webcam(jpegs)):
+    with patch("kabal_vision.frames.sources.open_camera", lambda _number: Webcam(jpegs)):
         threading.Thread(target=watch, daemon=True).start()
         time.sleep(6)
         start = time.process_time()

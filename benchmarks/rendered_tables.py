@@ -12,7 +12,7 @@ import numpy as np
 
 import kabal
 from kabal_engine.klondike.position import Position, Rules, deal
-from kabal_vision.marks import Array
+from kabal_vision.arrays import Array
 from training.render.assets import Assets, debian_assets
 from training.render.deck import Deck
 from training.render.games import WOOD, Shot, any_shot

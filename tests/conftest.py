@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from kabal.cli import main
-from kabal_vision.pictures import save_picture
+from kabal_vision.frames.pictures import save_picture
 from tests.tables import MID_GAME, SHOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

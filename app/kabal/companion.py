@@ -18,9 +18,9 @@ from kabal_engine.observing import ASSUMED_READING
 from kabal_engine.problems import Problem, Trouble
 
 if TYPE_CHECKING:
-    from kabal_vision.marks import Array
+    from kabal_vision.arrays import Array
+    from kabal_vision.layouts.layout import Layout
     from kabal_vision.sight import Sight
-    from kabal_vision.tables import TableSight
 
 # The follower makes up for the rest of what one frame lacks.
 _ALWAYS_TOLD = (
@@ -43,7 +43,7 @@ class Companion:
     def __init__(
         self, house_rules: Json, *, save: bool, spoilers: bool = True, has_neighbour: bool = False
     ) -> None:
-        from kabal_vision.tracking import Tracker
+        from kabal_vision.tracking.tracker import Tracker
 
         self._saver = Saver() if save else None
         record, self._news = (
@@ -69,19 +69,19 @@ class Companion:
 
     def look(self, picture: Array, seconds: float | None) -> Happening | None:
         """`seconds` is None for a still."""
-        from kabal_vision.neighbours import without_neighbours
+        from kabal_vision.layouts.neighbours import without_neighbours
         from kabal_vision.sight import cards_in, sight_of
 
         follower, tracker = self.follower, self._tracker
-        sighting = look_at(picture, was_mirrored=bool(self.sight and self.sight.is_mirrored))
+        detections = look_at(picture, was_mirrored=bool(self.sight and self.sight.is_mirrored))
         if self._has_neighbour:
             known = tracker.ground if follower.look else None
-            sighting = without_neighbours(sighting, picture.shape[1], picture.shape[0], known)
-        cards = cards_in(picture, sighting, self.misread)
+            detections = without_neighbours(detections, picture.shape[1], picture.shape[0], known)
+        cards = cards_in(picture, detections, self.misread)
         is_between_games = cards.spread and not cards.on_table
         change = follower.take([] if is_between_games else tracker.looks(cards), seconds)
         if follower.look:
-            table: TableSight | None = tracker.believe(follower.look)
+            table: Layout | None = tracker.believe(follower.look)
         else:
             table = tracker.likeliest(stands_alone=not follower.is_confirming)
         self.sight = sight = sight_of(picture, cards, None if is_between_games else table)

@@ -12,9 +12,9 @@ from kabal.hints import Hint
 from kabal.reading import Note
 from kabal_engine.cards import RANKS, Card
 from kabal_engine.following.evidence import SURE
-from kabal_vision.marks import Array
-from kabal_vision.naming import NamedCard
-from kabal_vision.pixels import scaled
+from kabal_vision.arrays import Array
+from kabal_vision.cards.naming import NamedCard
+from kabal_vision.frames.pixels import scaled
 from kabal_vision.sight import Sight
 
 SMALLEST, LARGEST = 1000, 1920  # pixels along the longer side

@@ -21,8 +21,8 @@ from kabal_engine.observing import ASSUMED_IN_HAND, ASSUMED_READING, Told
 from kabal_engine.problems import Problem, Trouble
 
 if TYPE_CHECKING:
-    from kabal_vision.eyes import Eyes, Sighting
-    from kabal_vision.marks import Array
+    from kabal_vision.arrays import Array
+    from kabal_vision.cards.detector import Detections, Detector
     from kabal_vision.sight import Sight
 
 SPREAD = "spread"
@@ -103,12 +103,12 @@ def house_rules_of(rules: AnyRules | None) -> Json:
 
 
 def picture_of(photo: str | os.PathLike[str] | Array) -> Array:
-    from kabal_vision.pictures import load_picture
+    from kabal_vision.frames.pictures import load_picture
 
     if isinstance(photo, str | os.PathLike):
         with ThreadPoolExecutor(1) as decoder:
             picture = decoder.submit(load_picture, Path(photo))
-            _eyes()  # meanwhile, as the first time takes about as long
+            _detector()  # meanwhile, as the first time takes about as long
             return picture.result()
     shape = getattr(photo, "shape", ())
     if shape[2:] != (3,) or 0 in shape or photo.dtype != "uint8":
@@ -117,14 +117,14 @@ def picture_of(photo: str | os.PathLike[str] | Array) -> Array:
 
 
 @cache
-def _eyes() -> Eyes:
-    from kabal_vision.eyes import Eyes
+def _detector() -> Detector:
+    from kabal_vision.cards.detector import Detector
 
-    return Eyes()
+    return Detector()
 
 
-def look_at(picture: Array, *, was_mirrored: bool = False) -> Sighting:
-    return _eyes().look(picture, was_mirrored=was_mirrored)
+def look_at(picture: Array, *, was_mirrored: bool = False) -> Detections:
+    return _detector().look(picture, was_mirrored=was_mirrored)
 
 
 def see(picture: Array, house_rules: Json, told: Told) -> Sight:

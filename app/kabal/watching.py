@@ -17,11 +17,11 @@ from kabal_engine.observing import Told
 from kabal_engine.problems import Problem, Trouble
 
 if TYPE_CHECKING:
-    from kabal_vision.marks import Array
-    from kabal_vision.recordings import Recording
-    from kabal_vision.settling import Settler
+    from kabal_vision.arrays import Array
+    from kabal_vision.frames.recordings import Recording
+    from kabal_vision.frames.sources import Frame
     from kabal_vision.sight import Sight
-    from kabal_vision.sources import Frame
+    from kabal_vision.tracking.settling import Settler
 
 # After this long without rest, look anyway: what moves may lie outside the game.
 LOOK_ANYWAY_SECONDS = 2.0
@@ -51,7 +51,7 @@ class Watcher:
         recording: Recording | None = None,
         settler: Settler | None = None,
     ) -> None:
-        from kabal_vision.settling import Settler
+        from kabal_vision.tracking.settling import Settler
 
         self.sight: Sight | None = None  # of the table as it lies now; None while it moves
         self._companion, self._recording, self._settler = companion, recording, settler or Settler()
@@ -129,8 +129,8 @@ def watch(
     resumed, and every move is saved. Without `spoilers`, positions leave out the face-down cards
     that only a spread has shown.
     """
+    from kabal_vision.frames.sources import frames
     from kabal_vision.sight import Sight
-    from kabal_vision.sources import frames
 
     house_rules = house_rules_of(rules)
     companion = Companion(house_rules, save=save, spoilers=spoilers)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from kabal_vision import finder
-from kabal_vision.marks import Kind
-from kabal_vision.pixels import brightened, scaled
+from kabal_vision.cards import finder
+from kabal_vision.cards.marks import Kind
+from kabal_vision.frames.pixels import brightened, scaled
 from training.render.paint import Array, Rng, log_uniform
 
 TILE = 192

@@ -7,7 +7,7 @@ from typing import Any
 import click
 import torch
 
-from kabal_vision import namer
+from kabal_vision.cards import namer
 from training import marking, nets
 from training.finder_lessons import TILE
 from training.pupils import Examples, Pupil

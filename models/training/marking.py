@@ -11,7 +11,7 @@ from torch.nn.functional import (
     logsigmoid,
 )
 
-from kabal_vision import finder, namer
+from kabal_vision.cards import finder, namer
 from training.finder_lessons import COUNTS, IS_INDEX, POSE_WEIGHT
 
 KIND_WEIGHTS = (1.0, 1.3, 0.3)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kabal_vision import finder, namer
-from kabal_vision.marks import Kind
-from kabal_vision.runtime import Net
+from kabal_vision.cards import finder, namer
+from kabal_vision.cards.marks import Kind
+from kabal_vision.cards.runtime import Net
 from training.render.deck import JOKER
 from training.render.paint import Array, Rng, log_uniform
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
-from kabal_vision import finder, namer
+from kabal_vision.cards import finder, namer
 
 RARE_MARK_LOGIT = -4.5
 GLANCE_SHARE = 0.7

@@ -13,7 +13,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from kabal_vision.runtime import Net
+from kabal_vision.cards.runtime import Net
 from training import finder_lessons, namer_lessons
 from training.render.assets import Assets, debian_assets
 from training.render.paint import Array

@@ -7,7 +7,7 @@ import pytest
 
 import kabal
 from kabal.overlay import ARROW
-from kabal_vision.pictures import load_picture, save_picture
+from kabal_vision.frames.pictures import load_picture, save_picture
 from tests.tables import MID_GAME, showing, table
 from training.sample import sample_position
 

@@ -14,7 +14,7 @@ from kabal_engine.following.follower import Follower
 from kabal_engine.games import KLONDIKE
 from kabal_engine.notation import names
 from kabal_engine.turns import Turn
-from kabal_vision.pictures import save_picture
+from kabal_vision.frames.pictures import save_picture
 from tests.engine.following.table_side import TableSide
 from tests.tables import AFTER_MOVE, AMPLE, MID_GAME, SHOT
 

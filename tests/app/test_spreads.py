@@ -8,7 +8,7 @@ import kabal
 from kabal_engine.cards import DECK, shuffled
 from kabal_engine.games import PYRAMID
 from kabal_engine.notation import names
-from kabal_vision.pictures import save_picture
+from kabal_vision.frames.pictures import save_picture
 from tests.tables import AMPLE, SHOT, pile
 from training.render.layouts import Placement
 

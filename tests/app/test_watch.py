@@ -13,8 +13,8 @@ import pytest
 
 import kabal
 from kabal.saves import game_files
-from kabal_vision import cameras, sources
-from kabal_vision.pictures import save_picture
+from kabal_vision.frames import cameras, sources
+from kabal_vision.frames.pictures import save_picture
 from tests.tables import AFTER_MOVE, MID_GAME, SHOT, showing
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 
 import kabal_models
-from kabal_vision import namer
-from kabal_vision.marks import Kind
-from kabal_vision.runtime import Net
+from kabal_vision.cards import namer
+from kabal_vision.cards.marks import Kind
+from kabal_vision.cards.runtime import Net
 from training.render.assets import Assets
 from training.render.deck import JOKER
 from training.render.scene import training_scene

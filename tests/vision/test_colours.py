@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from kabal_vision.colours import without_grain
-from kabal_vision.marks import MARK, Kind
+from kabal_vision.cards.colours import without_grain
+from kabal_vision.cards.marks import MARK, Kind
 
 WOOD, BLUE = (70, 115, 165), (150, 70, 30)
 

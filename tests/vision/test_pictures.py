@@ -6,8 +6,8 @@ from PIL import Image
 
 import kabal
 from kabal_engine.errors import KabalError
-from kabal_vision import pictures
-from kabal_vision.pictures import load_picture
+from kabal_vision.frames import pictures
+from kabal_vision.frames.pictures import load_picture
 from tests.tables import MID_GAME, SHOT, showing
 
 EXIF_ORIENTATION = 0x0112

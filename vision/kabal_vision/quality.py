@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from kabal_engine.problems import Problem, Trouble
-from kabal_vision.marks import Array
-from kabal_vision.pixels import brightness, level_of, scaled
+from kabal_vision.arrays import Array
+from kabal_vision.frames.pixels import brightness, level_of, scaled
 
 DARKEST = 45  # of 255, for the brightest things in view
 SMALLEST_GLYPH = 7.0  # pixels

@@ -12,19 +12,19 @@ from kabal_engine.following.evidence import SURE
 from kabal_engine.games import KLONDIKE, PYRAMID
 from kabal_engine.problems import Problem, Trouble
 from kabal_engine.turns import Turn
-from kabal_vision.colours import without_grain
-from kabal_vision.eyes import Sighting
-from kabal_vision.faces import join_faces
-from kabal_vision.klondike import reading as klondike
-from kabal_vision.marks import Array
-from kabal_vision.naming import NamedCard, corrected, mistrusted, name_faces
-from kabal_vision.plane import Plane, fit_plane
-from kabal_vision.pyramid import reading as pyramid
+from kabal_vision.arrays import Array
+from kabal_vision.cards.colours import without_grain
+from kabal_vision.cards.detector import Detections
+from kabal_vision.cards.faces import join_faces
+from kabal_vision.cards.naming import NamedCard, corrected, mistrusted, name_faces
+from kabal_vision.cards.second_deck import second_deck
+from kabal_vision.frames.pixels import WHOLE_FRAME
+from kabal_vision.layouts.klondike import reading as klondike
+from kabal_vision.layouts.layout import STOCK, WASTE, Layout, Size
+from kabal_vision.layouts.pyramid import reading as pyramid
+from kabal_vision.layouts.spreads import Spread, read_spread
+from kabal_vision.piles.plane import Plane, fit_plane
 from kabal_vision.quality import is_grey, picture_problems
-from kabal_vision.settling import WHOLE_FRAME
-from kabal_vision.spreads import Spread, read_spread
-from kabal_vision.strangers import second_deck
-from kabal_vision.tables import STOCK, WASTE, Size, TableSight
 
 LEAST_REAL = 0.5
 LEAST_CONFIDENCE = 0.2
@@ -55,7 +55,7 @@ class Cards:
     def on_table(self) -> list[NamedCard]:
         return [named for named in self.named if not self.spread or named not in self.spread.cards]
 
-    def tables(self, game: str | None) -> Iterator[TableSight]:
+    def tables(self, game: str | None) -> Iterator[Layout]:
         """Ways to take them as that game, or with None as any, the likeliest first."""
         for name, geometry in GEOMETRIES.items():
             if self.on_table and game in (None, name):
@@ -71,7 +71,7 @@ class Cards:
 @dataclass(frozen=True)
 class Sight:
     cards: list[NamedCard]
-    table: TableSight | None
+    table: Layout | None
     spread: Spread | None
     doubts: list[Problem]
     problems: list[Problem]
@@ -108,29 +108,29 @@ class Sight:
         return [], (face.middle if face.shows_both_ends else face.showing, end)
 
 
-def cards_in(frame: Array, sighting: Sighting, misread: Mapping[Card, Card]) -> Cards:
+def cards_in(frame: Array, detections: Detections, misread: Mapping[Card, Card]) -> Cards:
     """`misread` is what the player has said of earlier frames."""
-    faces = [face for face in join_faces(sighting) if face.real > LEAST_REAL]
+    faces = [face for face in join_faces(detections) if face.real > LEAST_REAL]
     size = frame.shape[1], frame.shape[0]
     # The namer goes by colour first, and would call every card of a grey picture black.
     if faces and is_grey(frame):
-        return Cards([], sighting.ends[:0], size, [Problem(Trouble.NO_COLOUR)])
+        return Cards([], detections.ends[:0], size, [Problem(Trouble.NO_COLOUR)])
     legible = [f for f in faces if not f.joker and f.real * f.chances.max() > LEAST_CONFIDENCE]
     jokers = [Problem(Trouble.JOKER)] * any(face.joker for face in faces)
     named = name_faces(legible)
     if misread:
         named = name_faces(mistrusted(named, misread))
-    upright = frame[:, ::-1] if sighting.is_mirrored else frame
-    ends = without_grain(upright, sighting.ends)
+    upright = frame[:, ::-1] if detections.is_mirrored else frame
+    ends = without_grain(upright, detections.ends)
     problems = jokers + second_deck(upright, named, ends)
-    return Cards(named, ends, size, problems, sighting.is_mirrored)
+    return Cards(named, ends, size, problems, detections.is_mirrored)
 
 
 def understand(
-    frame: Array, sighting: Sighting, game: str | None, corrections: Mapping[Card, Card]
+    frame: Array, detections: Detections, game: str | None, corrections: Mapping[Card, Card]
 ) -> Sight:
     """`corrections` go from a card as it was read to what the player says that it is."""
-    cards = cards_in(frame, sighting, {})
+    cards = cards_in(frame, detections, {})
     sight = sight_of(frame, cards, next(cards.tables(game), None))
     if corrections:
         cards = replace(cards, named=name_faces(corrected(sight.cards, corrections)))
@@ -138,7 +138,7 @@ def understand(
     return sight
 
 
-def sight_of(frame: Array, cards: Cards, table: TableSight | None) -> Sight:
+def sight_of(frame: Array, cards: Cards, table: Layout | None) -> Sight:
     spread = cards.spread
     parts = [part for part in (table, spread) if part]
     named = (table.cards if table else cards.on_table) + (spread.cards if spread else [])

@@ -140,7 +140,7 @@ def _present(photo: Photo, flags: Flags, hint: hints.Hint | None = None) -> None
             terminal.say_hint(hint, is_sure=photo.reading.sure)
     if flags["picture"]:
         from kabal.overlay import annotated, caption
-        from kabal_vision.pictures import save_picture
+        from kabal_vision.frames.pictures import save_picture
 
         drawn = annotated(
             photo.picture,

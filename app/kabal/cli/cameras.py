@@ -14,7 +14,7 @@ from kabal_engine.errors import KabalError
 def cameras(**flags: Any) -> None:
     """List the cameras."""
     try:
-        from kabal_vision.cameras import list_cameras
+        from kabal_vision.frames.cameras import list_cameras
     except KabalError as error:
         terminal.fail(error, flags["as_json"])
         click.get_current_context().exit(1)

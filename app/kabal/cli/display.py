@@ -12,8 +12,8 @@ from kabal.overlay import annotated, caption
 from kabal.reading import Note, note
 from kabal.wording.language import words
 from kabal_engine.errors import KabalError
-from kabal_vision.marks import Array
-from kabal_vision.pictures import save_picture
+from kabal_vision.arrays import Array
+from kabal_vision.frames.pictures import save_picture
 from kabal_vision.sight import Sight
 
 TITLE = "Kabal"

@@ -17,7 +17,7 @@ from kabal_engine.games import AnyTable, game_of
 from kabal_engine.observing import Told
 
 if TYPE_CHECKING:
-    from kabal_vision.marks import Array
+    from kabal_vision.arrays import Array
     from kabal_vision.sight import Sight
 
 

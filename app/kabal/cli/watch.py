@@ -68,8 +68,8 @@ def watch(source: str, **flags: Any) -> None:
 def _follow(source: str, flags: Flags) -> None:
     import kabal_vision  # noqa: F401  # first, as it prepares OpenCV and explains a missing libGL
     from kabal.cli.display import Display
-    from kabal_vision.recordings import Recording
-    from kabal_vision.sources import frames, is_live
+    from kabal_vision.frames.recordings import Recording
+    from kabal_vision.frames.sources import frames, is_live
 
     save = is_live(source) if flags["save"] is None else flags["save"]
     companion = Companion(options.house_rules(flags), save=save, spoilers=flags["spoilers"])

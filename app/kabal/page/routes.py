@@ -27,8 +27,8 @@ from kabal.wording.problems import problem_text
 from kabal_engine.errors import KabalError
 from kabal_engine.notation import as_object, names
 from kabal_engine.problems import BrokenRules
-from kabal_vision.marks import Array
-from kabal_vision.pictures import decode_picture
+from kabal_vision.arrays import Array
+from kabal_vision.frames.pictures import decode_picture
 
 STATIC = Path(__file__).with_name("static")
 MOST_BYTES = {"request": 100_000, "peek": 1_000_000, "frame": 12_000_000, "photo": 60_000_000}

@@ -15,9 +15,9 @@ from kabal_engine.following.keeping import Change
 from kabal_engine.games import game_of
 from kabal_engine.problems import Problem, Trouble
 from kabal_engine.turns import Turn
-from kabal_vision.marks import Array
-from kabal_vision.pictures import close_up, fitted
-from kabal_vision.settling import Settler
+from kabal_vision.arrays import Array
+from kabal_vision.frames.pictures import close_up, fitted
+from kabal_vision.tracking.settling import Settler
 
 HINT_SECONDS = 0.5
 # Shorter than for `watch`: two frames must still agree, and the second comes later still.

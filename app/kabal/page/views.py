@@ -22,7 +22,7 @@ from kabal_engine.formats import to_json
 from kabal_engine.games import GAMES, game_of
 from kabal_engine.notation import Json, names
 from kabal_engine.problems import Problem, Trouble
-from kabal_vision.marks import Array
+from kabal_vision.arrays import Array
 
 
 def room_view(room: Room) -> Json:

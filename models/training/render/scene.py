@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from kabal_vision.marks import MARK, Kind
+from kabal_vision.cards.marks import MARK, Kind
 from training.render.assets import Assets
 from training.render.camera import View, photographed, rotation
 from training.render.deck import BACK, Deck

@@ -11,7 +11,7 @@ import kabal
 from kabal import saves
 from kabal_engine.cards import shuffled
 from kabal_engine.games import game_of
-from kabal_vision.pictures import save_picture
+from kabal_vision.frames.pictures import save_picture
 from tests.app.page.conftest import CAMERA_SIZE, until
 from tests.tables import AFTER_MOVE, MID_GAME, SHOT, known, pyramid
 from training.render.games import Film

@@ -1,0 +1,1 @@
+"""Stage 2: the cards in a frame, found and named."""

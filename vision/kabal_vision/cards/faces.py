@@ -1,0 +1,191 @@
+"""Joins the two or four indices of each face-up card."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from kabal_engine.cards import DECK
+from kabal_vision.arrays import Array
+from kabal_vision.cards import namer
+from kabal_vision.cards.detector import Detections
+from kabal_vision.cards.marks import Kind
+
+LEAST_REAL = 0.05  # an index less likely than this to be one is dropped at once
+MISREAD = 0.004  # the chance that the namer is wrong however certain it is
+SIZE_RANGE = 1.9  # a card this much wider or narrower than the others is something else
+# How far, in card widths, two indices of one card disagree about where its middle is.
+SAME_END_SPREAD, OPPOSITE_END_SPREAD = 0.07, 0.12
+ACROSS_SPREAD = 0.13
+SAME_CARD_ODDS = 5.0  # a logarithm: of two indices that agree exactly about that, being one card's
+PLAINLY_TWO_CARDS = -3.0  # such odds are not outweighed by a third mark that would suit both
+TO_INDEX_END = 0.455  # from a card's middle to the outer end of a rank sign, in card lengths
+SEEN_END, LONER = 0.5, 0.7
+SAME_SPOT = 0.55  # in glyph heights
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """One face-up card."""
+
+    indices: Array
+    chances: Array  # of each card in DECK, from this card's own looks
+    real: float  # the chance that it is a card at all
+    joker: bool
+    middle: Array
+
+    @cached_property
+    def pose(self) -> tuple[Array, Array]:
+        """The card's length and width as vectors, the first towards the clearest index's end."""
+        marks = self.indices
+        shares = np.sign(marks["up"] @ marks["up"][0]) / len(marks)
+        return (shares * marks["length"]) @ marks["up"], (shares * marks["width"]) @ marks["across"]
+
+    @cached_property
+    def ends(self) -> Array:
+        """For each index, the nearest spot on the card's end."""
+        marks = self.indices
+        outwards = (0.5 - TO_INDEX_END) * marks["length"] + 0.5 * marks["glyph"]
+        ends: Array = marks["at"] + marks["up"] * outwards[:, None]
+        return ends
+
+    @cached_property
+    def shows_both_ends(self) -> bool:
+        return bool(min(self.indices["up"] @ self.indices["up"][0]) < 0)
+
+    @property
+    def showing(self) -> Array:
+        """A spot that shows even in a run: between the corners at the card's clearest end."""
+        indices = self.indices
+        index = indices[np.argmin(indices["at"][:, 1])] if self.shows_both_ends else indices[0]
+        spot: Array = index["at"] + index["across"] * (
+            (self.middle - index["at"]) @ index["across"]
+        )
+        return spot
+
+    @cached_property
+    def openness(self) -> float:
+        """Greater the less the card is covered."""
+        spread = np.ptp(self.indices["at"], axis=0)
+        diagonal = np.hypot(*spread) / np.hypot(*(self.pose[0] + self.pose[1]))
+        return float(self.indices["uncovered"].mean() + diagonal + 0.3 * len(self.indices))
+
+    def spans(self, point: Array) -> bool:
+        """Whether `point` lies within the card's outline, give or take."""
+        shares = np.linalg.lstsq(np.transpose(self.pose), point - self.middle, rcond=None)[0]
+        return bool(np.all(abs(shares) < 0.58))
+
+
+def middles(indices: Array) -> Array:
+    """Where each index puts the middle of its card."""
+    glyph, width, length = indices["glyph"], indices["width"], indices["length"]
+    inwards = (0.455 * width - 0.36 * glyph) * np.where(indices["side"] < 0, -1, 1)
+    downwards = TO_INDEX_END * length - 0.5 * glyph
+    middle: Array = (
+        indices["at"] + indices["across"] * inwards[:, None] - indices["up"] * downwards[:, None]
+    )
+    return middle
+
+
+def join_faces(detections: Detections) -> list[Face]:
+    real = _realness(detections)
+    kept = _distinct(detections.indices, real)
+    indices, real, ranks = detections.indices[kept], real[kept], detections.ranks[kept]
+    jokers = ranks[:, namer.JOKER] > ranks[:, : namer.JOKER].sum(axis=1)
+    chances = (detections.suits[kept, :, None] * ranks[:, None, : namer.JOKER]).reshape(
+        -1, len(DECK)
+    )
+    chances /= chances.sum(axis=1, keepdims=True)
+    # A doubtful index says less, and none is beyond doubt.
+    trust = (real * (1 - MISREAD) * ~jokers)[:, None]
+    chances = trust * chances + (1 - trust) / len(DECK)
+
+    faces, spots = [], middles(indices)
+    for group in _groups(indices, chances):
+        together = chances[group].prod(axis=0) ** (1 / len(group) ** 0.35)
+        is_card = 1 - float(np.prod(1 - real[group]))
+        joker = bool(real[group] @ jokers[group] > real[group].sum() / 2)
+        middle = spots[group].mean(axis=0)
+        faces.append(Face(indices[group], together / together.sum(), is_card, joker, middle))
+    return _doubting_loners(_without_echoes(faces), detections.ends)
+
+
+def _doubting_loners(faces: list[Face], ends: Array) -> list[Face]:
+    """A card with no other near it shows its far end too. One end alone is likelier clutter."""
+    spots = np.reshape([face.middle for face in faces], (-1, 2))
+    clear = ends[(ends["kind"] == Kind.FACE_END) & (ends["score"] > SEEN_END)]
+
+    def is_loner(face: Face) -> bool:
+        if face.shows_both_ends:
+            return False
+        index = face.indices[0]
+        far_ends = clear["at"][clear["up"] @ index["up"] < 0]
+        away = np.hypot(*(np.concatenate([spots, far_ends]) - face.middle).T)
+        return bool(np.sum(away < index["length"]) == 1)
+
+    return [replace(f, real=min(f.real, LONER)) if is_loner(f) else f for f in faces]
+
+
+def _without_echoes(faces: list[Face]) -> list[Face]:
+    """An echo is an index of another face that was marked too badly to be joined to it."""
+    chances = np.array([face.chances for face in faces]).reshape(-1, len(DECK))
+    scores = np.array([face.indices["score"].sum() for face in faces])
+    could_echo = (chances @ chances.T > 0.3) & (scores[:, None] < scores)
+    echoes = {
+        n
+        for n, other in np.argwhere(could_echo).tolist()
+        if not faces[n].shows_both_ends and faces[other].spans(faces[n].indices["at"][0])
+    }
+    return [face for n, face in enumerate(faces) if n not in echoes]
+
+
+def _realness(detections: Detections) -> Array:
+    """The chance that each mark is an index, by both nets and by its size."""
+    indices = detections.indices
+    no_index = np.clip(detections.ranks[:, namer.NO_INDEX], 0.002, 1)
+    odds = (1 - no_index) / no_index * (indices["score"] / 0.6) ** 3
+    clear = odds > 10
+    if clear.any():
+        for size in ("width", "glyph"):
+            odd_size = abs(np.log(indices[size] / np.median(indices[size][clear])))
+            odds = odds * np.where(odd_size > np.log(SIZE_RANGE), 0.02, 1)
+    real: Array = odds / (1 + odds)
+    return real
+
+
+def _distinct(indices: Array, real: Array) -> list[int]:
+    """The likely indices, the likeliest first, and one only where several share a spot."""
+    apart = np.linalg.norm(indices["at"][:, None] - indices["at"], axis=2) / indices["glyph"]
+    kept: list[int] = []
+    for n in np.argsort(-real * (1 + indices["score"]), kind="stable").tolist():
+        if real[n] > LEAST_REAL and np.all(apart[n, kept] > SAME_SPOT):
+            kept.append(n)
+    return kept
+
+
+def _groups(indices: Array, chances: Array) -> list[list[int]]:
+    """Merge the pairs that most plainly belong together first, one index to a corner."""
+    alignment = indices["up"] @ indices["up"].T
+    gap = middles(indices)[:, None] - middles(indices)
+    width = (indices["width"][:, None] + indices["width"]) / 2
+    along = np.einsum("ijk,ik->ij", gap, indices["up"]) / width
+    across = np.einsum("ijk,ik->ij", gap, indices["across"]) / width
+    spread = np.where(alignment > 0, SAME_END_SPREAD, OPPOSITE_END_SPREAD)
+    misfit = np.hypot(along / spread, across / ACROSS_SPREAD)
+    misfit = np.hypot(misfit, np.sqrt(np.maximum(1 - alignment**2, 0)) / 0.3)
+    misfit = (misfit + misfit.T) / 2
+    # Gaussian near the middle and linear beyond, as the finder's sizes have heavy tails.
+    odds = SAME_CARD_ODDS - np.where(misfit < 2, misfit**2 / 2, 2 * misfit - 2)
+    odds += np.log(len(DECK) * chances @ chances.T)
+    distance = np.linalg.norm(indices["at"][:, None] - indices["at"], axis=2) / width
+    odds[distance < 0.4] = -np.inf
+
+    group_of = {n: [n] for n in range(len(indices))}
+    pairs = list(map(tuple, np.argwhere(np.triu(odds > 0, 1)).tolist()))
+    for one, other in sorted(pairs, key=lambda pair: -odds[pair]):
+        first, second = group_of[one], group_of[other]
+        between = odds[np.ix_(first, second)]
+        if first is not second and between.mean() > 0 and between.min() > PLAINLY_TWO_CARDS:
+            merged = sorted(first + second)
+            group_of.update(dict.fromkeys(merged, merged))
+    return [group for n, group in group_of.items() if group[0] == n]

@@ -1,0 +1,64 @@
+"""The finder: marks every corner index and card end in a frame, whatever the card is."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from kabal_vision.arrays import Array
+from kabal_vision.cards.marks import MARK, Kind
+from kabal_vision.cards.runtime import Net
+from kabal_vision.frames.pixels import brightened, scaled
+
+# The net's output has one cell for each STRIDE pixels, with these channels.
+STRIDE = 4
+HEAT = slice(0, 3)  # a logit for each Kind
+OFFSET = slice(3, 5)  # from the middle of the cell to the mark, in cells
+UP, ACROSS = slice(5, 7), slice(7, 9)
+SIZES = slice(9, 12)  # logarithms of the glyph, width and length over USUAL_SIZES
+SIDE, UNCOVERED = 12, 13  # logits
+CHANNELS = 14
+USUAL_SIZES = np.array([12, 80, 120], np.float32)
+SIZE_MULTIPLE = 32
+
+FAINTEST_MARK = 0.12
+MOST_MARKS = 600
+
+
+def sigmoid(logits: Array) -> Array:
+    chances: Array = 0.5 + 0.5 * np.tanh(logits / 2)
+    return chances
+
+
+def find_marks(net: Net, frame: Array, scale: float, halves: Sequence[Array] = ()) -> Array:
+    """Look at `frame` resized by `scale`. The marks come back in the frame's own pixels."""
+    height, width = frame.shape[:2]
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    large_enough = [half for half in halves if half.shape[1] >= 0.75 * size[0]]
+    look = brightened(scaled([frame, *large_enough][-1], size))
+    padding = -size[1] % SIZE_MULTIPLE, -size[0] % SIZE_MULTIPLE
+    look = cv2.copyMakeBorder(look, 0, padding[0], 0, padding[1], cv2.BORDER_REPLICATE)
+    marks = _decoded(net(look[None])[0])
+    marks["at"] = (marks["at"] + 0.5) * (width / size[0], height / size[1]) - 0.5
+    for name in ("glyph", "width", "length"):
+        marks[name] /= scale
+    return marks
+
+
+def _decoded(output: Array) -> Array:
+    heat = output[HEAT]
+    highest_near = np.stack([cv2.dilate(heat[kind], np.ones((3, 3), np.uint8)) for kind in Kind])
+    faintest = np.log(FAINTEST_MARK / (1 - FAINTEST_MARK))
+    peaks = np.flatnonzero((heat == highest_near) & (heat > faintest))
+    kinds, rows, columns = np.unravel_index(peaks, heat.shape)
+    cells = output[:, rows, columns].T
+    marks = np.zeros(len(cells), MARK)
+    marks["kind"], marks["score"] = kinds, sigmoid(heat[kinds, rows, columns])
+    marks["at"] = (np.column_stack([columns, rows]) + 0.5 + cells[:, OFFSET]) * STRIDE - 0.5
+    for name, channels in (("up", UP), ("across", ACROSS)):
+        marks[name] = cells[:, channels] / (np.hypot(*cells[:, channels].T)[:, None] + 1e-6)
+    sizes = np.exp(np.clip(cells[:, SIZES], -2, 2)) * USUAL_SIZES
+    marks["glyph"], marks["width"], marks["length"] = sizes.T
+    marks["side"] = 2 * sigmoid(cells[:, SIDE]) - 1
+    marks["uncovered"] = sigmoid(cells[:, UNCOVERED])
+    return marks[np.argsort(-marks["score"], kind="stable")[:MOST_MARKS]]

@@ -1,0 +1,29 @@
+"""Marks: the spots on cards that the finder points out, and that training labels."""
+
+from enum import IntEnum
+
+import numpy as np
+
+
+class Kind(IntEnum):
+    INDEX = 0  # the middle of the rank sign in a corner
+    BACK_END = 1  # the middle of a short edge of a face-down card
+    FACE_END = 2  # the same on a face-up card
+
+
+# Places and sizes are in pixels. `up` points out of the card at the mark's own end, so it is the
+# way up of an index, and `across` points to that index's right.
+MARK = np.dtype(
+    [
+        ("kind", "i1"),
+        ("score", "f4"),
+        ("at", "f4", 2),
+        ("up", "f4", 2),
+        ("across", "f4", 2),
+        ("glyph", "f4"),  # the height of the rank sign
+        ("width", "f4"),
+        ("length", "f4"),
+        ("side", "f4"),  # 1 for an index in its own left corner, -1 in its right, between in doubt
+        ("uncovered", "f4"),  # the chance that nothing lies on the card
+    ]
+)

@@ -1,0 +1,88 @@
+"""Names all the cards together, since each exists only once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kabal_engine.cards import DECK, Card
+from kabal_engine.errors import KabalError
+from kabal_vision.arrays import Array
+from kabal_vision.cards.faces import Face
+
+ROUNDS, SETTLED = 30, 0.002
+# The chance that a card is on the table twice, against once. It lets two clear sights of one card
+# both stand, where otherwise one would be given a name that nothing speaks for.
+DOUBLE = 0.002
+TOLD = 0.96
+LEAST_LIKELY_ANSWER = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class NamedCard:
+    card: Card
+    confidence: float
+    others: tuple[Card, ...]  # what else it may be, the likeliest first
+    face: Face
+    chances: Array  # of each card in DECK, given the other cards
+
+
+def joint_chances(looks: Array) -> Array:
+    """Each face's chances given all the others', by belief propagation over the matching."""
+    free = np.ones_like(looks)
+    for _ in range(ROUNDS):
+        weights = looks * free
+        claims = looks / (weights.sum(axis=1, keepdims=True) - weights + 1e-9)
+        change = (np.maximum(1 / (1 + claims.sum(axis=0) - claims), DOUBLE) - free) / 2
+        free += change
+        if np.all(abs(change) < SETTLED * free):
+            break
+    chances: Array = looks * free / (looks * free).sum(axis=1, keepdims=True)
+    return chances
+
+
+def name_faces(faces: list[Face], prior: Array | None = None) -> list[NamedCard]:
+    """`prior` weighs each card for each face by what a game's rules expect there."""
+    looks = np.array([face.chances for face in faces]).reshape(-1, len(DECK))
+    chances = joint_chances(looks if prior is None else looks * prior)
+    named: dict[int, NamedCard] = {}
+    taken = np.zeros(len(DECK), bool)
+    for n in np.argsort(-chances.max(axis=1), kind="stable").tolist():
+        # Of two faces that may be either of two cards, each must get one.
+        best = int(np.argmax(chances[n] * np.where(taken, 0.05, 1)))
+        taken[best] = True
+        likeliest = [c for c in np.argsort(-chances[n])[:4].tolist() if c != best]
+        others = [c for c in likeliest if chances[n, c] > LEAST_LIKELY_ANSWER][:3]
+        confidence = float(chances[n, best]) * faces[n].real
+        also = tuple(DECK[c] for c in others)
+        named[n] = NamedCard(DECK[best], confidence, also, faces[n], chances[n])
+    return [named[n] for n in range(len(faces))]
+
+
+def corrected(cards: list[NamedCard], corrections: Mapping[Card, Card]) -> list[Face]:
+    """The faces with the player's word in place of their looks."""
+    faces = [named.face for named in cards]
+    for read, real in corrections.items():
+        matches = [n for n, named in enumerate(cards) if named.card == read]
+        if not matches:
+            raise KabalError(f"There is nothing to correct: no card was read as {read}.")
+        n = min(matches, key=lambda n: cards[n].confidence)
+        faces[n] = replace(faces[n], chances=np.eye(len(DECK))[DECK.index(real)], real=1.0)
+    return faces
+
+
+def mistrusted(cards: list[NamedCard], misread: Mapping[Card, Card]) -> list[Face]:
+    """The faces, where one is read again as the player said that another card was misread.
+
+    It may be the true card this time, so that stays possible.
+    """
+    faces, names = [named.face for named in cards], [named.card for named in cards]
+    for read, real in misread.items():
+        if read in names and (real == read or real not in names):
+            wrong, right = DECK.index(read), DECK.index(real)
+            same = [n for n, name in enumerate(names) if name == read]
+            n = max(same, key=lambda n: faces[n].chances[right])
+            chances = np.zeros(len(DECK))
+            chances[wrong], chances[right] = 1 - TOLD, TOLD
+            faces[n] = replace(faces[n], chances=chances)
+    return faces

@@ -1,0 +1,1 @@
+"""Stage 1: frames, from picture files, videos, recordings and cameras."""
