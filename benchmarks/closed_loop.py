@@ -19,8 +19,10 @@ from kabal.companion import Companion
 from kabal.hints import hint_of
 from kabal.thinking import followed_advice
 from kabal_engine.budget import Budget
-from kabal_engine.games import GAMES, PYRAMID, game_of, unchecked
-from kabal_engine.turns import Turn, next_turn
+from kabal_engine.dealing import deal
+from kabal_engine.legacy import GAMES, PYRAMID, game_of, unchecked
+from kabal_engine.moves import Turn
+from kabal_engine.play import next_turn
 from training.render.assets import Assets, debian_assets
 from training.render.games import Film, any_shot
 from training.sample import casual_move
@@ -52,20 +54,20 @@ def assets_of(decks: Path, held_out: bool) -> Assets:
 
 
 def showing(table: Any) -> object:
-    if isinstance(table, kabal.PyramidPosition):
+    if table.rows:
         return table.rows, table.waste[-1:]
     return [column.up for column in table.columns], set(table.foundations), table.waste[-1:]
 
 
 def unasked_move(truth: Any) -> Any:
-    if isinstance(truth, kabal.PyramidPosition):
+    if truth.rows:
         return next(iter(game_of(truth).legal_moves(truth)), None)
     return casual_move(truth)
 
 
 def obeyed(truth: Any, position: Any, hint: kabal.Hint) -> Any:
     """Up to the first move that is no turn. `position` is the game as the watcher has it."""
-    game = game_of(truth)
+    game: Any = game_of(truth)
     moves = list(map(game.parse_move, hint.moves))
     turns = list(takewhile(lambda move: isinstance(move, Turn), moves))
     named = reduce(game.play, turns, unchecked(position)).waste[-1:]
@@ -83,7 +85,7 @@ def obeyed(truth: Any, position: Any, hint: kabal.Hint) -> Any:
 
 def play(decks: Path, held_out: bool, name: str, number: int) -> Outcome:
     rng, rules = np.random.default_rng([7, number]), RULES[name][number % 2]
-    truth = kabal.deal(number, rules)
+    truth = deal(number, rules)
     # A sharp camera, since it is the following that is measured here, and not the reading.
     shot = any_shot(number, assets_of(decks, held_out), SIZE, STEEPEST).by_the_manual()
     film = Film(replace(shot, damaged=False), truth)

@@ -14,7 +14,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 import kabal
-from kabal_engine.klondike.position import deal
+from kabal_engine.dealing import deal
 from tests.app.page.browser import FakeCamera
 from training.render.games import Film
 from training.sample import SHOT, casually_played

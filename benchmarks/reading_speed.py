@@ -21,8 +21,8 @@ import numpy as np
 import kabal
 from kabal.cli import main as kabal_command
 from kabal.reading import look_at
-from kabal_engine.games import KLONDIKE
-from kabal_engine.klondike.position import deal
+from kabal_engine.dealing import deal
+from kabal_engine.legacy import KLONDIKE
 from kabal_vision.arrays import Array
 from kabal_vision.frames.pictures import load_picture, save_picture
 from kabal_vision.sight import understand
@@ -44,7 +44,7 @@ def stills(folder: Path) -> None:
     report("A 1080p frame", lambda: kabal.read(frame))
     report("  both nets", lambda: look_at(frame))
     report("  the reasoning", lambda: understand(frame, detections, None, {}))
-    pyramid = kabal.deal(1, kabal.PyramidRules())
+    pyramid = deal(1, kabal.PyramidRules())
     crowded = FULL_HD.of(casually_played(deal(2, kabal.Rules()), 70))
     for name, other in (("late Klondike", crowded), ("a pyramid", FULL_HD.of(pyramid))):
         report(f"A 1080p frame of {name}", lambda other=other: kabal.read(other))  # type: ignore[misc]

@@ -11,7 +11,9 @@ import cv2
 import numpy as np
 
 import kabal
-from kabal_engine.klondike.position import Position, Rules, deal
+from kabal_engine.dealing import deal
+from kabal_engine.games import KlondikeRules
+from kabal_engine.table import Table
 from kabal_vision.arrays import Array
 from training.render.assets import Assets, debian_assets
 from training.render.deck import Deck
@@ -22,7 +24,7 @@ from training.sample import casually_played
 SIZE, STEEPEST = (1920, 1440), 35
 USUAL_GLYPH = 14  # pixels, while another limit is tried
 
-Taking = Callable[[Shot, Position], Array]
+Taking = Callable[[Shot, Table], Array]
 
 
 def face_up(table: Any) -> object:
@@ -32,7 +34,7 @@ def face_up(table: Any) -> object:
 def score(name: str, assets: Assets, games: int, take: Taking) -> None:
     tally = Counter[str]()
     for number in range(games):
-        position = casually_played(deal(number, Rules()), number * 37 % 70)
+        position = casually_played(deal(number, KlondikeRules()), number * 37 % 70)
         reading = kabal.read(take(any_shot(number, assets, SIZE, STEEPEST), position))
         right = reading.layout == "klondike" and face_up(reading._table) == face_up(position)
         tally["exact"] += right
@@ -46,7 +48,7 @@ def limit(
 ) -> Taking:
     """A plain table and an honest camera, so that one thing at a time is hard."""
 
-    def take(shot: Shot, position: Position) -> Array:
+    def take(shot: Shot, position: Table) -> Array:
         habits = replace(shot.habits, up_step=step)
         shot = replace(shot, turn=0, tilt=tilt, habits=habits, surface=WOOD, damaged=False)
         spots = [*shot.corners(position), *((p.x, p.y) for p in shot.placements(position))]

@@ -8,12 +8,16 @@ import tempfile
 import time
 from collections import deque
 
-from kabal_engine.games import KLONDIKE
-from kabal_engine.klondike.position import Rules, deal
+from kabal_engine.dealing import deal
+from kabal_engine.games import KlondikeRules
 from kabal_engine.klondike.search.packed import pack
 from kabal_engine.klondike.search.solving import walk_of
+from kabal_engine.legacy import KLONDIKE
 
-HARD_DEAL, HARD_RULES = 100533, Rules(3, None, True)  # its proof of loss takes several seconds
+HARD_DEAL, HARD_RULES = (
+    100533,
+    KlondikeRules(3, None, True),
+)  # its proof of loss takes several seconds
 HARD = ["--deal", str(HARD_DEAL), "--draw", "3", "--take-back"]
 KABAL = [sys.executable, "-m", "kabal"]
 

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from kabal import PyramidPosition, PyramidRules
 from kabal_engine.cards import Card
-from kabal_engine.klondike.position import Column, Position, Rules, Table
+from kabal_engine.games import KlondikeRules, PyramidRules
+from kabal_engine.table import Column, Table
+from kabal_engine.validity import checked
 from training.render.games import Shot
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -30,31 +31,33 @@ def table(columns, foundations="", waste="", stock=None, pass_number=1, **rules)
     if stock is not None:
         built[6] = Column(rest + built[6].down, built[6].up)
     talon = rest if stock is None else pile(stock)
-    return Table(tuple(built), pile(foundations), talon, pile(waste), Rules(**rules), pass_number)
+    piles = {"foundations": pile(foundations), "stock": talon, "waste": pile(waste)}
+    return Table(KlondikeRules(**rules), tuple(built), pass_number=pass_number, **piles)
 
 
 def position(*words, **more):
-    return Position.of(table(*words, **more))
+    return checked(table(*words, **more))
 
 
 def known(columns, foundations="", waste="", stock="", **rules):
     """As `position`, with every card named, and all but the last of each column face down."""
     piles = [pile(text) for text in [*columns.split("|"), *[""] * 7][:7]]
     built = tuple(Column(cards[:-1], cards[-1:]) for cards in piles)
-    return Position(built, pile(foundations), pile(stock), pile(waste), Rules(**rules))
+    others = {"foundations": pile(foundations), "stock": pile(stock), "waste": pile(waste)}
+    return checked(Table(KlondikeRules(**rules), built, **others))
 
 
 def pyramid(rows, waste="", stock="", removed="", pass_number=1, **rules):
     """`rows` is as "QH | 2C 9D | 5S -- KD", from the tip. The rows after those have gone."""
     built = [pile(text.replace("--", "??")) for text in rows.split("|")]
     built += [(None,) * n for n in range(len(built) + 1, 8)]
-    piles = pile(stock), pile(waste), pile(removed)
-    return PyramidPosition(tuple(built), *piles, PyramidRules(**rules), pass_number)
+    piles = {"stock": pile(stock), "waste": pile(waste), "removed": pile(removed)}
+    return checked(Table(PyramidRules(**rules), (), tuple(built), pass_number=pass_number, **piles))
 
 
 def showing(table):
     """What a picture shows of a table."""
-    if hasattr(table, "rows"):
+    if table.rules.game.rows:
         return table.rows, table.waste[-1:]
     columns = [(len(column.down), column.up) for column in table.columns]
     return columns, set(table.foundations), table.waste[-1:]

@@ -4,18 +4,20 @@ The names in `__all__` are the public API. The modules that they come from are n
 """
 
 from kabal.hints import Hint, RunnerUp, hint
-from kabal.positions import deal, from_json, from_text, load, to_json, to_text
+from kabal.position_types import FreeCellPosition, Position, PyramidPosition, SpiderPosition
+from kabal.positions import deal, from_json, from_text, load, moves, play, to_json, to_text
 from kabal.reading import Note, Reading, SeenCard, read
 from kabal.verdicts import Verdict, solve
 from kabal.watching import Update, watch
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
-from kabal_engine.klondike.position import Position, Rules
-from kabal_engine.pyramid.position import Position as PyramidPosition
-from kabal_engine.pyramid.position import Rules as PyramidRules
+from kabal_engine.games import FreeCellRules, PyramidRules, SpiderRules
+from kabal_engine.games import KlondikeRules as Rules
 
 __all__ = [
     "Card",
+    "FreeCellPosition",
+    "FreeCellRules",
     "Hint",
     "KabalError",
     "Note",
@@ -26,6 +28,8 @@ __all__ = [
     "Rules",
     "RunnerUp",
     "SeenCard",
+    "SpiderPosition",
+    "SpiderRules",
     "Update",
     "Verdict",
     "deal",
@@ -33,6 +37,8 @@ __all__ = [
     "from_text",
     "hint",
     "load",
+    "moves",
+    "play",
     "read",
     "solve",
     "to_json",

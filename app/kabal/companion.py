@@ -12,7 +12,7 @@ from kabal_engine.following.decks import without_spoilers
 from kabal_engine.following.follower import Follower
 from kabal_engine.following.keeping import Change
 from kabal_engine.following.record import Result
-from kabal_engine.games import AnyPosition
+from kabal_engine.legacy import AnyPosition
 from kabal_engine.notation import Json
 from kabal_engine.observing import ASSUMED_READING
 from kabal_engine.problems import Problem, Trouble

@@ -9,7 +9,7 @@ from kabal.wording.decks import rescue_text
 from kabal_engine import answers, verdicts
 from kabal_engine.budget import Budget
 from kabal_engine.cards import DECK, Card
-from kabal_engine.games import AnyPosition, game_of, unchecked
+from kabal_engine.legacy import AnyPosition, game_of, unchecked
 from kabal_engine.rescues import Rescue, rescue
 
 RESCUE_TIME = 3  # times that of a verdict

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from kabal.positions import game_of_position
+from kabal.position_types import AnyPosition, table_of
 from kabal.wording.hints import advice_text, reason_text, steps_text
 from kabal.wording.phrases import sentence
+from kabal.wording.problems import assumed_game_text
 from kabal_engine.answers import Advice, Reason
 from kabal_engine.budget import Budget
-from kabal_engine.games import AnyPosition
+from kabal_engine.solvers import solver_for
+from kabal_engine.table import Table
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,11 @@ class Hint:
 
 def hint(position: AnyPosition, seconds: float = 1.0) -> Hint:
     """What to do next, using only the cards that `position` names."""
-    return hint_of(position, game_of_position(position).brain().advise(position, Budget(seconds)))
+    table = table_of(position)
+    return hint_of(table, solver_for(table.game).advise(table, Budget(seconds)))
 
 
-def hint_of(position: AnyPosition, advice: Advice, *, is_followed: bool = False) -> Hint:
+def hint_of(position: Table, advice: Advice, *, is_followed: bool = False) -> Hint:
     proved = advice.is_certain and (advice.reason is Reason.WON or not position.assumed)
     runners_up = tuple(
         RunnerUp(
@@ -46,7 +49,7 @@ def hint_of(position: AnyPosition, advice: Advice, *, is_followed: bool = False)
     return Hint(
         moves=tuple(map(str, advice.moves)),
         reason=reason_text(position, advice),
-        text=advice_text(position, advice, is_followed=is_followed),
+        text=advice_text(position, advice, is_followed=is_followed) + assumed_game_text(position),
         win_chance=float(advice.win_chance),
         proved=proved,
         turn_up=advice.turn_up,

@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kabal.positions import checked
+from kabal.position_types import AnyPosition, public
 from kabal.wording.problems import problem_text
 from kabal_engine.cards import DECK, Card
 from kabal_engine.errors import KabalError
 from kabal_engine.following.decks import with_stock
-from kabal_engine.games import GAMES, KLONDIKE, AnyPosition, AnyRules, AnyTable, game_of
+from kabal_engine.legacy import GAMES, KLONDIKE, AnyRules, AnyTable, game_of
 from kabal_engine.notation import Json
 from kabal_engine.observing import ASSUMED_IN_HAND, ASSUMED_READING, Told
 from kabal_engine.problems import Problem, Trouble
@@ -74,7 +74,7 @@ class Reading:
         if self._table is None:
             causes = " ".join(problem.text for problem in self.problems)
             raise KabalError(causes or "These cards are neither a game nor a whole deck.")
-        return checked(self._table)
+        return public(self._table)
 
 
 def read(
@@ -99,7 +99,7 @@ def read(
 def house_rules_of(rules: AnyRules | None) -> Json:
     if rules is not None and not isinstance(rules, AnyRules):
         raise KabalError(f"Rules or PyramidRules are needed, not {type(rules).__name__}.")
-    return {"game": game_of(rules).name} | asdict(rules) if rules else {}
+    return {"game": game_of(rules).name} | vars(rules) if rules else {}
 
 
 def picture_of(photo: str | os.PathLike[str] | Array) -> Array:

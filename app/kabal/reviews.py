@@ -17,7 +17,7 @@ from kabal_engine.answers import Outcome
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.following.record import Record, Result
-from kabal_engine.games import game_of
+from kabal_engine.legacy import game_of
 
 _WORD = re.compile(r"[\w♠-♧\ufe0e\ufe0f?]+")  # so any punctuation parts two cards
 

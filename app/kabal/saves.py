@@ -11,9 +11,9 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from kabal_engine.errors import KabalError
+from kabal_engine.errors import KabalError, quoted
 from kabal_engine.following.record import Record, Result, record_from_json, record_to_json
-from kabal_engine.notation import as_object, quoted
+from kabal_engine.notation import as_object
 from kabal_engine.problems import Problem, Trouble
 
 FORMAT = 1

@@ -9,7 +9,7 @@ from functools import partial
 
 from kabal_engine.answers import Outcome, Reason
 from kabal_engine.budget import LEAST_MEMORY, Budget
-from kabal_engine.games import AnyRules, game_of
+from kabal_engine.legacy import AnyRules, game_of
 from kabal_engine.selfplay import by_hints
 
 

@@ -15,10 +15,10 @@ from kabal_engine.answers import Advice, Reason, Verdict
 from kabal_engine.budget import Budget, CalledOff
 from kabal_engine.cards import DECK
 from kabal_engine.following.talon import can_show_news
-from kabal_engine.games import GAMES, AnyPosition, game_of, unchecked
+from kabal_engine.legacy import GAMES, AnyPosition, game_of, unchecked
+from kabal_engine.moves import Turn
 from kabal_engine.observing import ASSUMED_ORDER, ASSUMED_READING
 from kabal_engine.problems import Problem
-from kabal_engine.turns import Turn
 
 VERDICT_SHARE = 0.4  # of a hint's time
 DECK_TIME = 3  # times that of a hint

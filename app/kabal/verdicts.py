@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 from random import Random
 
-from kabal.positions import game_of_position
+from kabal.position_types import AnyPosition, table_of
 from kabal.wording.moves import instructions
 from kabal.wording.phrases import sentence
+from kabal.wording.problems import assumed_game_text
 from kabal.wording.verdicts import verdict_text
 from kabal_engine import answers, verdicts
 from kabal_engine.answers import Outcome, Tally
 from kabal_engine.budget import MEGABYTE, USUAL_MEMORY, Budget
 from kabal_engine.errors import KabalError
-from kabal_engine.games import AnyPosition, game_of
+from kabal_engine.solvers import solver_for
+from kabal_engine.table import Table
+from kabal_engine.unknowns import arrangement
 
 
 @dataclass(frozen=True)
@@ -35,25 +38,25 @@ def solve(
     memory: int = USUAL_MEMORY // MEGABYTE,
 ) -> Verdict:
     """`memory` is the most that the search may hold, in megabytes."""
-    game = game_of_position(position)
+    table = table_of(position)
     if not isinstance(memory, int):
         raise KabalError(f"The memory must be a whole number of megabytes, not {memory!r}.")
-    game.brain()  # loaded before the clock starts
+    solver_for(table.game)  # loaded before the clock starts
     budget = Budget(seconds, memory * MEGABYTE)
-    return worded_verdict(position, verdicts.verdict(position, budget, shorten=shorten))
+    return worded_verdict(table, verdicts.verdict(table, budget, shorten=shorten))
 
 
-def worded_verdict(position: AnyPosition, found: answers.Verdict) -> Verdict:
-    game, is_assumed = game_of(position), bool(position.assumed)
-    has_unknown = bool(game.unknown_count(position))
+def worded_verdict(position: Table, found: answers.Verdict) -> Verdict:
+    is_assumed, has_unknown = bool(position.assumed), bool(position.unknown_count)
     text = verdict_text(found, has_unknown=has_unknown, is_assumed=is_assumed)
+    text += assumed_game_text(position)
     if found.outcome is Outcome.UNWINNABLE and is_assumed:
         # "Unwinnable" always means a proof.
         return Verdict(Outcome.DEPENDS.value, text, False, winnable_share=0.0, margin=0.0)
     if found.tally:
         return _shared_out(found.tally, text, is_assumed)
     proved = found.outcome is not Outcome.UNDECIDED and not is_assumed
-    whole = game.brain().arrangement(position, Random(0))  # a line may name a card that was deduced
+    whole = arrangement(position, Random(0))  # a line may name a card that was deduced
     steps = tuple(f"{sentence(step)}." for step in instructions(whole, found.moves))
     return Verdict(found.outcome.value, text, proved, tuple(map(str, found.moves)), steps)
 

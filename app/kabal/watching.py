@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from kabal.companion import Companion, Happening
+from kabal.position_types import AnyPosition, public
 from kabal.reading import Note, Reading, house_rules_of, note, reading_of
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
-from kabal_engine.games import AnyPosition, AnyRules
+from kabal_engine.legacy import AnyRules
 from kabal_engine.observing import Told
 from kabal_engine.problems import Problem, Trouble
 
@@ -140,7 +141,14 @@ def watch(
         sight = companion.sight or Sight([], None, None, [], list(found.problems))
         notes = (tuple(map(note, some)) for some in (found.news, found.problems, found.doubts))
         reading = reading_of(sight, house_rules, Told())
-        return Update(number, reading, found.position, found.moves, found.order, *notes)
+        return Update(
+            number,
+            reading,
+            found.position and public(found.position),
+            found.moves,
+            found.order,
+            *notes,
+        )
 
     with closing(frames(source)) as stream:
         for frame in stream:

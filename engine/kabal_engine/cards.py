@@ -1,10 +1,9 @@
 """Cards, and the order of a numbered deal."""
 
 import random
-from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
-from kabal_engine.errors import KabalError
+from kabal_engine.errors import KabalError, quoted
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
@@ -23,20 +22,24 @@ class Card:
 
     def __post_init__(self) -> None:
         if self.rank not in range(ACE, KING + 1) or self.suit not in tuple(SUITS):
-            raise KabalError(f"There is no card of rank {self.rank!r} and suit {self.suit!r}.")
+            raise KabalError(
+                "There is no card of rank {rank} and suit {suit}.",
+                rank=quoted(self.rank),
+                suit=quoted(self.suit),
+            )
 
     @staticmethod
     def parse(text: str) -> "Card":
-        """Read `TH`, `10h`, `10♥` or Nordic `KnR`. Only a suit's symbol may come first."""
-        is_reversed = text[:1].translate(_PLAIN) not in (text[:1], "")
-        plain = text.upper().translate(_PLAIN)
-        rank, suit = (plain[1:], plain[:1]) if is_reversed else (plain[:-1], plain[-1:])
-        if rank not in _RANK_SIGNS or suit not in _SUIT_SIGNS:
-            raise KabalError(
-                f"{text[:20]!r} is not a card. "
-                f"Write a rank ({RANKS}) and a suit ({SUITS}), as in 7S."
-            )
-        return Card(_RANK_SIGNS[rank], _SUIT_SIGNS[suit])
+        """Read `TH`, `10h`, `10♥`, Nordic `KnR`, or `H10`. If both orders fit, rank is first."""
+        rank_first, suit_first = readings(text)
+        if card := rank_first or suit_first:
+            return card
+        raise KabalError(
+            "{word} is not a card. Write a rank ({ranks}) and a suit ({suits}), as in 7S.",
+            word=repr(text[:20]),
+            ranks=RANKS,
+            suits=SUITS,
+        )
 
     @property
     def is_red(self) -> bool:
@@ -55,25 +58,41 @@ DECK = tuple(Card(rank, suit) for suit in SUITS for rank in range(ACE, KING + 1)
 
 Pile = tuple[Card | None, ...]  # None is a card that nobody has seen
 
-
-def masked(pile: Pile, seen: Container[Card | None]) -> Pile:
-    return tuple(card if card in seen else None for card in pile)
-
-
-def filled_in(pile: Pile, supply: Iterator[Card]) -> Pile:
-    return tuple(card or next(supply) for card in pile)
+_RANK_FIRST = {
+    rank + suit: Card(_RANK_SIGNS[rank], _SUIT_SIGNS[suit])
+    for rank in _RANK_SIGNS
+    for suit in _SUIT_SIGNS
+}
 
 
-def shuffled(deal: int) -> list[Card]:
-    """The deck for a numbered deal.
+def readings(text: str) -> tuple[Card | None, Card | None]:
+    """The card that `text` names with its rank first, and with its suit first."""
+    plain = text.upper().translate(_PLAIN)
+    starts_with_symbol = text[:1].translate(_PLAIN) not in (text[:1], "")
+    rank_first = None if starts_with_symbol else _RANK_FIRST.get(plain)
+    return rank_first, _RANK_FIRST.get(plain[1:] + plain[:1])
+
+
+def shuffled(deal: int, decks: int = 1) -> list[Card]:
+    """The pack for a numbered deal.
 
     The shuffle is spelled out, as the numbers must outlive any change to `random.shuffle`.
     """
-    if deal < 0:
-        raise KabalError("Deals are numbered from 0.")
-    bits, deck = random.Random(deal).getrandbits, list(DECK)
-    for last in range(len(deck) - 1, 0, -1):
+    bits, pack = random.Random(deal).getrandbits, list(DECK * decks)
+    for last in range(len(pack) - 1, 0, -1):
         while (other := bits((last + 1).bit_length())) > last:
             pass
-        deck[last], deck[other] = deck[other], deck[last]
-    return deck
+        pack[last], pack[other] = pack[other], pack[last]
+    return pack
+
+
+def shuffled_as_microsoft(deal: int, decks: int = 1) -> list[Card]:
+    """The pack for one of Microsoft's deal numbers, by the generator of its C library."""
+    left, pack, seed = sorted(DECK * decks, key=lambda card: card.rank), [], deal
+    while left:
+        seed = (214013 * seed + 2531011) & 0x7FFFFFFF
+        pick = (seed >> 16) % len(left)
+        pack.append(left[pick])
+        left[pick] = left[-1]
+        del left[-1]
+    return pack

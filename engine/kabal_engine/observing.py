@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from kabal_engine.cards import Card, Pile
 from kabal_engine.errors import KabalError
-from kabal_engine.klondike.position import COLUMNS, DEALT_STOCK
+from kabal_engine.klondike import COLUMNS, DEALT_STOCK
 
 ASSUMED_PASS = "pass"
 ASSUMED_STOCK = "stock"  # how the stock and waste divide

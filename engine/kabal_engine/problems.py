@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from kabal_engine.cards import Card
+from kabal_engine.cards import DECK, Card
 from kabal_engine.errors import KabalError
 
 
 class Trouble(StrEnum):
     # Broken rules
     DOUBLED_CARD = "doubled_card"
+    THIRD_COPY = "third_copy"
     UNDER_FOUNDATION = "under_foundation"
     TWIN_FOUNDATIONS = "twin_foundations"
     BROKEN_RUN = "broken_run"
@@ -17,6 +18,10 @@ class Trouble(StrEnum):
     CARD_COUNT = "card_count"
     GAP_UNDER = "gap_under"
     UNPAIRED = "unpaired"
+    UNFINISHED_RUN = "unfinished_run"
+    UNEVEN_STOCK = "uneven_stock"
+    CELLS_OVERFULL = "cells_overfull"
+    FACE_DOWN = "face_down"
     # The play
     ILLEGAL_IN_COLUMN = "illegal_in_column"
     ILLEGAL_ON_FOUNDATION = "illegal_on_foundation"
@@ -76,6 +81,7 @@ class Problem:
     count: int | None = None
     rules: tuple[tuple[str, object], ...] = ()  # house rules by name, with their values
     detail: str = ""  # the message of the error behind it
+    needed: int = len(DECK)  # the size of the pack, for a wrong count
 
 
 class BrokenRules(KabalError):

@@ -9,7 +9,7 @@ from kabal_engine.answers import Outcome
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card
 from kabal_engine.following.decks import cut
-from kabal_engine.games import game_of
+from kabal_engine.legacy import game_of
 
 RANDOM_DEALS = 1_000_000
 TRY_SHARE = 0.03  # of the time, for each change

@@ -8,7 +8,8 @@ from kabal_engine.answers import Line, Outcome
 from kabal_engine.budget import Budget
 from kabal_engine.following.matching import swapping
 from kabal_engine.following.record import Event, Kind
-from kabal_engine.games import game_of, unchecked
+from kabal_engine.legacy import game_of, unchecked
+from kabal_engine.solvers import solver_for
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def moments(line: Sequence[Event], whole: Any) -> list[Moment]:
 
 def review(line: Sequence[Event], whole: Any, seconds: float, memory: int) -> Review:
     """Each verdict takes `seconds` at most. A lost game stays lost, so a few of them suffice."""
-    solve, history = game_of(whole).brain().solve, moments(line, whole)
+    solve, history = solver_for(whole.game).solve, moments(line, whole)
 
     def outcome(moment: Moment) -> Outcome:
         return solve(moment.table, Budget(seconds, memory), write=False).outcome

@@ -6,7 +6,7 @@ from typing import Any
 from kabal_engine.answers import Advice
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card
-from kabal_engine.games import game_of
+from kabal_engine.legacy import game_of
 
 
 def by_hints(

@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from kabal import PyramidRules, Rules, deal
 from kabal_engine.answers import Reason
-from kabal_engine.games import AnyRules
+from kabal_engine.legacy import AnyRules
 from kabal_engine.search import chances
 from kabal_engine.selfplay import by_hints
 

@@ -12,21 +12,22 @@ import numpy as np
 from tqdm import trange
 
 from kabal_engine.cards import DECK
-from kabal_engine.klondike.position import Rules, deal
+from kabal_engine.dealing import deal
+from kabal_engine.games import KlondikeRules
 from kabal_engine.klondike.search import ordering
 from kabal_engine.klondike.search.depth_first import play_out
 from kabal_engine.klondike.search.packed import pack
 from kabal_engine.search.racing import Player, Style, worth
 
 FILE = Path(ordering.__file__).with_suffix(".json")
-RULES = (Rules(3, None, True), Rules(1), Rules(3, 3), Rules(1, 2))
+RULES = (KlondikeRules(3, None, True), KlondikeRules(1), KlondikeRules(3, 3), KlondikeRules(1, 2))
 STYLE = Style(most_states=150, most_peeks=1, peek_cost=1, fewest_samples=0, tolerance=0)
 TRIALS, GAMES = 100, 60
 NUDGE, STEP = 50, 15
 FIRST_SAMPLE = 2**32  # far from those that hints use
 
 
-def fit(rules: Rules, rounds: int, seed: int) -> tuple[str, list[list[int]]]:
+def fit(rules: KlondikeRules, rounds: int, seed: int) -> tuple[str, list[list[int]]]:
     """Carries on from the weights in the file."""
     layout, start = pack(deal(0, rules), DECK)
     name, rng = ordering.family(layout), np.random.default_rng(seed)

@@ -3,8 +3,11 @@
 import cv2
 
 from kabal.cli.answers import SAMPLE
-from kabal_engine.klondike.moves import Move, Shift, column_of, legal_moves, play
-from kabal_engine.klondike.position import Position, Rules, deal
+from kabal_engine.dealing import deal
+from kabal_engine.games import KlondikeRules
+from kabal_engine.moves import Move, Transfer
+from kabal_engine.play import legal_moves, play
+from kabal_engine.table import Table
 from training.render.games import Shot
 from training.render.layouts import Habits
 
@@ -12,28 +15,28 @@ DEAL, MOVES = 2, 19
 SHOT = Shot(seed=14, size=(1600, 1100), habits=Habits(untidiness=0.02), turn=-2, tilt=12)
 
 
-def casual_move(position: Position) -> Move | None:
+def casual_move(position: Table) -> Move | None:
     """The first useful move, so that pictures do not change when the hints do."""
 
     def is_useful(move: object) -> bool:
-        if not isinstance(move, Shift) or not move.column:
+        if not isinstance(move, Transfer) or not move.column:
             return True
-        source = column_of(position, move.card)
+        source = position.column_of(move.card)
         column = position.columns[source - 1] if source else None
         return not column or (column.up[0] == move.card and bool(column.down))
 
     return next(filter(is_useful, legal_moves(position)), None)
 
 
-def casually_played(position: Position, moves: int) -> Position:
+def casually_played(position: Table, moves: int) -> Table:
     for _ in range(moves):
         if move := casual_move(position):
             position = play(position, move)
     return position
 
 
-def sample_position() -> Position:
-    return casually_played(deal(DEAL, Rules()), MOVES)
+def sample_position() -> Table:
+    return casually_played(deal(DEAL, KlondikeRules()), MOVES)
 
 
 if __name__ == "__main__":

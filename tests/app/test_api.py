@@ -66,7 +66,7 @@ def test_a_position_file_may_be_saved_in_any_usual_way(tmp_path, encoding):
         "TH", "10♥"
     )
     (tmp_path / "game").write_bytes(text.encode(encoding))
-    assert kabal.load(tmp_path / "game") == MID_GAME
+    assert kabal.load(tmp_path / "game") == kabal.Position.of(MID_GAME)
 
 
 def test_positions_are_handled_without_loading_opencv():

@@ -7,6 +7,7 @@ import pytest
 
 import kabal
 from kabal.overlay import ARROW
+from kabal_engine.dealing import deal
 from kabal_vision.frames.pictures import load_picture, save_picture
 from tests.tables import MID_GAME, showing, table
 from training.sample import sample_position
@@ -100,7 +101,7 @@ def test_a_player_who_will_not_look_through_the_stock_gets_a_runner_up(kabal_com
 
 
 def test_flags_override_only_the_rules_that_they_name(kabal_command):
-    text = json.dumps(kabal.to_json(kabal.deal(1, kabal.Rules(3, 3, True))))
+    text = json.dumps(kabal.to_json(deal(1, kabal.Rules(3, 3, True))))
     flags = "--game", "klondike", "--passes", "unlimited", "--no-take-back", "--no-must-match"
     (line,) = kabal_command("show", "-", "--json", *flags, stdin=text).lines
     assert line["position"]["rules"] == {"draw": 3, "passes": None, "take_back": False}
@@ -119,7 +120,7 @@ def test_a_hint_for_a_numbered_deal_sees_only_what_a_player_would(kabal_command)
         "--down 3",
         "--down a=b",
         "--correct 6H",
-        "--game spider",
+        "--game golf",
         "--seconds x",
     ],
 )

@@ -20,8 +20,8 @@ def shape(entry):
 
 @pytest.mark.parametrize("code", language.codes())
 def test_each_language_has_every_phrase_with_the_same_blanks(code):
-    own = language.tomllib.loads((language.FOLDER / f"{code}.toml").read_text("utf-8"))
-    for section in ENGLISH.keys() - {"language"}:
+    own = language.own_phrases(code)
+    for section in ENGLISH.keys() - {"language", "errors"}:
         shapes = [
             {key: shape(entry) for key, entry in book[section].items()} for book in (own, ENGLISH)
         ]
@@ -62,7 +62,10 @@ def test_an_unknown_language_lists_those_there_are(kabal_command):
     assert "da, en, nb" in kabal_command("games", "--language", "tlh").err
 
 
-def test_one_more_file_is_one_more_language(kabal_command, monkeypatch, tmp_path):
-    (tmp_path / "sv.toml").write_text('[language]\nalso = []\n[terminal]\nhint = "Tips: {text}"')
+def test_one_more_folder_is_one_more_language(kabal_command, monkeypatch, tmp_path):
+    (tmp_path / "sv").mkdir()
+    (tmp_path / "sv/all.toml").write_text(
+        '[language]\nalso = []\n[terminal]\nhint = "Tips: {text}"'
+    )
     monkeypatch.setattr(language, "FOLDER", tmp_path)
     assert "Tips: Move the ace" in kabal_command("hint", "--deal", 2, "--language", "sv").out

@@ -10,10 +10,11 @@ import pytest
 import kabal
 from kabal import saves
 from kabal.reviews import shown_cards
+from kabal_engine.dealing import deal
 from kabal_engine.following.follower import Follower
-from kabal_engine.games import KLONDIKE
+from kabal_engine.legacy import KLONDIKE
+from kabal_engine.moves import Turn
 from kabal_engine.notation import names
-from kabal_engine.turns import Turn
 from kabal_vision.frames.pictures import save_picture
 from tests.engine.following.table_side import TableSide
 from tests.tables import AFTER_MOVE, AMPLE, MID_GAME, SHOT
@@ -31,7 +32,7 @@ saves.save(game)
 
 
 def saved(moves="AH>F AC>F draw AS>F", rules=None, number=2):
-    side = TableSide(kabal.deal(number, rules))
+    side = TableSide(deal(number, rules))
     side.play(moves)
     game = saves.new_game(side.follower.record)
     saves.save(game)
@@ -127,7 +128,7 @@ def test_the_review_names_the_move_that_threw_a_deal_away(kabal_command):
     typed = ", ".join(names(hidden_cards(game, truth))).lower()
     (line,) = kabal_command("review", 1, "--hidden", typed, "--json", "--seconds", AMPLE).lines
     assert (line["verdict"], line["proved"], line["lost_by"]) == ("winnable", True, ["draw"])
-    position = kabal.deal(WON_IN_ONE_PASS, truth.rules)
+    position = deal(WON_IN_ONE_PASS, truth.rules)
     assert kabal.from_json(line["position"]) == position
     for _ in range(line["lost_at"]):
         assert kabal.solve(position, AMPLE, shorten=False).verdict == "winnable"

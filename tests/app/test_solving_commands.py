@@ -10,6 +10,7 @@ import pytest
 
 import kabal
 from kabal_engine.cards import shuffled
+from kabal_engine.dealing import deal
 from tests.tables import AMPLE, known, pyramid
 
 LOST = known("TS 9H | 6S 7S 9S JS QS KS 8S | TH JH QH KH", "KC KD 8H 5S")
@@ -78,7 +79,7 @@ def test_a_photo_gets_an_estimate(kabal_command, photo):
 def test_a_winnable_deal_is_the_first_that_can_be_won(kabal_command):
     flags = "--game", "pyramid", "--json", "--seconds", AMPLE
     (line,) = kabal_command("deal", 0, "--winnable", *flags).lines
-    verdicts = [kabal.solve(kabal.deal(n, kabal.PyramidRules())) for n in range(line["deal"] + 1)]
+    verdicts = [kabal.solve(deal(n, kabal.PyramidRules())) for n in range(line["deal"] + 1)]
     assert [v.verdict for v in verdicts] == ["unwinnable"] * line["deal"] + ["winnable"]
     assert line["order"] == list(map(str, shuffled(line["deal"])))
 
@@ -86,7 +87,7 @@ def test_a_winnable_deal_is_the_first_that_can_be_won(kabal_command):
 def test_a_survey_counts_verdicts_and_games(kabal_command):
     flags = "--game", "pyramid", "--passes", 3, "--count", 30, "--play", 4, "--json"
     (line,) = kabal_command("survey", *flags, "--seconds", AMPLE).lines
-    deals = [kabal.deal(n, kabal.PyramidRules(3)) for n in range(30)]
+    deals = [deal(n, kabal.PyramidRules(3)) for n in range(30)]
     assert line["winnable"] == sum(bool(kabal.solve(deal, AMPLE).moves) for deal in deals)
     assert (line["deals"], line["played"], line["undecided"]) == (30, 4, 0)
     low, high = line["winnable_interval"]
@@ -116,7 +117,7 @@ def test_only_the_first_run_compiles_and_says_so(tmp_path):
 def test_ctrl_c_stops_a_search_without_a_traceback():
     command = [sys.executable, "-m", "kabal", "solve", "-", "--json", "--seconds", "9999"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    lines = [LOST, kabal.deal(100533, kabal.Rules(3, None, True))]
+    lines = [LOST, deal(100533, kabal.Rules(3, None, True))]
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
     with subprocess.Popen(command, text=True, preexec_fn=heed, **pipes) as process:
         print(

@@ -6,7 +6,8 @@ import pytest
 
 import kabal
 from kabal_engine.cards import DECK, shuffled
-from kabal_engine.games import PYRAMID
+from kabal_engine.dealing import deal
+from kabal_engine.legacy import PYRAMID
 from kabal_engine.notation import names
 from kabal_vision.frames.pictures import save_picture
 from tests.tables import AMPLE, SHOT, pile
@@ -71,20 +72,20 @@ def test_a_spread_gets_a_verdict_for_each_game_and_a_rescue(kabal_command, folde
 
 @pytest.mark.parametrize("spoilers", [True, False])
 def test_the_game_that_is_dealt_from_it_is_followed(folder, spoilers):
-    deal = kabal.deal(2)
-    spread, dealt = kabal.watch(folder(WIDE.of_spread(ORDER), WIDE.of(deal)), spoilers=spoilers)
+    whole = deal(2, kabal.Rules())
+    spread, dealt = kabal.watch(folder(WIDE.of_spread(ORDER), WIDE.of(whole)), spoilers=spoilers)
     assert spread.order == tuple(ORDER)
     assert [note.kind for note in dealt.news] == ["new_game", "known_deal"]
-    assert dealt.position.stock == (deal.stock if spoilers else (None,) * 24)
+    assert dealt.position.stock == (whole.stock if spoilers else (None,) * 24)
 
 
 def test_spreading_the_stock_completes_a_pyramid(kabal_command, folder):
-    deal = kabal.deal(3, kabal.PyramidRules())
+    dealt = deal(3, kabal.PyramidRules())
     tall = replace(SHOT, size=(1400, 1600))
-    pictures = folder(tall.of(deal), tall.of_spread(deal.stock, beside=deal))
+    pictures = folder(tall.of(dealt), tall.of_spread(dealt.stock, beside=dealt))
     lines = kabal_command("watch", pictures, "--json").lines
     assert [line for line in lines if line["event"] == "position"][-1]["position"] == kabal.to_json(
-        deal
+        dealt
     )
     assert [line["verdict"] for line in lines if line["event"] == "deck"] == ["unwinnable"]
-    assert kabal.read(pictures / "1.jpg").position == deal
+    assert kabal.read(pictures / "1.jpg").position == kabal.PyramidPosition.of(dealt)

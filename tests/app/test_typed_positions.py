@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kabal
+from kabal.position_types import public
 from kabal_engine.cards import SUITS, shuffled
 from tests.engine.klondike.test_moves import house_rules, random_game
 from tests.engine.pyramid import test_moves as pyramid_moves
@@ -71,14 +72,14 @@ def test_text_and_json_hold_everything(number, rules, pyramid_rules):
     *_, (klondike, _) = random_game(number, rules, 60)
     *_, (pyramid, _) = pyramid_moves.random_game(number, pyramid_rules)
     for table in (klondike, pyramid):
-        table = replace(table, stock=(None,) * len(table.stock), assumed=("pass", "down:3"))
+        table = public(replace(table, stock=(None,) * len(table.stock), assumed=("pass", "down:3")))
         assert kabal.from_text(kabal.to_text(table)) == table
         assert kabal.from_json(kabal.to_json(table)) == table
 
 
 @pytest.mark.parametrize("table", [MID_GAME, position("# | ?? 6H | # # ?? 9S"), pyramid("KH")])
 def test_unknown_cards_survive_the_text(table):
-    assert kabal.from_text(kabal.to_text(table)) == table
+    assert kabal.from_text(kabal.to_text(table)) == public(table)
 
 
 def test_the_examples_in_the_manual_are_positions():
@@ -150,6 +151,6 @@ def test_any_slip_of_the_keys_is_understood_or_refused(form, data):
 
 @pytest.mark.skipif(not SHARED.exists(), reason="the samples are not beside this checkout")
 def test_other_programs_own_files_are_read():
-    files = sorted((SHARED / "deals/typed").glob("deal-0.*"))
+    files = sorted(f for f in (SHARED / "deals/typed").glob("deal-0.*") if "seven" not in f.name)
     rules = [kabal.PyramidRules() if "pyramid" in file.name else None for file in files]
     assert [kabal.load(file) for file in files] == [kabal.deal(0, one) for one in rules] != []

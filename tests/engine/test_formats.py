@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kabal_engine.dealing import as_seen, deal
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import from_json, to_json
-from kabal_engine.klondike.position import Position, Rules, as_seen, deal
+from kabal_engine.games import KlondikeRules
+from kabal_engine.validity import checked
 from tests.tables import MID_GAME
 
 any_json = st.recursive(
@@ -16,9 +18,9 @@ any_json = st.recursive(
 
 @given(st.integers(0, 10**6), st.booleans())
 def test_a_position_reads_back_from_its_json(number, hide):
-    position = deal(number, Rules(3, 2, True))
+    position = deal(number, KlondikeRules(3, 2, True))
     position = as_seen(position) if hide else position
-    assert Position.of(from_json(to_json(position), {})) == position
+    assert checked(from_json(to_json(position), {})) == position
 
 
 @settings(max_examples=200)
@@ -36,7 +38,7 @@ def test_any_value_in_any_field_is_understood_or_refused(field, value):
     ("change", "cause"),
     [
         ({"format": 2}, "format 2"),
-        ({"game": "spider"}, "spider"),
+        ({"game": "golf"}, "golf"),
         ({"columns": []}, "7 columns"),
         ({"waste": ["1X"]}, "waste.*1X"),
         ({"wast": []}, "wast"),

@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 import kabal
 from kabal_engine.answers import Outcome, Tally
 from kabal_engine.budget import Budget
-from kabal_engine.games import KLONDIKE, PYRAMID
-from kabal_engine.klondike.position import Position, Rules, as_seen, deal
+from kabal_engine.dealing import as_seen, deal
+from kabal_engine.games import KlondikeRules
+from kabal_engine.legacy import KLONDIKE, PYRAMID
+from kabal_engine.validity import checked
 from kabal_engine.verdicts import verdict
 from tests.engine.klondike.endgames import EVERY_RULE_SET, endgame
 from tests.engine.pyramid.test_moves import EVERY_PYRAMID_RULE_SET
@@ -38,7 +40,7 @@ foundations: 7C 4D 6H 9S
 @settings(max_examples=120)
 @given(st.integers(0, 10**6), st.sampled_from(EVERY_RULE_SET), st.data())
 def test_a_klondike_proof_of_loss_holds_for_every_arrangement(seed, rules, data):
-    table = Position.of(endgame(seed, rules, 6))
+    table = checked(endgame(seed, rules, 6))
     face_down = [*table.stock, *(card for column in table.columns for card in column.down)]
     assume(len(face_down) >= 3)
     hidden = data.draw(st.sets(st.sampled_from(face_down), min_size=3, max_size=3))
@@ -91,7 +93,7 @@ def test_a_table_that_is_stuck_is_lost_whatever_lies_hidden():
 
 def test_a_fresh_deal_gets_an_estimate_with_a_margin():
     KLONDIKE.brain()  # compiled before the clock starts
-    tally = verdict(as_seen(deal(100002, Rules())), Budget(0.5)).tally
+    tally = verdict(as_seen(deal(100002, KlondikeRules())), Budget(0.5)).tally
     assert tally.won
     assert 0 < tally.margin < 1
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from kabal_engine.cards import Card
 from kabal_engine.following.evidence import SURE
-from kabal_engine.games import KLONDIKE, PYRAMID
+from kabal_engine.legacy import KLONDIKE, PYRAMID
+from kabal_engine.moves import Turn
 from kabal_engine.problems import Problem, Trouble
-from kabal_engine.turns import Turn
 from kabal_vision.arrays import Array
 from kabal_vision.cards.colours import without_grain
 from kabal_vision.cards.detector import Detections

@@ -13,6 +13,7 @@ from kabal.cli import json_lines, options, terminal
 from kabal.cli.inputs import Input, Photo, inputs, open_photo
 from kabal.cli.options import Flags
 from kabal.decks import deck_verdict
+from kabal.position_types import table_of
 from kabal.positions import checked
 from kabal.reading import SPREAD, note
 from kabal.wording.language import words
@@ -20,7 +21,7 @@ from kabal_engine.budget import MEGABYTE, Budget
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import to_json, to_text
-from kabal_engine.games import GAMES, AnyPosition, AnyTable, game_of
+from kabal_engine.legacy import GAMES, AnyPosition, AnyTable, game_of
 from kabal_engine.notation import Json
 
 SAMPLE = Path(__file__).parent.parent / "sample.jpg"
@@ -177,7 +178,9 @@ def _show(subject: Photo | AnyTable, flags: Flags) -> Json:
 
 def _position(subject: Photo | AnyTable, flags: Flags) -> AnyPosition:
     try:
-        return subject.reading.position if isinstance(subject, Photo) else checked(subject)
+        return (
+            table_of(subject.reading.position) if isinstance(subject, Photo) else checked(subject)
+        )
     except KabalError:
         if isinstance(subject, Photo):
             _present(subject, flags)
@@ -189,7 +192,9 @@ def _position(subject: Photo | AnyTable, flags: Flags) -> AnyPosition:
 def _about_photo(subject: Photo | AnyTable) -> Json:
     if not isinstance(subject, Photo):
         return {}
-    return {"position": to_json(subject.reading.position)} | json_lines.notes(subject.reading)
+    return {"position": to_json(table_of(subject.reading.position))} | json_lines.notes(
+        subject.reading
+    )
 
 
 def _hint(subject: Photo | AnyTable, flags: Flags) -> Json:

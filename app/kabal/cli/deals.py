@@ -4,7 +4,6 @@ import random
 import sys
 from collections import Counter
 from contextlib import closing, suppress
-from dataclasses import asdict
 from statistics import NormalDist
 from typing import Any
 
@@ -19,7 +18,7 @@ from kabal_engine.answers import Outcome, Tally
 from kabal_engine.budget import MEGABYTE
 from kabal_engine.cards import shuffled
 from kabal_engine.formats import to_json
-from kabal_engine.games import game_of
+from kabal_engine.legacy import game_of
 from kabal_engine.notation import Json
 from kabal_engine.rescues import RANDOM_DEALS, first_winnable
 
@@ -113,7 +112,7 @@ def survey(**flags: Any) -> None:
     verdicts = Tally(*decided, outcomes[Outcome.UNDECIDED])
     line = _figures(verdicts, Tally(games[True], games[False]), flags)
     if flags["as_json"]:
-        json_lines.write({"game": game_of(rules).name, "rules": asdict(rules)} | line)
+        json_lines.write({"game": game_of(rules).name, "rules": rules.to_json()} | line)
     else:
         terminal.say(f"{game_name(game_of(rules).name)}: {rules_text(rules)}.", bold=True)
         _say_figures(line)

@@ -1,6 +1,5 @@
 """The commands about saved games."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +30,7 @@ def games(**flags: Any) -> None:
         record, rules = game.record, game.record.position.rules
         if flags["as_json"]:
             line |= {"started": game.started.isoformat(), "game": record.game.name}
-            line |= {"rules": asdict(rules), "moves": record.move_count, "result": record.result}
+            line |= {"rules": rules.to_json(), "moves": record.move_count, "result": record.result}
             json_lines.write(line | {"position": to_json(record.position)})
         else:
             title = f"{game_name(record.game.name)} ({rules_text(rules)})"

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING
 from kabal import positions
 from kabal.cli.options import Flags, chosen_rules, house_rules
 from kabal.reading import Reading, picture_of, reading_of, see
+from kabal_engine.dealing import deal
 from kabal_engine.errors import KabalError
-from kabal_engine.games import AnyTable, game_of
+from kabal_engine.legacy import AnyTable, game_of
 from kabal_engine.observing import Told
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def _refuse_photo_flags(flags: Flags) -> None:
 
 def _numbered_deal(flags: Flags, hide: bool) -> AnyTable:
     _refuse_photo_flags(flags)
-    position = positions.deal(flags["deal"], chosen_rules(flags))
+    position = deal(flags["deal"], chosen_rules(flags))
     seen: AnyTable = game_of(position).as_seen(position) if hide else position
     return seen
 

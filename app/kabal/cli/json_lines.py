@@ -1,14 +1,13 @@
 """Speaks to a program: one JSON object per line."""
 
 import json
-from dataclasses import asdict
 
 import click
 
 from kabal.decks import DeckVerdict
 from kabal.reading import SPREAD, Note, Reading
 from kabal_engine.formats import to_json
-from kabal_engine.games import game_of
+from kabal_engine.legacy import game_of
 from kabal_engine.notation import Json, names
 
 
@@ -48,5 +47,5 @@ def deck_verdict(found: DeckVerdict) -> Json:
         "swap": names(rescue.swap),
         "order": names(rescue.order),
     }
-    game = {"game": game_of(found.position).name, "rules": asdict(found.position.rules)}
+    game = {"game": game_of(found.position).name, "rules": found.position.rules.to_json()}
     return game | vars(found.verdict) | {"change": change, "advice": found.advice}

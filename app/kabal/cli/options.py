@@ -11,7 +11,7 @@ from kabal.wording.language import codes, nearest, of_system, speaking
 from kabal_engine.budget import LEAST_MEMORY, MEGABYTE, USUAL_MEMORY
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
-from kabal_engine.games import GAMES, KLONDIKE, AnyRules, game_named
+from kabal_engine.legacy import GAMES, KLONDIKE, AnyRules, game_named
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Flags = dict[str, Any]

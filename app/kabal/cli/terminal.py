@@ -18,12 +18,11 @@ from kabal.wording.decks import dealing_text, gathering_text
 from kabal.wording.language import words
 from kabal.wording.phrases import estimate, game_name, rules_text
 from kabal.wording.problems import assumption_texts
+from kabal_engine import pyramid
 from kabal_engine.cards import DECK, RANKS, Card
 from kabal_engine.errors import KabalError
-from kabal_engine.games import AnyTable, game_of
-from kabal_engine.klondike import position as klondike
+from kabal_engine.legacy import AnyTable, game_of
 from kabal_engine.problems import Trouble
-from kabal_engine.pyramid import position as pyramid
 
 CELL = 6
 CARDS_PER_LINE = 13
@@ -78,13 +77,13 @@ def draw_deck(cards: Sequence[Card]) -> None:
 def draw_table(table: AnyTable) -> None:
     fan = [card for card in table.waste[-3:-1] if card] + list(table.waste[-1:])
     talon = words("terminal.talon", stock=len(table.stock), waste=_cards(fan))
-    if isinstance(table, klondike.Table):
+    if table.columns:
         talon += "   " + words("terminal.foundations", cards=_cards(table.foundations))
     click.echo(talon)
     if any(table.stock):
         click.echo(words("terminal.stock", cards=_cards(table.stock)))
     click.echo()
-    if isinstance(table, klondike.Table):
+    if table.columns:
         _draw_columns(table)
     else:
         _draw_rows(table)
@@ -94,13 +93,13 @@ def draw_table(table: AnyTable) -> None:
         say(words("terminal.assumed", text=text))
 
 
-def _draw_rows(table: pyramid.Table) -> None:
+def _draw_rows(table: AnyTable) -> None:
     for row in table.rows:
         places = "".join(_card(card, CELL) if card else ".".rjust(CELL) for card in row)
         click.echo(" " * (CELL // 2 * (pyramid.ROWS - len(row))) + places)
 
 
-def _draw_columns(table: klondike.Table) -> None:
+def _draw_columns(table: AnyTable) -> None:
     piles = [
         [*map(_face_down, column.down), *(_card(card, CELL) for card in column.up)]
         or ["-".rjust(CELL)]

@@ -9,8 +9,8 @@ from kabal.page.seat import Seat
 from kabal_engine.cards import DECK
 from kabal_engine.errors import KabalError
 from kabal_engine.following.record import Result
-from kabal_engine.games import KLONDIKE
-from kabal_engine.klondike.position import Rules
+from kabal_engine.games import KlondikeRules
+from kabal_engine.legacy import KLONDIKE
 
 SIDES = ("left", "right")
 HALVES = ((0.0, 0.54), (0.46, 1.0))  # they overlap, since nobody lays cards to the millimetre
@@ -22,7 +22,7 @@ class Race:
     def __init__(
         self,
         names: list[str],
-        rules: Rules,
+        rules: KlondikeRules,
         minutes: float | None,
         changed: Callable[[], None],
         *,

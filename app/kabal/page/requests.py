@@ -18,7 +18,7 @@ from kabal_engine import verdicts
 from kabal_engine.budget import Budget
 from kabal_engine.cards import DECK, Card, shuffled
 from kabal_engine.errors import KabalError
-from kabal_engine.games import KLONDIKE, game_named, game_of
+from kabal_engine.legacy import KLONDIKE, game_named, game_of
 from kabal_engine.notation import Json, as_face_up, as_list, names
 from kabal_engine.problems import Problem, Trouble
 from kabal_engine.rescues import RANDOM_DEALS, first_winnable

@@ -14,7 +14,7 @@ from kabal.page.seat import Seat
 from kabal.page.settings import Settings
 from kabal.reading import look_at
 from kabal_engine.errors import KabalError
-from kabal_engine.games import GAMES
+from kabal_engine.legacy import GAMES
 
 SOLO, BOTH = "solo", "both"
 CAMERA_GONE = 4.0  # seconds without a frame

@@ -12,9 +12,9 @@ from kabal.thinking import Thinker, Thought
 from kabal.watching import Watcher
 from kabal_engine.cards import Card
 from kabal_engine.following.keeping import Change
-from kabal_engine.games import game_of
+from kabal_engine.legacy import game_of
+from kabal_engine.moves import Turn
 from kabal_engine.problems import Problem, Trouble
-from kabal_engine.turns import Turn
 from kabal_vision.arrays import Array
 from kabal_vision.frames.pictures import close_up, fitted
 from kabal_vision.tracking.settling import Settler

@@ -6,7 +6,7 @@ from typing import Any
 
 from kabal.saves import data_folder, write_whole
 from kabal_engine.errors import KabalError
-from kabal_engine.games import GAMES, Game
+from kabal_engine.legacy import GAMES, Game
 from kabal_engine.notation import as_object
 from kabal_engine.problems import Problem, Trouble
 

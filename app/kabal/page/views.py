@@ -19,7 +19,7 @@ from kabal.wording.phrases import estimate, game_name, rules_text, sentence
 from kabal.wording.problems import assumption_texts, problem_text
 from kabal_engine.answers import Advice, Outcome, Reason
 from kabal_engine.formats import to_json
-from kabal_engine.games import GAMES, game_of
+from kabal_engine.legacy import GAMES, game_of
 from kabal_engine.notation import Json, names
 from kabal_engine.problems import Problem, Trouble
 from kabal_vision.arrays import Array

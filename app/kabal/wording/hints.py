@@ -6,13 +6,14 @@ from itertools import islice
 from typing import Any
 
 from kabal.wording.language import words
-from kabal.wording.moves import instructions
+from kabal.wording.moves import instructions, joined
 from kabal.wording.phrases import numbered, sentence
 from kabal.wording.verdicts import obstacle_text
 from kabal_engine.answers import Advice, Reason
-from kabal_engine.games import AnyTable
+from kabal_engine.legacy import AnyTable
+from kabal_engine.moves import Turn
 from kabal_engine.observing import ASSUMED_IN_HAND
-from kabal_engine.turns import Turn, is_remembered
+from kabal_engine.turns import is_remembered
 
 MOST_STEPS = 3  # in one sentence
 _ENDS = (Reason.WON, Reason.STUCK, Reason.SHOW_WASTE)
@@ -27,7 +28,7 @@ def reason_text(table: AnyTable, advice: Advice) -> str:
 
 def steps_text(table: AnyTable, moves: Sequence[Any], most: int = MOST_STEPS) -> str:
     steps = list(islice(instructions(table, moves), most + 1))
-    text = reduce(lambda a, b: words("moves.then", first=a, second=b), steps[:most])
+    text = reduce(joined, steps[:most])
     return words("hints.and_so_on", text=text) if len(steps) > most > 1 else text
 
 

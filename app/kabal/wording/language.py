@@ -1,15 +1,18 @@
-"""The languages. Each is one file in `languages`, named by its code, and English fills any gaps."""
+"""The languages. Each is a folder in `languages`, with a file per topic. English fills gaps."""
 
 import locale
 import os
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from kabal_engine.errors import KabalError
 
 FOLDER = Path(__file__).with_name("languages")
 ENGLISH = "en"
@@ -18,14 +21,23 @@ _spoken = ContextVar("language", default=ENGLISH)
 
 
 def codes() -> list[str]:
-    return sorted(file.stem for file in FOLDER.glob("*.toml"))
+    return sorted({file.parent.name for file in FOLDER.glob("*/*.toml")})
+
+
+def own_phrases(code: str) -> dict[str, dict[str, Any]]:
+    """A section may be spread over several files."""
+    book: dict[str, dict[str, Any]] = defaultdict(dict)
+    for file in sorted((FOLDER / code).glob("*.toml")):
+        for section, entries in tomllib.loads(file.read_text("utf-8")).items():
+            book[section] |= entries
+    return book
 
 
 @cache
 def phrasebook(code: str) -> dict[str, dict[str, Any]]:
-    own = tomllib.loads((FOLDER / f"{code}.toml").read_text("utf-8"))
+    own = own_phrases(code)
     english = own if code == ENGLISH else phrasebook(ENGLISH)
-    return {section: english[section] | own.get(section, {}) for section in english}
+    return {section: english[section] | own[section] for section in {*english, "errors"}}
 
 
 def nearest(wishes: Iterable[str]) -> str | None:
@@ -72,3 +84,10 @@ def words(key: str, **values: object) -> str:
     if isinstance(template, list):
         template = template[values["count"] != 1]
     return str(template).format(**values)
+
+
+def error_text(error: KabalError) -> str:
+    """The English template of an error is its key under `errors`."""
+    template = str(phrasebook(_spoken.get())["errors"].get(error.template, error.template))
+    values = {k: error_text(v) if isinstance(v, KabalError) else v for k, v in error.values.items()}
+    return template.format(**values) if values else template

@@ -2,52 +2,64 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
 from kabal.wording.language import words
 from kabal.wording.phrases import card_name, listed
 from kabal_engine.cards import ACE, Card
-from kabal_engine.games import AnyTable, game_of, unchecked
-from kabal_engine.klondike import position as klondike
-from kabal_engine.klondike.moves import Shift, column_of
-from kabal_engine.pyramid.moves import Removal
-from kabal_engine.turns import Turn
+from kabal_engine.description import Stock
+from kabal_engine.moves import CELL, Move, Removal, Transfer, Turn
+from kabal_engine.play import play
+from kabal_engine.table import Table
 
 
-def instructions(table: AnyTable, moves: Sequence[Any]) -> Iterator[str]:
-    """One for each move, but for a run of turns, which is one."""
+def instructions(table: Table, moves: Sequence[Move]) -> Iterator[str]:
+    """One for each move, but for a run of turns onto the waste, which is one."""
     return (text for text, _, _ in steps(table, moves))
 
 
-def steps(table: AnyTable, moves: Sequence[Any]) -> Iterator[tuple[str, list[Any], AnyTable]]:
+def steps(table: Table, moves: Sequence[Move]) -> Iterator[tuple[str, list[Move], Table]]:
     """Each instruction, with its moves and the table that they are made on."""
-    game = game_of(table)
-    table = unchecked(table)
-    for is_turning, run in groupby(moves, lambda move: isinstance(move, Turn)):
+    has_waste = table.game.stock is Stock.TO_WASTE
+    for is_turning, run in groupby(moves, lambda move: has_waste and isinstance(move, Turn)):
         for made in [list(run)] if is_turning else ([move] for move in run):
             before = table
             for move in made:
-                table = game.play(table, move)
-            if is_turning:
-                yield _turns(before, made, table), made, before
+                table = play(table, move)
+            if isinstance(move, Transfer):
+                yield _transfer(before, move), made, before
+            elif isinstance(move, Removal):
+                yield _removal(before, move), made, before
             else:
-                word = _removal if isinstance(move, Removal) else _shift
-                yield word(before, move), made, before
+                yield (
+                    _turns(before, made, table) if has_waste else words("moves.deal"),
+                    made,
+                    before,
+                )
 
 
-def _turns(before: Any, turns: list[Turn], after: AnyTable) -> str:
+def joined(first: str, second: str) -> str:
+    """Norwegian and Danish put "then" after the verb, which opens every instruction."""
+    verb, _, rest = second.partition(" ")
+    return words("moves.then", first=first, verb=verb, rest=rest)
+
+
+def _turns(before: Table, turns: list[Move], after: Table) -> str:
     if turns == [Turn.RECYCLE]:
         return words("moves.recycle")
-    shown, is_renewed = after.waste[-1] if after.waste else None, turns[0] is Turn.RECYCLE
-    if turns[is_renewed:] == [Turn.DRAW] and not shown:
-        text = words(f"moves.draw_{len(after.waste) - len(before.waste) * (not is_renewed)}")
+    shown, is_renewed = after.waste[-1], turns[0] is Turn.RECYCLE
+    rest, packet = turns[is_renewed:], before.rules.draw
+    if rest == [Turn.DRAW] and not shown:
+        text = words(f"moves.draw_{len(after.waste) - (0 if is_renewed else len(before.waste))}")
     else:
+        # In a fanned packet a card shows before it can be played.
+        goal = words("moves.shows" if packet == 1 else "moves.is_uncovered")
         card = card_name(shown) if shown else words("moves.new_card")
-        text = words("moves.round_until" if Turn.RECYCLE in turns[1:] else "moves.until", card=card)
-    return words("moves.then", first=words("moves.recycle"), second=text) if is_renewed else text
+        key = "moves.round_until" if Turn.RECYCLE in rest else "moves.until"
+        text = words(key, card=card, goal=goal)
+    return joined(words("moves.recycle"), text) if is_renewed else text
 
 
-def _removal(table: AnyTable, move: Removal) -> str:
+def _removal(table: Table, move: Removal) -> str:
     def name(card: Card) -> str:
         text = card_name(card)
         return words("moves.from_waste", card=text) if card in table.waste else text
@@ -56,14 +68,17 @@ def _removal(table: AnyTable, move: Removal) -> str:
     return words("moves.remove", cards=listed(map(name, cards)))
 
 
-def _shift(table: AnyTable, move: Shift) -> str:
-    assert isinstance(table, klondike.Table)
-    card, source = move.card, column_of(table, move.card)
+def _transfer(table: Table, move: Transfer) -> str:
+    card, source = move.card, move.source or table.column_of(move.card)
     if source:
         origin = "from_column" if table.columns[source - 1].uncovered == card else "run_from_column"
+    elif card in table.cells:
+        origin = "from_cell"
     else:
         origin = "from_waste" if card in table.waste else "from_foundation"
-    if move.column is None:
+    if move.target == CELL:
+        target = words("moves.to_cell")
+    elif move.column is None:
         target = words("moves.to_foundation" if card.rank > ACE else "moves.to_new_foundation")
     elif parent := table.columns[move.column - 1].uncovered:
         target = words("moves.onto", card=card_name(parent), column=move.column)

@@ -1,11 +1,10 @@
 """Cards, lists and numbers in words."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
-from typing import Any
 
-from kabal.wording.language import entry, words
+from kabal.wording.language import ENGLISH, entry, phrasebook, words
 from kabal_engine.cards import SUITS, Card
+from kabal_engine.description import Rules
 
 
 def card_name(card: Card) -> str:
@@ -46,16 +45,18 @@ def estimate(share: float) -> str:
 
 
 def game_name(game: str) -> str:
-    return words(f"phrases.{game}")
+    return words(f"games.{game}") if game in phrasebook(ENGLISH)["games"] else game.title()
 
 
-def rule_text(name: str, value: Any, pass_number: int | None = None) -> str:
+def rule_text(name: str, value: object, pass_number: int | None = None) -> str:
     if isinstance(value, bool):
-        return words(f"rules.{'no_' * (not value)}{name}")
-    if name == "passes" and value and pass_number:
+        return words(f"rules.{name}" if value else f"rules.no_{name}")
+    if value is None:
+        return words(f"rules.unlimited_{name}")
+    if name == "passes" and pass_number:
         return words("rules.pass_of", number=pass_number, count=value)
-    return words(f"rules.{name}", count=value) if value else words("rules.unlimited")
+    return words(f"rules.{name}", count=value)
 
 
-def rules_text(rules: Any, pass_number: int | None = None) -> str:
-    return ", ".join(rule_text(name, value, pass_number) for name, value in asdict(rules).items())
+def rules_text(rules: Rules, pass_number: int | None = None) -> str:
+    return ", ".join(rule_text(name, value, pass_number) for name, value in rules.to_json().items())

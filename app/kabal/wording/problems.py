@@ -1,8 +1,12 @@
 """Problems, doubts, news and assumptions in words."""
 
+from collections import Counter
+
 from kabal.wording.language import words
-from kabal.wording.phrases import card_name, listed, numbered, rule_text, sentence
-from kabal_engine.games import AnyTable
+from kabal.wording.phrases import card_name, game_name, listed, numbered, rule_text, sentence
+from kabal_engine.description import Game
+from kabal_engine.errors import KabalError
+from kabal_engine.formats.typed import Source
 from kabal_engine.observing import (
     ASSUMED_DOWN,
     ASSUMED_IN_HAND,
@@ -12,8 +16,9 @@ from kabal_engine.observing import (
     ASSUMED_STOCK,
 )
 from kabal_engine.problems import Problem, Trouble
+from kabal_engine.table import Table
 
-MOST_MISSING_NAMED = 6
+MOST_NAMED = 6  # of cards or lines, in one sentence
 
 
 def problem_text(problem: Problem) -> str:
@@ -26,18 +31,62 @@ def problem_text(problem: Problem) -> str:
         choice=listed(names, "or"),
         column=column,
         count=problem.count,
+        needed=problem.needed,
         origin=words("problems.in_column" if column else "problems.where_it_was", column=column),
         rules=listed(rule_text(*rule) for rule in problem.rules),
         detail=problem.detail,
     )
-    is_few = 0 < len(names) <= MOST_MISSING_NAMED
+    is_few = 0 < len(names) <= MOST_NAMED
     are_missing = is_few and problem.kind in (Trouble.CARD_COUNT, Trouble.UNPAIRED)
-    return sentence(text) + f" {words('problems.missing', all=listed(names))}" * are_missing
+    missing = f" {words('problems.missing', all=listed(names))}" if are_missing else ""
+    return sentence(text) + missing
 
 
-def assumption_texts(table: AnyTable, *, with_flags: bool) -> list[str]:
+def refusal(problems: list[Problem], typed: tuple[Source, Game] | None = None) -> KabalError:
+    """For a table that breaks the rules. If it was typed, this points into the text."""
+    causes = []
+    for problem in problems[:MOST_NAMED]:
+        lines = sorted({n for n, card in typed[0].cards if card in problem.cards}) if typed else []
+        where = f" ({numbered('line', lines[:MOST_NAMED])})" if lines else ""
+        causes.append(f"{problem_text(problem)[:-1]}{where}.")
+    slips = _likely_slips(problems, *typed) if typed else []
+    return KabalError(" ".join([words("problems.broken"), *causes, *slips]))
+
+
+def _likely_slips(problems: list[Problem], source: Source, game: Game) -> list[str]:
+    """The card that a double stands in for, a line left out, or one of the wrong length."""
+    if len(source.cards) == len(game.pack):
+        missing = Counter(game.pack) - Counter(card for _, card in source.cards)
+        is_few = 0 < len(missing) <= MOST_NAMED
+        return [words("problems.missing", all=listed(map(card_name, missing)))] if is_few else []
+    sizes, fresh = Counter(line for line, _ in source.cards), list(game.columns or game.dealt_rows)
+    if sizes and game.dealt_stock:
+        fresh.insert(list(sizes).index(sizes.most_common(1)[0][0]), game.dealt_stock)
+    uneven = [
+        words("problems.uneven_line", line=line, count=sizes[line], fresh=size)
+        for line, size in zip(sizes, fresh, strict=False)
+        if sizes[line] != size
+    ]
+    if len(sizes) == len(fresh) and len(uneven) == 1:
+        return uneven
+    numbers = [label for label in source.left_out if isinstance(label, int)]
+    labels = [f'"{label}:"' for label in numbers or source.left_out]
+    is_short = any(
+        p.kind is Trouble.UNPAIRED or 0 < (p.count or 0) < len(game.pack) for p in problems
+    )
+    return [words("problems.left_out", all=listed(labels, "or"))] if is_short and labels else []
+
+
+def assumed_game_text(table: Table) -> str:
+    """To follow an answer about a bare list of cards."""
+    if not table.is_game_assumed:
+        return ""
+    return f" {sentence(words('assumed.game', game=game_name(table.game.name)))}."
+
+
+def assumption_texts(table: Table, *, with_flags: bool) -> list[str]:
     """The flags are those that override an assumption about a photo."""
-    columns = enumerate(getattr(table, "columns", ()), 1)
+    columns = enumerate(table.columns, 1)
     counts = {n: len(c.down) for n, c in columns if f"{ASSUMED_DOWN}{n}" in table.assumed}
     stock, number = len(table.stock), table.pass_number
     flags = {
@@ -57,4 +106,6 @@ def assumption_texts(table: AnyTable, *, with_flags: bool) -> list[str]:
             "assumed.down", counts=listed(counts.values()), columns=numbered("column", [*counts])
         )
         texts.insert(0, (down, "--down " + ",".join(f"{n}={count}" for n, count in counts.items())))
-    return [text + f" ({flag})" * bool(flag and with_flags) for text, flag in texts]
+    if table.is_game_assumed:
+        texts.append((words("assumed.game", game=game_name(table.game.name)), ""))
+    return [f"{text} ({flag})" if flag and with_flags else text for text, flag in texts]

@@ -7,7 +7,7 @@ from kabal.wording.language import words
 from kabal.wording.phrases import listed, sentence
 from kabal_engine.answers import Outcome
 from kabal_engine.errors import KabalError
-from kabal_engine.games import game_of
+from kabal_engine.legacy import game_of
 from kabal_engine.reviews import Moment, Review
 
 

@@ -4,7 +4,7 @@ from kabal.wording.language import words
 from kabal.wording.phrases import card_name, count_name, listed, percent, rank_name, sentence
 from kabal_engine.answers import Obstacle, Outcome, Tally, Verdict
 from kabal_engine.cards import SUITS
-from kabal_engine.pyramid.position import SUM
+from kabal_engine.pairing import SUM
 
 
 def obstacle_text(obstacle: Obstacle) -> str:

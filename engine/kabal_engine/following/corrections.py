@@ -7,7 +7,7 @@ from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.following.matching import swapping
 from kabal_engine.following.talon import with_talon
-from kabal_engine.games import game_of, unchecked
+from kabal_engine.legacy import game_of, unchecked
 from kabal_engine.observing import ASSUMED_IN_HAND, ASSUMED_PASS, ASSUMED_STOCK
 
 

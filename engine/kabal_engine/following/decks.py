@@ -6,7 +6,7 @@ from typing import Any
 from kabal_engine.cards import Card
 from kabal_engine.following.matching import Matcher
 from kabal_engine.following.record import Record
-from kabal_engine.games import game_of, unchecked
+from kabal_engine.legacy import game_of, unchecked
 from kabal_engine.problems import Problem, Trouble
 
 DEALT_AS_SHOWN = 0.55  # the share of the face-up cards that must be in place: play may have begun

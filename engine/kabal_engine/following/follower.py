@@ -12,7 +12,7 @@ from kabal_engine.following.keeping import Change, Keeper
 from kabal_engine.following.matching import Matcher
 from kabal_engine.following.patience import Patience
 from kabal_engine.following.record import Event, Kind, Record, Result
-from kabal_engine.games import GAMES, unchecked
+from kabal_engine.legacy import GAMES, unchecked
 from kabal_engine.notation import UNKNOWN, Json
 from kabal_engine.observing import (
     ASSUMED_IN_HAND,
@@ -180,7 +180,7 @@ class Follower(Keeper):
 
     def _drawing(self, before: Any, found: Explanation, look: Look) -> Any:
         """New rules, once the turning has plainly been in packets of the other size."""
-        draw = getattr(before.rules, "draw", None)
+        draw = vars(before.rules).get("draw", None)
         if not draw or before.waste[-1:] == found.table.waste[-1:] or not found.table.waste:
             return None
         other = replace(before.rules, draw=4 - draw)

@@ -10,7 +10,7 @@ from kabal_engine.following import decks
 from kabal_engine.following.corrections import corrected
 from kabal_engine.following.evidence import Memory
 from kabal_engine.following.record import Event, Kind, Record, Result
-from kabal_engine.games import Game, game_of
+from kabal_engine.legacy import Game, game_of
 from kabal_engine.notation import Json
 from kabal_engine.observing import (
     ASSUMED_DOWN,

@@ -8,7 +8,7 @@ from typing import Any
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import from_json, to_json
-from kabal_engine.games import Game, game_of
+from kabal_engine.legacy import Game, game_of
 from kabal_engine.notation import Json, as_face_up, as_object, names
 
 

@@ -8,9 +8,9 @@ from typing import Any
 from kabal_engine.cards import Card, Pile
 from kabal_engine.following.evidence import SUIT_HIDDEN, UNEXPLAINED
 from kabal_engine.following.matching import OTHER_RULE, Fit, Matcher, Step, Way
+from kabal_engine.moves import Turn
 from kabal_engine.observing import ASSUMED_IN_HAND, ASSUMED_ORDER, ASSUMED_PACKETS, ASSUMED_STOCK
 from kabal_engine.problems import Problem, Trouble
-from kabal_engine.turns import Turn
 
 DRAW = 0.5
 UNSEEN_TURN, UNSEEN_KNOWN_TURN, MOST_FOR_UNSEEN_TURNS = 0.5, 1.0, 2.5

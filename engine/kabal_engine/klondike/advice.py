@@ -9,8 +9,9 @@ import numpy as np
 from kabal_engine.answers import RUNNERS_UP, Advice, Choice, Line, Outcome, Reason
 from kabal_engine.budget import LEAST_MEMORY, SOLVING_SHARE, Budget
 from kabal_engine.cards import Card
-from kabal_engine.klondike.moves import Shift, is_won
-from kabal_engine.klondike.position import DEALT_HIDDEN, DEALT_STOCK, Rules, Table, as_seen, deal
+from kabal_engine.dealing import as_seen, deal
+from kabal_engine.games import KlondikeRules
+from kabal_engine.klondike import DEALT_HIDDEN, DEALT_STOCK
 from kabal_engine.klondike.search import beam, routes
 from kabal_engine.klondike.search.cardsets import number
 from kabal_engine.klondike.search.depth_first import play_out
@@ -19,11 +20,14 @@ from kabal_engine.klondike.search.ordering import family, fitted_weights
 from kabal_engine.klondike.search.packed import CARD, State, pack
 from kabal_engine.klondike.search.plans import Plan, plans
 from kabal_engine.klondike.search.solving import search, walk_of
-from kabal_engine.klondike.unknowns import arrangement, unknown_cards
+from kabal_engine.moves import Transfer, Turn
+from kabal_engine.play import is_won
 from kabal_engine.search.chances import chance, evidence
 from kabal_engine.search.racing import Style, race
 from kabal_engine.search.recall import Recall
-from kabal_engine.turns import Turn, is_remembered, require_waste_card
+from kabal_engine.table import Table
+from kabal_engine.turns import is_remembered, require_waste_card
+from kabal_engine.unknowns import arrangement, unknown_cards
 
 STYLE = Style(most_states=300, most_peeks=10, peek_cost=0.2, fewest_samples=128, tolerance=0.003)
 BEAM_WIDTH = 50
@@ -61,7 +65,7 @@ def advise(position: Table, budget: Budget) -> Advice:
 
 def warm_up() -> None:
     """Compile or load every kernel, so that no search spends its own time on that."""
-    advisor = _Advisor(as_seen(deal(0, Rules(take_back=True))), Budget(0))
+    advisor = _Advisor(as_seen(deal(0, KlondikeRules(take_back=True))), Budget(0))
     layout, state = advisor.layout, advisor.state
     advisor.obvious(Reason.SAFE, ())
     plans(layout, state, advisor.budget)
@@ -175,7 +179,7 @@ class _Advisor:
         """The moves up to the first that shows an unknown card, and short of any that names one."""
         moves, before = [], self.table
         for move, after in steps:
-            if isinstance(move, Shift) and move.card in self.unknown:
+            if isinstance(move, Transfer) and move.card in self.unknown:
                 break
             moves.append(move)
             if (_on_show(after) - _on_show(before)) & self.unknown:

@@ -5,16 +5,17 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
 
-from kabal_engine.cards import ACE, KING, Card, Pile
+from kabal_engine.cards import ACE, DECK, KING, Card, Pile
+from kabal_engine.description import Suits
 from kabal_engine.following import talon
 from kabal_engine.following.evidence import SUIT_HIDDEN, UNEXPLAINED, Look, Memory
 from kabal_engine.following.matching import MOVE, NEW_CARD, Fit, Matcher, Renaming, Step, Way
-from kabal_engine.klondike.moves import Shift, column_of, legal_moves, openings, shifted
 from kabal_engine.klondike.observation import Observation
-from kabal_engine.klondike.position import Column, Table, builds_on
+from kabal_engine.moves import FOUNDATION, Transfer, Turn
 from kabal_engine.observing import ASSUMED_DOWN
+from kabal_engine.play import applied, legal_moves, next_turn
 from kabal_engine.problems import Problem, Trouble
-from kabal_engine.turns import Turn, next_turn
+from kabal_engine.table import Column, Table
 
 BURIED_UNSEEN, UNCOVERED_UNSEEN, LASTINGLY_UNSEEN = 0.3, 1.5, 4.9
 BACKS_UNSEEN, BACKS_IMAGINED, MISCOUNT = 3.0, 1.0, 1.2
@@ -139,14 +140,21 @@ class KlondikeMatcher(Matcher):
         for name in [name for name, n in wanted.items() if n is None]:
             if name.rank > (height := table.foundation_height(name.suit)):
                 wanted.setdefault(Card(height + 1, name.suit), None)
-        places = openings(table)
+        places = {
+            card: [
+                Transfer(card, target or FOUNDATION)
+                for target, column in [(0, None), *enumerate(table.columns, 1)]
+                if _takes(table, column, card)
+            ]
+            for card in DECK
+        }
         for card in wanted:
             for move in places.get(card, ()):
                 yield from self._making(table, move, settled)
         yield from self._clearing(table, places, settled, wanted)
         for read, n in targets:
-            if Shift(read, n) not in places.get(read, ()):
-                yield from self._misplaying(table, Shift(read, n), settled)
+            if Transfer(read, n or FOUNDATION) not in places.get(read, ()):
+                yield from self._misplaying(table, Transfer(read, n or FOUNDATION), settled)
         yield from self.renamings(table, [p for p in fit.pairs if p[1] not in table.foundations])
         for card in fit.missing if self.has_lasted else ():
             yield (Step(_without(table, card), IMAGINED, is_mend=True),)
@@ -159,7 +167,7 @@ class KlondikeMatcher(Matcher):
     def _clearing(
         self,
         table: Table,
-        places: dict[Card, list[Shift]],
+        places: dict[Card, list[Transfer]],
         settled: set[Card | None] | set[Card],
         wanted: dict[Card, int | None],
     ) -> Iterator[Way]:
@@ -171,10 +179,10 @@ class KlondikeMatcher(Matcher):
                 if move.column in changed:
                     yield from self._making(table, move, settled)
 
-    def _in_reach(self, table: Table, move: Shift, settled: Any) -> Way | None:
+    def _in_reach(self, table: Table, move: Transfer, settled: Any) -> Way | None:
         """What it takes to get at the card of `move`, unless the look says that it stayed."""
         card = move.card
-        if source := column_of(table, card):
+        if source := table.column_of(card):
             up = table.columns[source - 1].up
             run = up[up.index(card) :]
             can_go = source != move.column and (move.column or len(run) == 1)
@@ -183,18 +191,20 @@ class KlondikeMatcher(Matcher):
             return () if move.column and card not in settled else None
         return talon.to_uncover(self, table, card)
 
-    def _making(self, table: Table, move: Shift, settled: Any) -> Iterator[Way]:
+    def _making(self, table: Table, move: Transfer, settled: Any) -> Iterator[Way]:
         way = self._in_reach(table, move, settled)
         if way is not None and (allowed := self.allowing(way[-1].table if way else table, move)):
-            after = shifted(allowed.table, move)
+            after = applied(allowed.table, move)
             yield (*way, Step(after, MOVE + allowed.cost, (str(move),), allowed.trouble))
 
-    def _misplaying(self, table: Table, move: Shift, settled: Any) -> Iterator[Way]:
+    def _misplaying(self, table: Table, move: Transfer, settled: Any) -> Iterator[Way]:
         card, target = move.card, table.columns[move.column - 1] if move.column else None
         parent = target.uncovered if target else None
         if target and not target.up and target.down:
             return
-        if parent and any(builds_on(card, parent, n + 2) for n in range(LONGEST_HIDDEN_RUN)):
+        if parent and any(
+            Suits.ALTERNATE.fit(card, parent, n + 2) for n in range(LONGEST_HIDDEN_RUN)
+        ):
             return  # the cards between may be hidden under it
         if not target:
             if card.rank <= table.foundation_height(card.suit):
@@ -205,8 +215,8 @@ class KlondikeMatcher(Matcher):
             kind = Trouble.ILLEGAL_IN_COLUMN if target else Trouble.ILLEGAL_ON_FOUNDATION
             kind = Trouble.NOT_A_KING if target and not parent else kind
             cards = (card, parent) if parent else (card,)
-            trouble = Problem(kind, cards, column_of(table, card))
-            yield (*way, Step(shifted(table, move), ILLEGAL, (str(move),), trouble))
+            trouble = Problem(kind, cards, table.column_of(card))
+            yield (*way, Step(applied(table, move), ILLEGAL, (str(move),), trouble))
 
     def _turning_up(self, table: Table, n: int, wanted: dict[Card, int | None]) -> Iterator[Way]:
         down = table.columns[n].down
@@ -233,7 +243,7 @@ class KlondikeMatcher(Matcher):
         at, known = next(((k, card) for k, card in enumerate(up) if card), (0, None))
         for read in (read for read in reads if read in self.seen.runs[n]):
             for k in (k for k, card in enumerate(up) if not card):
-                if (not known or builds_on(read, known, k - at)) and (
+                if (not known or Suits.ALTERNATE.fit(read, known, k - at)) and (
                     freed := self.freed(table, read)
                 ):
                     column = Column(down, (*up[:k], read, *up[k + 1 :]))
@@ -268,3 +278,11 @@ def _lent(table: Table) -> Table | None:
     column = table.columns[n]
     has_spare = column.down[:1] == (None,) and len(column.down + column.up) > 1
     return _with_column(table, n, Column(column.down[1:], column.up)) if has_spare else None
+
+
+def _takes(table: Table, column: Column | None, card: Card) -> bool:
+    if column is None:
+        return table.foundation_height(card.suit) == card.rank - 1
+    if column.uncovered:
+        return table.game.builds.fit(card, column.uncovered)
+    return column.is_empty and card.rank == KING

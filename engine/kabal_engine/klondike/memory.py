@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from kabal_engine.cards import DECK, Card, Pile
+from kabal_engine.description import Suits
 from kabal_engine.following import talon
-from kabal_engine.klondike.position import COLUMNS, Column, Table, builds_on
+from kabal_engine.klondike import COLUMNS
 from kabal_engine.observing import ASSUMED_DOWN, ASSUMED_ORDER
+from kabal_engine.table import Column, Table
 
 
 def is_fresh(table: Table) -> bool:
@@ -108,7 +110,7 @@ def _merged_column(old: Column, new: Column, placed: set[Card | None]) -> Column
         return Column(kept(old.down), new.up)
     start = old.up[0] if old.up else None
     steps = start.rank - first.rank if start else 0
-    if start and start not in placed and steps > 0 and builds_on(first, start, steps):
+    if start and start not in placed and steps > 0 and Suits.ALTERNATE.fit(first, start, steps):
         # The run is squared up, and only its end shows.
         under = (kept(old.up) + (None,) * steps)[:steps]
         return Column(kept(old.down), under + new.up)

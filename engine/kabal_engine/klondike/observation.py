@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from kabal_engine.cards import DECK, Card, Pile
-from kabal_engine.klondike.position import COLUMNS, DEALT_STOCK, Column, Rules, Table
+from kabal_engine.games import KlondikeRules
+from kabal_engine.klondike import COLUMNS, DEALT_STOCK
 from kabal_engine.observing import ASSUMED_DOWN, SeenTalon, Told, divided
+from kabal_engine.table import Column, Table
 
 GREATEST_MISCOUNT = 2
 
@@ -17,7 +19,7 @@ class Observation(SeenTalon):
     estimated: frozenset[int] = frozenset()  # columns, from 0, whose backs were not all made out
 
 
-def complete(seen: Observation, rules: Rules, told: Told) -> Table:
+def complete(seen: Observation, rules: KlondikeRules, told: Told) -> Table:
     face_up = sum(map(len, seen.runs)) + sum(card.rank for card in seen.foundations)
     hidden = len(DECK) - face_up
     least_stock = int(seen.stock_in_view) if told.stock is None else told.stock
@@ -78,8 +80,3 @@ def _face_down(seen: Observation, told: Told, least: int, most: int) -> tuple[li
     return downs, [
         n for n in free if limits[n] and (counted[n] < limits[n] or downs[n] != counted[n])
     ]
-
-
-def showing(cards: list[Card], rules: Rules) -> Table:
-    columns = tuple(Column((None,) * n, (card,)) for n, card in enumerate(cards))
-    return Table(columns, stock=(None,) * DEALT_STOCK, rules=rules)

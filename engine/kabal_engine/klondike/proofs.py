@@ -5,14 +5,14 @@ from dataclasses import replace
 from kabal_engine.answers import Outcome, Verdict
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card, Pile
-from kabal_engine.klondike.position import Column, Table
 from kabal_engine.klondike.search.cardsets import CARDS
 from kabal_engine.klondike.search.packed import CARD, bits, eased, pack
 from kabal_engine.klondike.search.plans import plans
 from kabal_engine.klondike.search.solving import solve, walk_of
-from kabal_engine.klondike.unknowns import arrangement, every_run, unknown_cards
 from kabal_engine.search.portfolio import first_answer
 from kabal_engine.search.walks import LOST
+from kabal_engine.table import Column, Table
+from kabal_engine.unknowns import arrangement, every_run, unknown_cards
 
 
 def lost_whatever(position: Table, budget: Budget) -> Verdict | None:
@@ -27,7 +27,9 @@ def _lost_with_them_afloat(table: Table, budget: Budget) -> bool:
     """A relaxed game in which the unknown cards are in nobody's way and can always carry a card."""
     columns = tuple(Column(tuple(filter(None, c.down)), c.up) for c in table.columns)
     talon = tuple(filter(None, table.waste + table.stock))
-    layout, (held, leaders, done, clock) = pack(Table(columns, table.foundations, talon))
+    layout, (held, leaders, done, clock) = pack(
+        Table(type(table.rules)(), columns, foundations=table.foundations, stock=talon)
+    )
     layout["afloat"] = afloat = bits(unknown_cards(table))
     easier = eased(layout, relaxed=True, open_talon=True)
     walk = walk_of(easier, (held, leaders, done & ~afloat, clock), budget.memory)

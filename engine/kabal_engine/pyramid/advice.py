@@ -8,29 +8,25 @@ import numpy as np
 
 from kabal_engine.answers import RUNNERS_UP, Advice, Choice, Line, Outcome, Reason
 from kabal_engine.budget import LEAST_MEMORY, SOLVING_SHARE, Budget
-from kabal_engine.pyramid.moves import Move, Removal, free_cards, is_won, legal_moves, play
+from kabal_engine.dealing import as_seen, deal
+from kabal_engine.games import PyramidRules
+from kabal_engine.moves import Move, Removal, Turn
+from kabal_engine.pairing import free_cards, unnamed_cards
+from kabal_engine.play import is_won, legal_moves, next_turn, play
+from kabal_engine.pyramid import DEALT_STOCK, PLACES
 from kabal_engine.pyramid.obstacles import obstacle
-from kabal_engine.pyramid.position import (
-    DEALT_STOCK,
-    PLACES,
-    Rules,
-    Table,
-    as_seen,
-    deal,
-    unknown_count,
-    unnamed_cards,
-)
 from kabal_engine.pyramid.proofs import won_whatever
 from kabal_engine.pyramid.search.depth_first import play_out, step
 from kabal_engine.pyramid.search.packed import PASS, WASTE, State, by_place, pack
 from kabal_engine.pyramid.search.solving import lost_in_any_order, solve
-from kabal_engine.pyramid.unknowns import arrangement, unknown_cards
 from kabal_engine.search.chances import chance, evidence
 from kabal_engine.search.compiled import Record
 from kabal_engine.search.portfolio import first_answer
 from kabal_engine.search.racing import Style, race
 from kabal_engine.search.walks import Walk
-from kabal_engine.turns import Turn, is_remembered, next_turn, require_waste_card
+from kabal_engine.table import Table
+from kabal_engine.turns import is_remembered, require_waste_card
+from kabal_engine.unknowns import arrangement, unknown_cards
 
 STYLE = Style(most_states=400, most_peeks=20, peek_cost=0.3, fewest_samples=128, tolerance=0.0006)
 POOLS = 32  # samples of which cards went unseen
@@ -43,8 +39,7 @@ def family(table: Table) -> str:
     return f"pyramid, {passes}, {'must' if table.rules.must_match else 'need not'} match"
 
 
-def advise(position: Table, budget: Budget) -> Advice:
-    table = Table(**vars(position))
+def advise(table: Table, budget: Budget) -> Advice:
     if is_won(table):
         return Advice(Reason.WON, 1)
     require_waste_card(table)
@@ -53,7 +48,7 @@ def advise(position: Table, budget: Budget) -> Advice:
         return Advice(Reason.STUCK, 0)
     if found := obstacle(table):
         return Advice(Reason.LOST, 0, obstacle=found)
-    if not unknown_count(table):
+    if not table.unknown_count:
         verdict = solve(table, replace(budget.part(SOLVING_SHARE), threads=1))
         if verdict.outcome is not Outcome.UNDECIDED:
             return (
@@ -74,7 +69,7 @@ def advise(position: Table, budget: Budget) -> Advice:
 
 def warm_up() -> None:
     """Compile or load every kernel, so that no search spends its own time on that."""
-    position = deal(0, Rules())
+    position = deal(0, PyramidRules())
     _race(as_seen(position), [Turn.DRAW], Budget(0))
     Walk(partial(step, *pack(position)), LEAST_MEMORY).warm_up()
 

@@ -9,11 +9,15 @@ from kabal_engine.cards import KING, Card, Pile
 from kabal_engine.following import talon
 from kabal_engine.following.evidence import UNEXPLAINED
 from kabal_engine.following.matching import MOVE, NEW_CARD, Fit, Matcher, Renaming, Step, Way
+from kabal_engine.moves import Removal, removal
 from kabal_engine.notation import UNKNOWN
+from kabal_engine.pairing import SUM, free_cards, owed_ranks, unnamed_cards
+from kabal_engine.play import applied, legal_moves
 from kabal_engine.problems import Problem, Trouble
-from kabal_engine.pyramid.moves import Removal, free_cards, legal_moves, removal, removed
+from kabal_engine.pyramid import ROWS
 from kabal_engine.pyramid.observation import Observation
-from kabal_engine.pyramid.position import ROWS, SUM, Table, named_cards, owed_ranks, unnamed_cards
+from kabal_engine.table import Table
+from kabal_engine.validity import named_cards
 
 # An arm hides many cards at once, so each after the first says little, until it has lasted.
 FIRST_UNSEEN, FURTHER_UNSEEN, LASTINGLY_UNSEEN = 4.0, 0.3, 6.0
@@ -108,7 +112,7 @@ class PyramidMatcher(Matcher):
                 yield from self._removing(table, (), move)
             elif set(pair) <= {*fit.missing, *aside} and KING not in (pair[0].rank, pair[1].rank):
                 trouble = Problem(Trouble.NOT_A_PAIR, pair)
-                yield (Step(removed(table, move), ILLEGAL, (str(move),), trouble),)
+                yield (Step(applied(table, move), ILLEGAL, (str(move),), trouble),)
         for card in aside:
             if card in unnamed and owed_ranks(table)[card.rank]:
                 yield (Step(replace(table, removed=(*table.removed, card)), MOVE),)
@@ -132,7 +136,7 @@ class PyramidMatcher(Matcher):
 
     def _removing(self, table: Table, way: Way, move: Removal) -> Iterator[Way]:
         if allowed := self.allowing(way[-1].table if way else table, move):
-            after = removed(allowed.table, move)
+            after = applied(allowed.table, move)
             yield (*way, Step(after, MOVE + allowed.cost, (str(move),), allowed.trouble))
 
     def _with_waste(self, table: Table, card: Card, move: Removal) -> Iterator[Way]:
@@ -144,10 +148,10 @@ class PyramidMatcher(Matcher):
         moves = (f"{card}+{UNKNOWN}",)
         if (way := talon.to_uncover(self, table, None)) is not None:
             turned = way[-1].table if way else table
-            after = replace(removed(turned, removal(card)), waste=turned.waste[:-1])
+            after = replace(applied(turned, removal(card)), waste=turned.waste[:-1])
             yield (*way, Step(after, MOVE + NEW_CARD, moves))
         if self.has_lasted and None in table.waste + table.stock:
-            after = talon.less_one_unknown(removed(table, removal(card)))
+            after = talon.less_one_unknown(applied(table, removal(card)))
             yield (Step(after, WENT_EARLIER, moves, is_mend=True),)
 
 

@@ -5,8 +5,11 @@ from dataclasses import replace
 from kabal_engine.cards import Card
 from kabal_engine.following import talon
 from kabal_engine.observing import ASSUMED_ORDER
-from kabal_engine.pyramid.moves import is_won
-from kabal_engine.pyramid.position import PLACES, SUM, Table, broken_rules, owed_ranks
+from kabal_engine.pairing import SUM, owed_ranks
+from kabal_engine.play import is_won
+from kabal_engine.pyramid import PLACES
+from kabal_engine.table import Table
+from kabal_engine.validity import broken_rules
 
 is_as_good_as_won = is_won
 in_hindsight = talon.in_hindsight

@@ -3,16 +3,11 @@
 from dataclasses import dataclass, replace
 
 from kabal_engine.cards import Card
-from kabal_engine.errors import KabalError
+from kabal_engine.games import PyramidRules
 from kabal_engine.observing import ASSUMED_STOCK, SeenTalon, Told, divided
-from kabal_engine.pyramid.position import (
-    DEALT_STOCK,
-    PLACES,
-    Rules,
-    Table,
-    laid_out,
-    ways_to_have_gone,
-)
+from kabal_engine.pairing import ways_to_have_gone
+from kabal_engine.pyramid import DEALT_STOCK, PLACES
+from kabal_engine.table import Table
 
 
 @dataclass(frozen=True)
@@ -21,9 +16,9 @@ class Observation(SeenTalon):
     aside: tuple[Card, ...] = ()  # face up beside the game, as removed cards are
 
 
-def complete(seen: Observation, rules: Rules, told: Told) -> Table:
+def complete(seen: Observation, rules: PyramidRules, told: Told) -> Table:
     """As few stock cards are taken to have gone as the gaps in the pyramid allow."""
-    table = Table(seen.rows, waste=seen.waste, rules=rules, pass_number=told.pass_number or 1)
+    table = Table(rules, rows=seen.rows, waste=seen.waste, pass_number=told.pass_number or 1)
     most = DEALT_STOCK - len(seen.waste)
     if told.stock is not None and not seen.waste:
         most = told.stock
@@ -40,9 +35,3 @@ def complete(seen: Observation, rules: Rules, told: Told) -> Table:
     if is_begun and not is_told and ASSUMED_STOCK not in assumed:
         assumed.insert(0, ASSUMED_STOCK)
     return replace(table, stock=stock, waste=waste, assumed=tuple(assumed), is_one_look=True)
-
-
-def showing(cards: list[Card], rules: Rules) -> Table:
-    if len(cards) != PLACES:
-        raise KabalError(f"A pyramid has {PLACES} cards, not {len(cards)}.")
-    return replace(laid_out(cards, rules), stock=(None,) * DEALT_STOCK)

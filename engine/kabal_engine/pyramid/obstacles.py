@@ -4,7 +4,8 @@ from itertools import combinations
 
 from kabal_engine.answers import Obstacle
 from kabal_engine.cards import KING, SUITS
-from kabal_engine.pyramid.position import SUM, Table, lies_under, unnamed_cards
+from kabal_engine.pairing import SUM, lies_under, unnamed_cards
+from kabal_engine.table import Table
 
 
 def obstacle(table: Table) -> Obstacle | None:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from kabal_engine.answers import Outcome, Verdict
 from kabal_engine.budget import Budget
-from kabal_engine.pyramid.moves import legal_moves
+from kabal_engine.play import legal_moves
 from kabal_engine.pyramid.obstacles import obstacle
-from kabal_engine.pyramid.position import Table
 from kabal_engine.pyramid.search.solving import lost_in_any_order, solve
 from kabal_engine.search.portfolio import first_answer
+from kabal_engine.table import Table
 
 
 def lost_whatever(position: Table, budget: Budget) -> Verdict | None:
@@ -24,10 +24,10 @@ def won_whatever(position: Table, budget: Budget) -> Verdict | None:
     """A win that is over before any unknown card shows."""
     stock, waste = (*position.stock, None), (None, *position.waste)
     known = replace(
-        Table(**vars(position)),
+        position,
         stock=stock[: stock.index(None)],
         waste=waste[len(waste) - waste[::-1].index(None) :],
-        rules=replace(position.rules, passes=position.pass_number),
+        rules=position.rules.changed(passes=position.pass_number),
     )
     if None in position.waste and position.rules.must_match:
         known = replace(known, stock=())  # the unknown card could stop the turning

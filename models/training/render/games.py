@@ -7,8 +7,7 @@ import cv2
 import numpy as np
 
 from kabal_engine.cards import DECK, Card
-from kabal_engine.games import AnyTable, unchecked
-from kabal_engine.pyramid import position as pyramid
+from kabal_engine.legacy import AnyTable, unchecked
 from training.render import layouts
 from training.render.assets import Assets
 from training.render.camera import View, photographed
@@ -66,7 +65,7 @@ class Shot:
     def placements(self, table: AnyTable) -> list[Placement]:
         rng, stock = np.random.default_rng([self.seed, 1]), len(table.stock)
         talon = _faces(table.waste), 0 if self.habits.holds_stock else stock
-        if isinstance(table, pyramid.Table):
+        if table.rows:
             rows = [[DECK.index(card) if card else None for card in row] for row in table.rows]
             return layouts.pyramid(rng, self.habits, rows, _faces(table.removed), *talon)
         columns = [[BACK] * len(column.down) + _faces(column.up) for column in table.columns]
@@ -84,7 +83,7 @@ class Shot:
 
     def corners(self, table: AnyTable) -> list[Spot]:
         """Of the room that the game needs, however few cards are left."""
-        if isinstance(table, pyramid.Table):
+        if table.rows:
             return [(-3.8, 0), (3.8, 6 * self.habits.row_step)]
         return [(0, self.habits.row_offset), (6 * self.habits.pitch, 2)]
 
@@ -140,7 +139,7 @@ class Film:
     def __init__(self, shot: Shot, table: AnyTable) -> None:
         self._shot, self._rng = shot, np.random.default_rng([shot.seed, 3])
         longest = 4 * shot.habits.down_step + 12 * shot.habits.up_step
-        room = [] if isinstance(table, pyramid.Table) else [(0, longest)]
+        room = [] if table.rows else [(0, longest)]
         view = shot.view([*shot.corners(table), *room])
         self._deck, self._usual, self._surface = shot.set_up(np.random.default_rng(shot.seed), view)
         self._view = view

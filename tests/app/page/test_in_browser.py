@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 import kabal
 from kabal import saves
 from kabal_engine.cards import shuffled
-from kabal_engine.games import game_of
+from kabal_engine.dealing import deal
+from kabal_engine.legacy import game_of
 from kabal_vision.frames.pictures import save_picture
 from tests.app.page.conftest import CAMERA_SIZE, until
 from tests.tables import AFTER_MOVE, MID_GAME, SHOT, known, pyramid
@@ -194,7 +195,7 @@ def test_a_spread_deck_and_a_winnable_deal(visit, camera):
     press(page, "Step through the win")
     expect(page.locator(".step")).to_contain_text("Step 1 of")
     page.keyboard.press("Escape")
-    camera.show(WIDE.of(kabal.deal(2)))
+    camera.show(WIDE.of(deal(2, kabal.Rules())))
     expect(page.locator(".chance.proof")).to_be_visible()
     page.get_by_role("link", name="Solvable?").click()
     page.get_by_label("No spoilers").check()
@@ -205,7 +206,7 @@ def test_a_spread_deck_and_a_winnable_deal(visit, camera):
 
 def test_a_race_under_one_camera(visit, camera):
     half = replace(SHOT, size=(CAMERA_SIZE[0] // 2, CAMERA_SIZE[1]))
-    left, right = kabal.deal(2), kabal.deal(3)
+    left, right = deal(2, kabal.Rules()), deal(3, kabal.Rules())
     camera.show(np.hstack([half.of(left), half.of(right)]))
     page = visit()
     page.get_by_role("link", name="Race").click()

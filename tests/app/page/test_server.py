@@ -16,7 +16,8 @@ from cryptography import x509
 import kabal
 from kabal.page import routes
 from kabal.page.requests import REQUESTS
-from kabal_engine.games import KLONDIKE
+from kabal_engine.dealing import deal
+from kabal_engine.legacy import KLONDIKE
 from tests.app.page.conftest import until
 from tests.tables import SHOT, showing
 
@@ -108,7 +109,7 @@ def test_a_frame_is_dropped_while_another_is_read(client, server, picture):
 
 @pytest.mark.parametrize("name", sorted(REQUESTS.keys() - {"line", "winnable"}))
 def test_odd_requests_get_an_answer_or_a_reason(client, name):
-    client.post("/_page/ask/enter", json={"text": kabal.to_text(kabal.deal(2))})
+    client.post("/_page/ask/enter", json={"text": kabal.to_text(deal(2, kabal.Rules()))})
     good = {"place": "pass", "game": "klondike", "names": ["A", "B"], "shared": True, "number": 1}
     bodies = [
         json.dumps(dict.fromkeys(FIELDS.split(), value) | base)
@@ -134,9 +135,9 @@ def test_the_house_rules_outlast_a_restart_and_a_damaged_file_is_left_alone(
 
 def test_with_a_camera_each_the_neighbours_edge_is_ignored_and_the_clock_decides(client, server):
     client.post("/_page/ask/race", json={"names": ["A", "B"], "shared": False, "minutes": 5})
-    race, deals = server.running.room.race, [kabal.deal(2), kabal.deal(3)]
+    race, deals = server.running.room.race, [deal(2, kabal.Rules()), deal(3, kabal.Rules())]
     assert "dealt" in client.post("/_page/ask/start_race", json={}).json()["error"]
-    game = kabal.deal(2)
+    game = deal(2, kabal.Rules())
     for left in (game, KLONDIKE.play(game, KLONDIKE.parse_move("AH>F"))):
         both = np.hstack([SHOT.of(left)[:, :-45], SHOT.of(deals[1])[:, 45:]])
         for side, part in (("left", both[:, :1520]), ("right", both[:, -1520:])):

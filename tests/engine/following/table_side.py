@@ -5,10 +5,9 @@ from dataclasses import replace
 from kabal_engine.cards import Card
 from kabal_engine.following.evidence import Glimpse, Look
 from kabal_engine.following.follower import Follower
-from kabal_engine.games import game_of
 from kabal_engine.klondike import observation as klondike
+from kabal_engine.legacy import game_of
 from kabal_engine.pyramid import observation as pyramid
-from kabal_engine.pyramid.position import Table as PyramidTable
 from tests.tables import showing
 
 
@@ -20,7 +19,7 @@ def look_at(table, hide=(), misread=None, fan=False, squared=False, in_hand=Fals
 
     waste = read(table.waste[-3 if fan else -1 :])
     talon = {"waste": waste, "is_fanned": fan, "stock_in_view": bool(table.stock) and not in_hand}
-    if isinstance(table, PyramidTable):
+    if table.rows:
         rows = tuple(tuple((*read([card]), None)[0] for card in row) for row in table.rows)
         return Look("pyramid", pyramid.Observation(rows, read(table.removed[-2:]) * heap, **talon))
     runs = tuple(read(column.up[-1:] if squared else column.up) for column in table.columns)
@@ -37,7 +36,7 @@ def doubting(look, read, chances):
 class TableSide:
     def __init__(self, truth, rules=None, **habits):
         """`rules` are what the follower is told, if they are not the game's."""
-        self.truth, self.habits, self.news = game_of(truth).table(**vars(truth)), habits, []
+        self.truth, self.habits, self.news = truth, habits, []
         self.follower = Follower(vars(rules or truth.rules))
         self.look()
 

@@ -8,16 +8,15 @@ from hypothesis import strategies as st
 
 from kabal_engine.cards import DECK
 from kabal_engine.following.record import record_from_json, record_to_json
-from kabal_engine.games import game_of
-from kabal_engine.klondike import position as klondike
-from kabal_engine.pyramid import position as pyramid
+from kabal_engine.games import KlondikeRules, PyramidRules
+from kabal_engine.legacy import game_of
 from kabal_engine.reviews import moments
 from tests.engine.following.table_side import TableSide
 from tests.tables import showing
 
 RULES = st.one_of(
-    st.builds(klondike.Rules, st.sampled_from([1, 3]), st.sampled_from([None, 3]), st.booleans()),
-    st.builds(pyramid.Rules, st.sampled_from([1, None]), st.booleans(), st.booleans()),
+    st.builds(KlondikeRules, st.sampled_from([1, 3]), st.sampled_from([None, 3]), st.booleans()),
+    st.builds(PyramidRules, st.sampled_from([1, None]), st.booleans(), st.booleans()),
 )
 
 

@@ -1,16 +1,16 @@
 import pytest
 
 from kabal_engine.cards import Card
+from kabal_engine.dealing import deal
 from kabal_engine.errors import KabalError
-from kabal_engine.klondike.position import Rules, deal
-from kabal_engine.pyramid import position as pyramid
+from kabal_engine.games import KlondikeRules, PyramidRules
 from tests.engine.following.table_side import TableSide
 from tests.tables import pile
 
 
 @pytest.fixture
 def side():
-    side = TableSide(deal(2, Rules(passes=3)))
+    side = TableSide(deal(2, KlondikeRules(passes=3)))
     side.play("AH>F draw draw")
     return side
 
@@ -48,7 +48,7 @@ def test_an_impossible_correction_changes_nothing(side, place, value):
 
 
 def test_a_pyramid_card_can_be_put_back():
-    side = TableSide(pyramid.deal(3, pyramid.Rules()))
+    side = TableSide(deal(3, PyramidRules()))
     side.look(hide=pile("9D"))
     side.follower.correct("row:7:2", Card(9, "D"))
     assert (side.position.rows, side.position.removed, len(side.position.stock)) == (

@@ -5,17 +5,20 @@ from dataclasses import replace
 import pytest
 
 from kabal_engine.cards import Card
+from kabal_engine.dealing import deal
 from kabal_engine.following.follower import Follower
 from kabal_engine.following.record import Result
-from kabal_engine.klondike.moves import Shift, shifted
-from kabal_engine.klondike.position import Column, Rules, deal
+from kabal_engine.games import KlondikeRules
+from kabal_engine.moves import Transfer
+from kabal_engine.play import applied
+from kabal_engine.table import Column
 from tests.engine.following.table_side import TableSide, doubting, look_at
 from tests.tables import MID_GAME, known, pile
 from training.sample import casual_move, casually_played
 
 
 def dealt(rules=None, told=None, **habits):
-    return TableSide(deal(2, rules or Rules()), told, **habits)
+    return TableSide(deal(2, rules or KlondikeRules()), told, **habits)
 
 
 def card(name):
@@ -23,7 +26,7 @@ def card(name):
 
 
 def misplay(side, name, column):
-    side.truth = shifted(side.truth, Shift(card(name), column))
+    side.truth = applied(side.truth, Transfer(card(name), column or "F"))
 
 
 def test_the_stock_is_remembered_in_order_with_its_pass():
@@ -43,7 +46,7 @@ def test_no_card_is_named_before_it_has_shown():
 @pytest.mark.parametrize("habits", [{}, {"squared": True}, {"in_hand": True}], ids=str)
 @pytest.mark.parametrize("draw", [1, 3])
 def test_a_long_game_is_followed(habits, draw):
-    side = dealt(Rules(draw), **habits)
+    side = dealt(KlondikeRules(draw), **habits)
     for _ in range(90):
         move = str(casual_move(side.truth))
         assert side.jump(move) == move
@@ -98,13 +101,13 @@ def test_a_column_whose_card_is_not_turned_up_yet():
 
 
 def test_a_draw_of_three_that_shows_only_its_last_card():
-    side = dealt(Rules(3))
+    side = dealt(KlondikeRules(3))
     side.play("draw draw")
     assert side.position.waste == pile("?? ?? 8H ?? ?? 3H")
 
 
 def test_a_fan_of_three_is_remembered_whole():
-    side = dealt(Rules(3), fan=True)
+    side = dealt(KlondikeRules(3), fan=True)
     side.play("draw draw")
     assert side.position.waste == pile("AS 2C 8H 5D TH 3H")
 
@@ -130,7 +133,7 @@ def test_a_hand_over_the_stock_does_not_use_it_up():
 
 
 def test_a_stock_that_seemed_to_run_out_is_put_back_when_it_shows():
-    side = dealt(Rules(3), fan=True)
+    side = dealt(KlondikeRules(3), fan=True)
     side.play("draw " * 5)
     side.make("draw")
     side.look(in_hand=True)
@@ -147,7 +150,7 @@ def test_turning_once_round_is_not_taken_for_turning_back():
 
 
 def test_joining_in_mid_game_with_squared_piles():
-    side = TableSide(casually_played(deal(2, Rules()), 14), squared=True)
+    side = TableSide(casually_played(deal(2, KlondikeRules()), 14), squared=True)
     assert side.news == ["joined"]
     assert side.position.assumed
     for _ in range(120):
@@ -160,7 +163,7 @@ def test_joining_in_mid_game_with_squared_piles():
 def test_a_new_deal_starts_a_new_game():
     side = dealt()
     side.play("AH>F draw")
-    old, side.truth = side.follower.record, deal(3, Rules())
+    old, side.truth = side.follower.record, deal(3, KlondikeRules())
     side.look()
     assert (side.is_in_step, side.news[-1], old.result) == (True, "new_game", Result.LEFT)
     assert side.position.stock == (None,) * 24
@@ -185,7 +188,7 @@ def test_an_illegal_move_is_pointed_out_and_can_be_put_right(name, column, kind)
 
 
 def test_a_misplay_that_stands_is_adopted():
-    side = TableSide(casually_played(deal(2, Rules()), 26))
+    side = TableSide(casually_played(deal(2, KlondikeRules()), 26))
     misplay(side, "8S", 1)
     side.look(1.0), side.look(1.1)
     assert side.problems == ["not_a_king"]
@@ -202,7 +205,7 @@ def test_play_that_fits_another_rule_is_offered_and_then_switched_to():
             stock="6C 8C 7D 8D 9D TD JD QD KD",
         )
     )
-    side.truth = replace(side.truth, rules=Rules(take_back=True))
+    side.truth = replace(side.truth, rules=KlondikeRules(take_back=True))
     side.jump("5C>1")
     (offer,) = side.follower.problems
     assert (offer.kind, offer.rules) == ("other_rule", (("take_back", True),))
@@ -213,14 +216,14 @@ def test_play_that_fits_another_rule_is_offered_and_then_switched_to():
 
 
 def test_one_pass_too_many_fits_another_rule():
-    side = dealt(told=Rules(passes=1))
+    side = dealt(told=KlondikeRules(passes=1))
     side.play("draw " * 24 + "recycle draw")
     side.play("draw")
     assert (side.position.rules.passes, side.is_in_step) == (None, True)
 
 
 def test_drawing_threes_is_noticed():
-    side = dealt(Rules(3), Rules(1), fan=True)
+    side = dealt(KlondikeRules(3), KlondikeRules(1), fan=True)
     offers = []
     for _ in range(7):
         side.play("draw")
@@ -249,8 +252,8 @@ def test_a_misread_still_is_undone_and_forgotten():
 
 
 def test_a_doubtful_card_is_asked_about_until_looks_agree():
-    side = TableSide(deal(3, Rules()))
-    side.truth = deal(2, Rules())
+    side = TableSide(deal(3, KlondikeRules()))
+    side.truth = deal(2, KlondikeRules())
     side.show(
         doubting(
             look_at(side.truth, misread={card("8D"): card("9D")}), "9D", {"9D": 0.6, "8D": 0.4}
@@ -289,7 +292,7 @@ def test_sweeping_up_any_other_game_is_no_win():
 
 
 def test_a_fan_puts_the_remembered_order_right():
-    side = dealt(Rules(3), fan=True)
+    side = dealt(KlondikeRules(3), fan=True)
     side.play("draw")
     side.jump("draw draw")
     side.play("draw " * 5 + "recycle " + "draw " * 8)
@@ -321,7 +324,7 @@ def test_a_half_hidden_card_in_the_fan_is_not_taken_for_a_new_one():
 
 def test_a_deal_whose_last_column_was_first_taken_for_the_waste_starts_again():
     side = dealt()
-    side.follower = Follower(vars(Rules()))
+    side.follower = Follower(vars(KlondikeRules()))
     look = look_at(side.truth)
     runs, backs = (*look.seen.runs[:6], ()), (*look.seen.backs[:6], 0)
     side.show(replace(look, seen=replace(look.seen, runs=runs, backs=backs, waste=pile("AC"))))

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import pytest
 
+from kabal_engine.dealing import deal
 from kabal_engine.following.evidence import Glimpse
 from kabal_engine.following.follower import Follower
 from kabal_engine.following.record import Result
-from kabal_engine.klondike import position as klondike
-from kabal_engine.pyramid.moves import parse_move, removed
-from kabal_engine.pyramid.position import Rules, deal
+from kabal_engine.games import KlondikeRules, PyramidRules
+from kabal_engine.moves import parse_move
+from kabal_engine.play import applied
 from tests.engine.following.table_side import TableSide, doubting, look_at
 from tests.tables import pile, pyramid
 
@@ -17,7 +18,7 @@ OPENING = "draw 4S+9D draw 5S+8D draw draw 3C+TC 3S+TS draw KD draw 2H+JS draw d
 
 
 def dealt(rules=None, told=None, **habits):
-    return TableSide(deal(3, rules or Rules()), told, **habits)
+    return TableSide(deal(3, rules or PyramidRules()), told, **habits)
 
 
 @pytest.mark.parametrize("habits", [{}, {"heap": True}, {"in_hand": True}], ids=str)
@@ -64,13 +65,13 @@ def test_a_finger_over_a_card_is_put_right_when_it_leaves():
 
 def test_two_cards_that_do_not_make_thirteen_are_pointed_out():
     side = dealt()
-    side.truth = removed(side.truth, parse_move("3C+9D"))
+    side.truth = applied(side.truth, parse_move("3C+9D"))
     side.look(1.0), side.look(1.1)
     assert [(p.kind, p.cards) for p in side.follower.problems] == [("not_a_pair", pile("3C 9D"))]
 
 
 def test_turning_past_a_match_fits_another_rule():
-    side = dealt(Rules(must_match=False), Rules())
+    side = dealt(PyramidRules(must_match=False), PyramidRules())
     side.play("draw")
     side.look()
     side.play("draw")
@@ -105,14 +106,14 @@ def test_sweeping_up_a_lost_game_is_no_win():
 
 def test_the_other_game_takes_over_when_it_is_dealt():
     side = dealt()
-    side.truth = klondike.deal(1, klondike.Rules())
+    side.truth = deal(1, KlondikeRules())
     side.look()
     assert (side.follower.record.game.name, side.is_in_step) == ("klondike", True)
 
 
 def test_a_king_that_was_imagined_on_the_heap_can_still_turn_up():
     side = dealt()
-    side.follower = Follower(vars(Rules()))
+    side.follower = Follower(vars(PyramidRules()))
     look = look_at(side.truth)
     side.show(replace(look, seen=replace(look.seen, aside=pile("KD"))))
     assert side.position.removed == pile("KD")
@@ -132,7 +133,7 @@ def test_a_lone_card_that_cannot_have_gone_is_the_waste():
 
 def test_a_close_call_goes_to_the_name_that_most_looks_give():
     side = dealt()
-    side.follower = Follower(vars(Rules()))
+    side.follower = Follower(vars(PyramidRules()))
     first = look_at(side.truth, misread={pile("KS")[0]: pile("KC")[0]})
     side.show(doubting(first, "KC", {"KC": 0.65, "KS": 0.35}))
     for _ in range(2):
@@ -142,7 +143,7 @@ def test_a_close_call_goes_to_the_name_that_most_looks_give():
 
 def test_a_faint_mark_beside_a_new_deal_is_no_waste():
     side, (ace,) = dealt(), pile("AS")
-    side.follower = Follower(vars(Rules()))
+    side.follower = Follower(vars(PyramidRules()))
     look = look_at(side.truth)
     seen = replace(look.seen, waste=(ace,))
     side.show(replace(look, seen=seen, glimpses={ace: Glimpse({ace: 0.5}, real=0.7)}))

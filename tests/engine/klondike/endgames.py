@@ -5,13 +5,17 @@ import random
 import numba
 
 from kabal_engine.cards import DECK, SUITS, Card
-from kabal_engine.klondike.moves import is_won, legal_moves, play
-from kabal_engine.klondike.position import Column, Rules, Table, builds_on
+from kabal_engine.description import Suits
+from kabal_engine.games import KlondikeRules
 from kabal_engine.klondike.search.cardsets import ALL
 from kabal_engine.klondike.search.options import legal
 from kabal_engine.klondike.search.packed import TO_COLUMN, after, in_reach
+from kabal_engine.play import is_won, legal_moves, play
+from kabal_engine.table import Column, Table
 
-EVERY_RULE_SET = [Rules(d, p, t) for d in (1, 3) for p in (1, 2, None) for t in (False, True)]
+EVERY_RULE_SET = [
+    KlondikeRules(d, p, t) for d in (1, 3) for p in (1, 2, None) for t in (False, True)
+]
 
 
 def endgame(seed, rules, lowest_height=3):
@@ -29,14 +33,15 @@ def endgame(seed, rules, lowest_height=3):
     for pile in piles:
         run = pile[-1:]
         while run and rng.random() < 0.5:
-            child = next((card for card in talon if builds_on(card, run[-1])), None)
+            child = next((card for card in talon if Suits.ALTERNATE.fit(card, run[-1])), None)
             if child:
                 talon.remove(child)
                 run.append(child)
         columns.append(Column(tuple(pile[:-1]), tuple(run)))
     turned = rng.randint(0, len(talon))
     foundations = tuple(Card(height, suit) for suit, height in heights.items() if height)
-    return Table(tuple(columns), foundations, tuple(talon[turned:]), tuple(talon[:turned]), rules)
+    stock, waste = tuple(talon[turned:]), tuple(talon[:turned])
+    return Table(rules, tuple(columns), foundations=foundations, stock=stock, waste=waste)
 
 
 def wins_by_the_plain_rules(table, most):

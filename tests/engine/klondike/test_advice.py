@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 
 from kabal_engine.answers import Reason
 from kabal_engine.budget import Budget
-from kabal_engine.games import KLONDIKE
-from kabal_engine.klondike.moves import is_won, play
-from kabal_engine.klondike.position import Position, Rules, as_seen, deal
+from kabal_engine.dealing import as_seen, deal
+from kabal_engine.games import KlondikeRules
+from kabal_engine.legacy import KLONDIKE
+from kabal_engine.play import is_won, play
+from kabal_engine.validity import checked
 from tests.engine.klondike.endgames import EVERY_RULE_SET, endgame
 from tests.tables import AMPLE, known, pile, position
 
@@ -56,9 +58,9 @@ def test_a_card_that_waits_is_turned_up_first():
 
 
 def test_with_every_card_known_the_hint_is_the_whole_win():
-    advice = advise(deal(100002, Rules(3)), AMPLE)
+    advice = advise(deal(100002, KlondikeRules(3)), AMPLE)
     assert (advice.reason, advice.win_chance) == (Reason.WINS, 1)
-    assert is_won(reduce(play, advice.moves, deal(100002, Rules(3))))
+    assert is_won(reduce(play, advice.moves, deal(100002, KlondikeRules(3))))
 
 
 def test_a_proved_loss_gets_no_move():
@@ -77,7 +79,7 @@ def test_of_two_twins_the_one_that_hides_more_is_moved():
 @settings(max_examples=60)
 @given(st.integers(0, 10**6), st.sampled_from(EVERY_RULE_SET), st.data())
 def test_a_hint_stops_at_the_first_unknown_card_and_never_names_one(seed, rules, data):
-    table = Position.of(endgame(seed, rules))
+    table = checked(endgame(seed, rules))
     face_down = [*table.stock, *(card for column in table.columns for card in column.down)]
     seen = data.draw(st.sets(st.sampled_from(face_down))) if face_down else set()
     view = as_seen(table, seen)

@@ -5,15 +5,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kabal_engine.cards import DECK
+from kabal_engine.dealing import deal
 from kabal_engine.errors import KabalError
-from kabal_engine.klondike.moves import is_won, legal_moves, parse_move, play
-from kabal_engine.klondike.notation import to_json
-from kabal_engine.klondike.position import Rules, broken_rules, deal
+from kabal_engine.formats import to_json
+from kabal_engine.games import KlondikeRules
+from kabal_engine.moves import parse_move
+from kabal_engine.play import is_won, legal_moves, play
+from kabal_engine.validity import broken_rules
 from tests.engine.referee import allowed, needs_referee, referee
 from tests.tables import pile, position
 
 house_rules = st.builds(
-    Rules, st.sampled_from([1, 3]), st.sampled_from([1, 3, None]), st.booleans()
+    KlondikeRules, st.sampled_from([1, 3]), st.sampled_from([1, 3, None]), st.booleans()
 )
 
 
@@ -90,7 +93,9 @@ def test_legal_play_keeps_the_position_valid(number, rules):
 
 
 @needs_referee
-@pytest.mark.parametrize("rules", [Rules(), Rules(3, 3, True), Rules(1, 1, True)])
+@pytest.mark.parametrize(
+    "rules", [KlondikeRules(), KlondikeRules(3, 3, True), KlondikeRules(1, 1, True)]
+)
 def test_the_referee_deals_allows_and_plays_the_same(rules):
     candidates = ["draw", "recycle", *(f"{card}>{to}" for card in DECK for to in "1234567F")]
 

@@ -1,9 +1,10 @@
 import pytest
 
 from kabal_engine.errors import KabalError
+from kabal_engine.games import KlondikeRules
 from kabal_engine.klondike.observation import Observation, complete
-from kabal_engine.klondike.position import Rules, broken_rules
 from kabal_engine.observing import Told
+from kabal_engine.validity import broken_rules
 from tests.tables import pile
 
 FRESH = "2C | 4C | 6C | 8C | TC | QC | KC"
@@ -18,7 +19,7 @@ def completed(runs, backs, foundations="", waste="", rules=None, **told):
         waste=pile(waste),
         stock_in_view=True,
     )
-    table = complete(seen, rules or Rules(), Told(**told))
+    table = complete(seen, rules or KlondikeRules(), Told(**told))
     assert not broken_rules(table)
     return table
 
@@ -59,18 +60,20 @@ def test_late_in_a_game_no_backs_means_no_face_down_cards():
 
 
 def test_the_waste_is_assumed_to_be_as_small_as_it_can_be():
-    table = completed(FRESH, (0,) * 7, waste="9H", rules=Rules(3, 3))
+    table = completed(FRESH, (0,) * 7, waste="9H", rules=KlondikeRules(3, 3))
     assert (table.waste, table.assumed) == (pile("?? ?? 9H"), ("stock", "pass"))
 
 
 def test_a_stock_that_is_not_in_view_is_assumed_to_be_in_hand():
     seen = Observation(tuple(map(pile, FRESH.split("|"))), (0,) * 7)
-    table = complete(seen, Rules(), Told())
+    table = complete(seen, KlondikeRules(), Told())
     assert (len(table.stock), table.assumed) == (24, ("stock_in_hand",))
 
 
 def test_the_player_overrides_the_stock_and_the_pass():
-    table = completed(FRESH, (0,) * 7, waste="9H", rules=Rules(3, 3), stock=0, pass_number=2)
+    table = completed(
+        FRESH, (0,) * 7, waste="9H", rules=KlondikeRules(3, 3), stock=0, pass_number=2
+    )
     assert (len(table.stock), len(table.waste), table.pass_number, table.assumed) == (0, 24, 2, ())
 
 

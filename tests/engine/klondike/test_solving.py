@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 
 from kabal_engine.answers import Outcome
 from kabal_engine.budget import LEAST_MEMORY, Budget
-from kabal_engine.klondike.moves import is_won, play
-from kabal_engine.klondike.position import Rules, deal
+from kabal_engine.dealing import deal
+from kabal_engine.games import KlondikeRules
 from kabal_engine.klondike.search.packed import eased, pack
 from kabal_engine.klondike.search.solving import search, solve
+from kabal_engine.play import is_won, play
 from tests.engine.klondike.endgames import (
     EVERY_RULE_SET,
     endgame,
@@ -65,7 +66,10 @@ def test_a_shortened_line_still_wins_and_is_no_longer(seed, rules):
 
 
 def test_shortening_saves_many_moves_on_a_whole_deal():
-    assert len(verdict_with_replay(deal(100002, Rules(3, None, True)), shorten=True).moves) < 110
+    assert (
+        len(verdict_with_replay(deal(100002, KlondikeRules(3, None, True)), shorten=True).moves)
+        < 110
+    )
 
 
 def test_a_card_that_uncovered_another_may_have_to_be_taken_back():
@@ -77,15 +81,15 @@ def test_a_card_that_uncovered_another_may_have_to_be_taken_back():
 
 
 def test_the_memory_cap_ends_a_search_undecided():
-    verdict = solve(deal(100049, Rules(3, 3)), Budget(AMPLE, LEAST_MEMORY))
+    verdict = solve(deal(100049, KlondikeRules(3, 3)), Budget(AMPLE, LEAST_MEMORY))
     assert (verdict.outcome, verdict.out_of_memory) == (Outcome.UNDECIDED, True)
 
 
 def test_running_out_of_time_is_not_a_loss():
-    verdict = solve(deal(100049, Rules(3, None, True)), Budget(0))
+    verdict = solve(deal(100049, KlondikeRules(3, None, True)), Budget(0))
     assert (verdict.outcome, verdict.out_of_memory) == (Outcome.UNDECIDED, False)
 
 
 def test_very_many_passes_count_as_unlimited():
-    table = deal(100002, Rules(3, 10**9))
+    table = deal(100002, KlondikeRules(3, 10**9))
     assert verdict_with_replay(replace(table, pass_number=70)).outcome is Outcome.WINNABLE

@@ -5,16 +5,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kabal_engine.dealing import deal
 from kabal_engine.errors import KabalError
+from kabal_engine.formats import to_json
+from kabal_engine.games import PyramidRules
+from kabal_engine.moves import parse_move
+from kabal_engine.play import is_won, legal_moves, play
 from kabal_engine.problems import BrokenRules
-from kabal_engine.pyramid.moves import is_won, legal_moves, parse_move, play
-from kabal_engine.pyramid.notation import to_json
-from kabal_engine.pyramid.position import Rules, broken_rules, deal
+from kabal_engine.validity import broken_rules
 from tests.engine.referee import allowed, needs_referee, referee
 from tests.tables import pyramid
 
 EVERY_PYRAMID_RULE_SET = [
-    Rules(p, t, m) for p in (1, 3, None) for t in (False, True) for m in (False, True)
+    PyramidRules(p, t, m) for p in (1, 3, None) for t in (False, True) for m in (False, True)
 ]
 
 

@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 from kabal_engine.answers import Outcome, Reason
 from kabal_engine.budget import Budget
 from kabal_engine.cards import DECK
-from kabal_engine.games import PYRAMID
-from kabal_engine.pyramid.moves import is_won, legal_moves, play
+from kabal_engine.legacy import PYRAMID
+from kabal_engine.play import is_won, legal_moves, play
 from kabal_engine.pyramid.obstacles import obstacle
-from kabal_engine.pyramid.position import Table, broken_rules
 from kabal_engine.pyramid.search.solving import solve
-from kabal_engine.pyramid.unknowns import arrangement
+from kabal_engine.table import Table
+from kabal_engine.unknowns import arrangement
+from kabal_engine.validity import broken_rules
 from tests.engine.pyramid.test_moves import EVERY_PYRAMID_RULE_SET
 from tests.tables import AMPLE, pile, pyramid
 
@@ -25,7 +26,7 @@ def small_game(seed, rules):
     cards = iter(rng.sample([card for card in DECK if card.rank in ranks], 20))
     rows = tuple(tuple(next(cards) if n < 5 else None for _ in range(n)) for n in range(1, 8))
     talon, turned = tuple(cards), rng.randrange(11)
-    return Table(rows, talon[turned:], talon[:turned], rules=rules)
+    return Table(rules, rows=rows, stock=talon[turned:], waste=talon[:turned])
 
 
 def wins_by_the_plain_rules(table):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import kabal
-from kabal_engine.klondike.position import deal
+from kabal_engine.dealing import deal
 from tests.tables import MID_GAME, SHOT, pile, position, showing, table
 from training.render.deck import BACK
 from training.render.layouts import Habits
@@ -101,7 +101,7 @@ def test_close_columns_with_runs_are_no_spread():
 
 
 def test_a_new_deal_is_read_though_its_last_column_shows_no_backs():
-    game = kabal.deal(2, kabal.Rules())
+    game = deal(2, kabal.Rules())
     shot = replace(SHOT, habits=Habits(down_step=0.3))
     last = 5.5 * shot.habits.pitch
     cards = [one for one in shot.placements(game) if one.face != BACK or one.x < last]

@@ -5,11 +5,12 @@ from dataclasses import replace
 import pytest
 
 import kabal
-from kabal_engine.games import PYRAMID
+from kabal_engine.dealing import deal
+from kabal_engine.legacy import PYRAMID
 from tests.tables import SHOT, pyramid, showing
 from training.render.layouts import Habits
 
-FRESH = kabal.deal(3, kabal.PyramidRules())
+FRESH = deal(3, kabal.PyramidRules())
 BEGUN = FRESH
 for move in [
     "draw",

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kabal_engine.klondike.position import COLUMNS
+from kabal_engine.klondike import COLUMNS
 from kabal_vision.arrays import Array
 from kabal_vision.cards.detector import CLEAR_MARK, Detections
 from kabal_vision.cards.faces import middles

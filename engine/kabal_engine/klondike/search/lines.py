@@ -3,19 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from kabal_engine.cards import Card
-from kabal_engine.klondike.moves import (
-    Move,
-    Shift,
-    column_of,
-    is_won,
-    legal_moves,
-    openings,
-    play,
-)
-from kabal_engine.klondike.position import Table
 from kabal_engine.klondike.search.cardsets import CARDS, number
 from kabal_engine.klondike.search.packed import CARD, TO_COLUMN
-from kabal_engine.turns import next_turn
+from kabal_engine.moves import Move, Transfer
+from kabal_engine.play import is_won, legal_moves, next_turn, play, transfers
+from kabal_engine.table import Table
 
 LOOK = 2 * TO_COLUMN  # plus a card's number: turn until that card shows
 
@@ -33,27 +25,27 @@ def written_out(table: Table, packed: Sequence[int]) -> Iterator[Step]:
             yield move, table
 
 
-def _shifts(table: Table, card: Card, code: int, later: Sequence[int]) -> list[Shift]:
+def _shifts(table: Table, card: Card, code: int, later: Sequence[int]) -> list[Transfer]:
     if code & LOOK:
         return []
     if code & TO_COLUMN:
         # Of two twins, cover the one that stays longer, or the run would have to cross over.
-        def stay(shift: Shift) -> int:
+        def stay(shift: Transfer) -> int:
             parent = table.columns[(shift.column or 0) - 1].uncovered
             return later.index(number(parent)) if parent and number(parent) in later else len(later)
 
-        return [max((shift for shift in openings(table)[card] if shift.column), key=stay)]
-    column = column_of(table, card)
+        return [max((shift for shift in transfers(table, card) if shift.column), key=stay)]
+    column = table.column_of(card)
     run = table.columns[column - 1].up if column else (card,)
     children = filter(None, run[run.index(card) + 1 :][:1])
-    return [openings(table)[child][-1] for child in children] + [Shift(card)]
+    return [[*transfers(table, child)][-1] for child in children] + [Transfer(card)]
 
 
 def finish(table: Table) -> Iterator[Step]:
     """The rest of a game that is as good as won."""
     while not is_won(table):
         moves = list(legal_moves(table))
-        rising = [move for move in moves if isinstance(move, Shift) and not move.column]
+        rising = [move for move in moves if isinstance(move, Transfer) and not move.column]
         move = min(rising, key=lambda shift: shift.card.rank) if rising else moves[-1]
         table = play(table, move)
         yield move, table

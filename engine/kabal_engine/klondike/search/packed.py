@@ -16,7 +16,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from kabal_engine.cards import KING, Card, Pile
-from kabal_engine.klondike.position import COLUMNS, Column, Table
+from kabal_engine.klondike import COLUMNS
 from kabal_engine.klondike.search.cardsets import (
     ALL,
     KINGS,
@@ -28,6 +28,7 @@ from kabal_engine.klondike.search.cardsets import (
 )
 from kabal_engine.search.compiled import Ints, Record, count, inner, kernel, record
 from kabal_engine.search.visited import NEAR_BITS, is_new
+from kabal_engine.table import Column, Table
 
 State = tuple[int, int, int, int]
 

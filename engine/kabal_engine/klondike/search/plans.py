@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kabal_engine.budget import Budget
-from kabal_engine.klondike.position import COLUMNS
+from kabal_engine.klondike import COLUMNS
 from kabal_engine.klondike.search.depth_first import state_in
 from kabal_engine.klondike.search.lines import LOOK
 from kabal_engine.klondike.search.options import worthwhile

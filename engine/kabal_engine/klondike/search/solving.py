@@ -6,7 +6,6 @@ from itertools import count
 
 from kabal_engine.answers import Line, Outcome, Verdict
 from kabal_engine.budget import Budget
-from kabal_engine.klondike.position import Table
 from kabal_engine.klondike.search import beam
 from kabal_engine.klondike.search.depth_first import step
 from kabal_engine.klondike.search.lines import winning_line
@@ -15,6 +14,7 @@ from kabal_engine.klondike.search.packed import State, eased, pack
 from kabal_engine.search.compiled import Record
 from kabal_engine.search.portfolio import Search, first_answer
 from kabal_engine.search.walks import GAVE_UP, LOST, WON, Walk
+from kabal_engine.table import Table
 
 BEAM_WIDTHS = (100, 1000)
 RESTART_STATES, RESTART_GROWTH = 500, 1.03

@@ -1,7 +1,7 @@
 """The depth-first search, for one layout and for many samples of the unseen cards."""
 
 from kabal_engine.cards import KING
-from kabal_engine.pyramid.position import SUM
+from kabal_engine.pairing import SUM
 from kabal_engine.pyramid.search.packed import (
     MOVE_BITS,
     NOWHERE,

@@ -11,8 +11,10 @@ unless turning stops at a match: then each turn is a move.
 import numpy as np
 
 from kabal_engine.cards import KING, Card
-from kabal_engine.pyramid.position import PLACES, ROWS, SUM, Table, lies_under
+from kabal_engine.pairing import SUM, lies_under
+from kabal_engine.pyramid import PLACES, ROWS
 from kabal_engine.search.compiled import Record, count, inner, kernel, lowest, record
+from kabal_engine.table import Table
 
 State = tuple[int, int]
 

@@ -7,14 +7,16 @@ from functools import partial
 
 from kabal_engine.answers import Line, Outcome, Verdict
 from kabal_engine.budget import Budget
-from kabal_engine.pyramid.moves import Move, is_won, play, removal
+from kabal_engine.moves import Move, removal
+from kabal_engine.pairing import SUM, unnamed_cards
+from kabal_engine.play import is_won, next_turn, play
+from kabal_engine.pyramid import PLACES
 from kabal_engine.pyramid.obstacles import obstacle
-from kabal_engine.pyramid.position import PLACES, SUM, Table, unnamed_cards
 from kabal_engine.pyramid.search.depth_first import step
 from kabal_engine.pyramid.search.packed import MOVE_BITS, NOWHERE, SECOND, TURN, by_place, pack
 from kabal_engine.search.portfolio import Search, first_answer
 from kabal_engine.search.walks import LOST, WON, Walk
-from kabal_engine.turns import next_turn
+from kabal_engine.table import Table
 
 FEWEST_PASSES_TRIED = 3
 
@@ -30,7 +32,7 @@ def solve(table: Table, budget: Budget, *, shorten: bool = False, write: bool = 
     # Every winning line removes about as many cards, so a shorter one takes fewer passes.
     for passes in range(table.pass_number, table.pass_number + FEWEST_PASSES_TRIED * shorten):
         if passes < (table.rules.passes or passes + 1):
-            stricter = replace(table, rules=replace(table.rules, passes=passes))
+            stricter = replace(table, rules=table.rules.changed(passes=passes))
             if line := solve(stricter, budget.part(0.3)).moves:
                 return Verdict(Outcome.WINNABLE, min(line, found.moves, key=len))
     return found

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from kabal_engine.klondike.position import COLUMNS
+from kabal_engine.klondike import COLUMNS
 from kabal_vision.arrays import Array
 from kabal_vision.piles.gathering import MISSED_BACKS, Pile
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from kabal_engine.klondike.position import builds_on
+from kabal_engine.description import Suits
 from kabal_engine.problems import Trouble
 from kabal_vision.arrays import Array
 from kabal_vision.cards.marks import Kind
@@ -54,7 +54,7 @@ def unclear_heaps(fit: Fit) -> list[Doubt]:
 def odd_foundations(fit: Fit) -> list[Doubt]:
     """Where the runs were built by the rules, two foundations of a suit are likelier a bad fit."""
     pairs = [pair for run in _column_cards(fit) for pair in pairwise(run)]
-    if not all(builds_on(child.card, parent.card) for parent, child in pairs):
+    if not all(Suits.ALTERNATE.fit(child.card, parent.card) for parent, child in pairs):
         return []
     if all(_column_cards(fit)) and (fit.sides.waste or not pairs):
         return []  # there is no other part for either

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kabal_engine.klondike.position import COLUMNS
+from kabal_engine.klondike import COLUMNS
 from kabal_vision.arrays import Array
 from kabal_vision.cards.naming import NamedCard
 from kabal_vision.layouts.klondike.backs import rough_counts

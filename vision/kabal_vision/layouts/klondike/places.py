@@ -3,7 +3,7 @@
 import numpy as np
 
 from kabal_engine.cards import SUITS, Card
-from kabal_engine.klondike.position import COLUMNS
+from kabal_engine.klondike import COLUMNS
 from kabal_vision.arrays import Array
 from kabal_vision.layouts.klondike.fitting import Fit
 from kabal_vision.layouts.layout import STOCK, WASTE, Spots

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from kabal_engine.cards import DECK, Card
-from kabal_engine.klondike.notation import GAME
+from kabal_engine.description import Suits
+from kabal_engine.klondike import COLUMNS, GAME
 from kabal_engine.klondike.observation import Observation
-from kabal_engine.klondike.position import COLUMNS, builds_on
 from kabal_engine.problems import Problem, Trouble
 from kabal_vision.arrays import Array
 from kabal_vision.cards.naming import NamedCard, name_faces
@@ -37,7 +37,9 @@ ROOM_FOR_TWO = 1.5  # steps
 RUN_ODDS = 25.0
 UNDER_FOUNDATION_ODDS = 0.2
 
-_FITS_RUN = np.array([[builds_on(card, parent) for card in DECK] for parent in DECK], float)
+_FITS_RUN = np.array(
+    [[Suits.ALTERNATE.fit(card, parent) for card in DECK] for parent in DECK], float
+)
 
 
 def read_afresh(
@@ -111,7 +113,7 @@ def _sight(
     places = places_of(fit, sides)
     ends_of_runs = np.array([fit.columns.place(0), fit.columns.place(COLUMNS - 1)]) + (0, LONG_RUN)
     has_room = in_frame(fit.plane.to_picture(ends_of_runs), size)
-    return Layout(GAME, observation, renamed, ground, places, 0, doubts, problems, has_room)
+    return Layout(GAME.name, observation, renamed, ground, places, 0, doubts, problems, has_room)
 
 
 def _phantoms(
@@ -122,7 +124,7 @@ def _phantoms(
     for n, run in enumerate(runs, 1):
         first = next((k for k, one in enumerate(run) if name[one].confidence > LEGIBLE), 0)
         for steps, one in enumerate(run[:first][::-1], 1):
-            if not builds_on(name[run[first]].card, name[one].card, steps):
+            if not Suits.ALTERNATE.fit(name[run[first]].card, name[one].card, steps):
                 phantoms[one] = n
     return phantoms
 
@@ -142,7 +144,9 @@ def _with_holes(pile: Pile, run: tuple[Card, ...]) -> tuple[Card | None, ...]:
     cards: list[Card | None] = list(run[:1])
     for (parent, child), gap in zip(pairwise(run), gaps, strict=True):
         has_room = gap > ROOM_FOR_TWO * min(gaps.min(), USUAL_STEP)
-        cards += [None, child] if has_room and builds_on(child, parent, steps=2) else [child]
+        cards += (
+            [None, child] if has_room and Suits.ALTERNATE.fit(child, parent, steps=2) else [child]
+        )
     return tuple(cards)
 
 
@@ -160,7 +164,7 @@ def _expected(
     prior = np.ones((len(cards), len(DECK)))
     pairs = [pair for run in runs for pair in pairwise(run)]
     # On a table that breaks the rules throughout, the rules tell nothing.
-    lawful = (1 + sum(builds_on(child.card, parent.card) for parent, child in pairs)) / (
+    lawful = (1 + sum(Suits.ALTERNATE.fit(child.card, parent.card) for parent, child in pairs)) / (
         1 + len(pairs)
     )
     odds = RUN_ODDS * lawful**3

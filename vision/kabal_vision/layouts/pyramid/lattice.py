@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from kabal_engine.pyramid.position import ROWS, Place
+from kabal_engine.pyramid import ROWS
+from kabal_engine.table import Place
 from kabal_vision.arrays import Array
 
 HALF_PITCH = 0.36, 0.85  # from a card to one that lies on it, across

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from kabal_engine.cards import KING
+from kabal_engine.pairing import SUM
 from kabal_engine.problems import Problem, Trouble
-from kabal_engine.pyramid.notation import GAME
+from kabal_engine.pyramid import GAME, PLACES, ROWS
 from kabal_engine.pyramid.observation import Observation
-from kabal_engine.pyramid.position import PLACES, ROWS, SUM
 from kabal_vision.arrays import Array
 from kabal_vision.cards.marks import Kind
 from kabal_vision.cards.naming import NamedCard
@@ -120,7 +120,7 @@ def _sights(
             about = tuple(named.card for named in (waste.buried_first[-1], *waste.rivals))
             doubts.append(Problem(Trouble.WHICH_UNCOVERED, about))
         yield Layout(
-            GAME,
+            GAME.name,
             Observation(rows, aside, waste=shown, stock_in_view=bool(stock)),
             cards,
             replace(ground, sides=sides),

@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from kabal_engine.dealing import as_seen, deal
 from kabal_engine.errors import KabalError
-from kabal_engine.klondike.position import Position, Rules, as_seen, broken_rules, deal
+from kabal_engine.games import KlondikeRules
+from kabal_engine.validity import broken_rules, checked
 from tests.tables import pile, table
 
 
@@ -16,7 +18,7 @@ from tests.tables import pile, table
         (table("7S 6C"), "broken_run", "6C 7S"),
         (table("7S ?? 5H"), "broken_run", "5H 7S"),
         (replace(table("7S"), stock=(None,)), "card_count", ""),
-        (deal(0, Rules()), None, ""),
+        (deal(0, KlondikeRules()), None, ""),
         (table("7S ?? 5C"), None, ""),
     ],
 )
@@ -26,22 +28,22 @@ def test_broken_rules_name_their_cards(broken, kind, cards):
 
 def test_a_position_cannot_break_the_rules():
     with pytest.raises(KabalError, match="7S"):
-        Position.of(table("7S | 7S"))
+        checked(table("7S | 7S"))
 
 
 def test_a_missing_card_is_named_when_all_the_others_are_known():
-    whole = deal(0, Rules())
+    whole = deal(0, KlondikeRules())
     with pytest.raises(KabalError, match=str(whole.stock[0])):
-        replace(whole, stock=whole.stock[1:])
+        checked(replace(whole, stock=whole.stock[1:]))
 
 
 def test_a_player_sees_seven_cards_of_a_new_deal():
-    seen = as_seen(deal(5, Rules()))
+    seen = as_seen(deal(5, KlondikeRules()))
     piles = [seen.stock, *(column.down + column.up for column in seen.columns)]
     assert sum(card is not None for cards in piles for card in cards) == 7
 
 
-@pytest.mark.parametrize("rule", [{"draw": 2}, {"draw": True}, {"passes": 0}, {"take_back": "no"}])
+@pytest.mark.parametrize("rule", [{"draw": 4}, {"draw": True}, {"passes": 0}, {"take_back": "no"}])
 def test_impossible_house_rules_are_refused(rule):
     with pytest.raises(KabalError, match=next(iter(rule))):
-        Rules(**rule)
+        KlondikeRules(**rule)

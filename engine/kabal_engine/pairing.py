@@ -1,0 +1,70 @@
+"""Rows that cover each other, and are cleared by removing cards that make 13."""
+
+from collections import Counter
+from itertools import combinations
+
+from kabal_engine.cards import DECK, KING, Card
+from kabal_engine.moves import Removal, removal
+from kabal_engine.table import Place, Table
+
+SUM = 13
+
+
+def lies_under(place: Place, other: Place) -> bool:
+    """Whether `other` must go before `place` is free."""
+    return place != other and 0 <= other[1] - place[1] <= other[0] - place[0]
+
+
+def covers(table: Table, place: Place) -> list[Card]:
+    """The cards that lie right on that place."""
+    row, n = place
+    return [card for after in table.rows[row + 1 : row + 2] for card in after[n : n + 2] if card]
+
+
+def free_cards(table: Table) -> list[Card]:
+    return [card for card, place in table.places.items() if not covers(table, place)]
+
+
+def removals(table: Table) -> tuple[list[Removal], list[Removal]]:
+    """Those within the rows, and those that take the uncovered waste card."""
+    free = free_cards(table)
+    groups = [*combinations(free, 1), *combinations(free, 2)]
+    if table.rules.covering_pair:
+        covered = ((card, covers(table, place)) for card, place in table.places.items())
+        groups += [(card, over[0]) for card, over in covered if len(over) == 1 and over[0] in free]
+    shown = tuple(filter(None, table.waste[-1:]))
+    matches = [*((*shown, card) for card in free), shown] if shown else []
+    return _making_13(groups), _making_13(matches)
+
+
+def _making_13(groups: list[tuple[Card, ...]]) -> list[Removal]:
+    return [removal(*cards) for cards in groups if sum(card.rank for card in cards) == SUM]
+
+
+def unnamed_cards(table: Table) -> list[Card]:
+    """Each is either unknown in the stock or waste, or went unseen."""
+    named = {*table.in_play, *table.removed}
+    return [card for card in DECK if card not in named]
+
+
+def owed_ranks(table: Table) -> Counter[int]:
+    """The partners of removed cards that must have gone too, though unnamed."""
+    gone = Counter(card.rank for card in table.removed)
+    return +Counter({rank: gone[SUM - rank] - gone[rank] for rank in range(1, KING)})
+
+
+def ways_to_have_gone(table: Table) -> list[tuple[int, int]]:
+    """How many more pairs and kings could have gone unseen, besides the partners that are owed."""
+    unnamed, owed = Counter(card.rank for card in unnamed_cards(table)), owed_ranks(table)
+    if owed - unnamed:
+        return []
+    spare = unnamed - owed
+    gone = spare.total() - table.unknown_count
+    pairs = len(pairs_among(spare))
+    return [(n, gone - 2 * n) for n in range(pairs + 1) if 0 <= gone - 2 * n <= spare[KING]]
+
+
+def pairs_among(ranks: Counter[int]) -> list[int]:
+    """The lower rank of each pair that can be made at once."""
+    lower = range(1, SUM // 2 + 1)
+    return [rank for rank in lower for _ in range(min(ranks[rank], ranks[SUM - rank]))]
