@@ -11,7 +11,7 @@ from kabal.wording.problems import refusal
 from kabal_engine import dealing, formats
 from kabal_engine import play as engine
 from kabal_engine.description import Rules
-from kabal_engine.errors import KabalError
+from kabal_engine.errors import KabalError, quoted
 from kabal_engine.formats.lists import WrongPack
 from kabal_engine.formats.typed import source_of
 from kabal_engine.games import rules_from
@@ -47,6 +47,8 @@ def play(position: AnyPosition, move: str) -> AnyPosition:
 
 def load(path: str | os.PathLike[str]) -> AnyPosition:
     """The position in a file, in any of the forms that `from_text` reads."""
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise KabalError("{name} is not the name of a file.", name=quoted(path))
     return public(load_table(Path(path), {}, whole=True))
 
 

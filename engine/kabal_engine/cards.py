@@ -31,12 +31,12 @@ class Card:
     @staticmethod
     def parse(text: str) -> "Card":
         """Read `TH`, `10h`, `10♥`, Nordic `KnR`, or `H10`. If both orders fit, rank is first."""
-        rank_first, suit_first = readings(text)
+        rank_first, suit_first = readings(str(text))
         if card := rank_first or suit_first:
             return card
         raise KabalError(
             "{word} is not a card. Write a rank ({ranks}) and a suit ({suits}), as in 7S.",
-            word=repr(text[:20]),
+            word=repr(str(text)[:20]),
             ranks=RANKS,
             suits=SUITS,
         )

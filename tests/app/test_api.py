@@ -79,3 +79,46 @@ def test_a_guess_is_among_the_cards_only_where_the_position_needs_a_name():
     guessed = replace(sight, cards=[replace(named, confidence=0.5) for named in sight.cards])
     assert len(reading_of(guessed, {}, Told()).cards) == len(sight.cards) > 0
     assert reading_of(replace(guessed, table=None), {}, Told()).cards == ()
+
+
+@pytest.mark.parametrize(
+    ("rules", "move"),
+    [
+        (kabal.Rules(), "draw"),
+        (kabal.PyramidRules(table_first=False), "draw"),
+        (kabal.FreeCellRules(), "6S>C"),
+        (kabal.SpiderRules(), "draw"),
+    ],
+)
+def test_any_game_can_be_played_by_its_moves(rules, move):
+    start = kabal.deal(1, rules)
+    following = {kabal.play(start, one) for one in kabal.moves(start)}
+    assert kabal.play(start, move) in following - {start}
+    assert len(following) == len(kabal.moves(start))
+    assert {type(one) for one in following} == {type(start)}
+    with pytest.raises(kabal.KabalError, match="not a legal move"):
+        kabal.play(start, "recycle")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: kabal.deal("3"),
+        lambda: kabal.deal(1.5),
+        lambda: kabal.deal(-1),
+        lambda: kabal.deal(3, "pyramid"),
+        lambda: kabal.from_text(None),
+        lambda: kabal.from_json([]),
+        lambda: kabal.to_json({}),
+        lambda: kabal.load(3),
+        lambda: kabal.load("a\0b"),
+        lambda: kabal.moves("7S"),
+        lambda: kabal.play(kabal.deal(1), None),
+        lambda: kabal.Card.parse(7),
+        lambda: kabal.Rules(passes=-(10**5000)),
+        lambda: replace(kabal.deal(1), rules=kabal.PyramidRules()),
+    ],
+)
+def test_the_wrong_kind_of_argument_is_refused(call):
+    with pytest.raises(kabal.KabalError):
+        call()

@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import count, islice, product
 from pathlib import Path
 
 import pytest
@@ -8,10 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kabal
-from kabal.position_types import public
+from kabal.position_types import public, table_of
+from kabal_engine import formats
 from kabal_engine.cards import SUITS, shuffled
-from tests.engine.klondike.test_moves import house_rules, random_game
-from tests.engine.pyramid import test_moves as pyramid_moves
+from kabal_engine.dealing import as_seen, deal_order
+from kabal_engine.formats import to_board
+from kabal_engine.games import GAMES
+from tests.engine.playouts import played, rule_sets
 from tests.tables import MID_GAME, SHARED, position, pyramid
 
 DEAL, PYRAMID = kabal.deal(7), kabal.deal(7, kabal.PyramidRules())
@@ -38,7 +42,17 @@ SOLVITAIRE = json.dumps(
 DIGITS = "".join(f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in shuffled(7))
 LIST = "\n".join(map(words, [*PYRAMID.rows, PYRAMID.stock]))
 FORMS = [(OURS, DEAL), (PYSOL, DEAL), (SOLVITAIRE, DEAL), (DIGITS, DEAL), (LIST, PYRAMID)]
-FORMS += [(kabal.to_text(PYRAMID), PYRAMID)]
+FREECELL, SPIDER = kabal.deal(7, kabal.FreeCellRules()), kabal.deal(7, kabal.SpiderRules())
+BOARD = "".join(f"{words(column.up)}\n" for column in FREECELL.columns)
+FORMS += [(kabal.to_text(one), one) for one in (PYRAMID, FREECELL, SPIDER)]
+FORMS += [(BOARD, FREECELL), (to_board(table_of(SPIDER)), SPIDER)]
+
+
+def relabelled(text, labels):
+    *piles, column = labels.split()
+    for ours, theirs in zip(["stock", "waste", "foundations", "cells"], piles, strict=True):
+        text = text.replace(f"{ours}:", f"{theirs.replace('_', ' ')}:")
+    return re.sub(r"(?m)^(\d+):", rf"{column} \1:", text)
 
 
 def respelt(spell):
@@ -58,23 +72,41 @@ def respelt(spell):
         respelt(lambda rank, suit: rank.replace("T", "10") + "♣♦♥♠"[SUITS.index(suit)]),
         respelt(lambda rank, suit: {"A": "E", "J": "Kn", "Q": "D"}.get(rank, rank) + suit),
         respelt(lambda rank, suit: rank.replace("J", "B") + {"C": "K", "D": "R"}.get(suit, suit)),
+        respelt(lambda rank, suit: suit + rank.replace("T", "10")),
+        respelt(lambda rank, suit: {"C": "K", "D": "R"}.get(suit, suit) + rank.replace("Q", "D")),
+        lambda text: f"Can this be won?\n```text\n{text}\n```\nThanks, see you at 7: bye",
+        lambda text: text.replace("\n", "  # as it lay, AS too\n").replace("-", "\u2013"),
+        lambda text: re.sub(r"(?m)^(\d+):", r"\1.", text).replace(" ", "\u00a0"),
+        lambda text: relabelled(text, "trekkbunke kastebunke ess-bunker friceller bunke"),
+        lambda text: relabelled(text, "Bunke Vendte_kort Esbunker Friceller Kolonne"),
     ],
 )
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
-def test_every_form_may_be_typed_and_saved_as_people_do(habit, encoding, tmp_path):
-    for text, expected in FORMS:
+def test_every_form_may_be_typed_and_saved_as_people_do(habit, tmp_path):
+    encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+    for (text, expected), encoding in product(FORMS, encodings):
         (tmp_path / "game").write_bytes(habit(text).encode(encoding))
         assert kabal.load(tmp_path / "game") == expected
 
 
-@given(st.integers(0, 10**6), house_rules, st.sampled_from(pyramid_moves.EVERY_PYRAMID_RULE_SET))
-def test_text_and_json_hold_everything(number, rules, pyramid_rules):
-    *_, (klondike, _) = random_game(number, rules, 60)
-    *_, (pyramid, _) = pyramid_moves.random_game(number, pyramid_rules)
-    for table in (klondike, pyramid):
-        table = public(replace(table, stock=(None,) * len(table.stock), assumed=("pass", "down:3")))
+@given(st.integers(0, 10**6), st.sampled_from(list(GAMES.values())), st.data())
+def test_text_and_json_hold_everything(number, kind, data):
+    whole = played(number, data.draw(st.sampled_from(rule_sets(kind))), 40)
+    for table in map(public, (whole, replace(as_seen(whole), assumed=("pass", "down:3")))):
         assert kabal.from_text(kabal.to_text(table)) == table
         assert kabal.from_json(kabal.to_json(table)) == table
+
+
+@given(st.integers(0, 10**6), st.sampled_from([kabal.FreeCellRules(), kabal.SpiderRules()]))
+def test_a_board_reads_back(number, rules):
+    table = played(number, rules, 40)
+    back = kabal.from_text(to_board(table))
+    assert (back.columns, set(back.foundations)) == (table.columns, set(table.foundations))
+    assert kabal.moves(back) == kabal.moves(table)
+
+
+def test_new_house_rules_are_written_only_when_chosen():
+    assert "gap" not in OURS + json.dumps(kabal.to_json(DEAL))
+    assert kabal.to_json(kabal.deal(7, kabal.Rules(any_in_gap=True)))["rules"]["any_in_gap"]
 
 
 @pytest.mark.parametrize("table", [MID_GAME, position("# | ?? 6H | # # ?? 9S"), pyramid("KH")])
@@ -84,7 +116,9 @@ def test_unknown_cards_survive_the_text(table):
 
 def test_the_examples_in_the_manual_are_positions():
     examples = (Path(__file__).parents[2] / "docs/typing.md").read_text("utf-8").split("```")[1::2]
-    assert [type(kabal.from_text(text)) for text in examples] == [type(DEAL), type(PYRAMID)]
+    assert [type(kabal.from_text(text)) for text in examples] == [
+        *map(type, (DEAL, PYRAMID, FREECELL))
+    ]
 
 
 def test_pysol_in_mid_game():
@@ -100,6 +134,11 @@ def test_pysol_in_mid_game():
         ("draw=3, take_back: true", kabal.Rules(3, None, True)),
         ("passes 3 take back no", kabal.Rules(1, 3, False)),
         ("take-back, draw 3", kabal.Rules(3, None, True)),
+        ("take-back no any-in-gap", kabal.Rules(1, None, True)),
+        ("draw 2, any in gap", kabal.Rules(2, any_in_gap=True)),
+        ("passes 1000000000", kabal.Rules(passes=10**9)),
+        ("Vegas", kabal.Rules(1, 1)),
+        ("vegas 3, take-back", kabal.Rules(3, 3, True)),
     ],
 )
 def test_rules_may_be_written_in_several_ways(rules, expected):
@@ -127,8 +166,20 @@ FIRST, THIRD = str(DEAL.columns[0].uncovered), str(DEAL.columns[2].uncovered)
         ("AS\n" * 100_000, "500 lines at most"),
         (" \n", "empty"),
         ("stock: 49\n3: | ?? ?? QH", "In column 3, the .. in the run"),
+        ("9" * 5000 + ": AS", "Line 1: .* is not a label"),
+        (OURS.replace("draw 1", "draw " + "9" * 5000), "Line 3: .* is not a rule"),
+        ('{"game": "\\ud800"}', 'does not play "."'),
+        ("{\\rtf1\\ansi " + OURS + "}", "rich text"),
+        (re.sub("stock: .*", "", OURS), '28 cards, not 52. No line starts with "stock:"'),
+        (re.sub("4: .*", "", OURS), 'No line starts with "4:"'),
+        (PYSOL.rsplit("\n", 2)[0], "6 columns, not 7"),
+        (BOARD.split("\n", 1)[1], "7 columns, not 8"),
+        (BOARD.replace("AS", ""), "51 cards, not 52. Missing: the ace of spades"),
+        (BOARD.replace("AS", "KH"), "king of hearts is there twice.*Missing: the ace of spades"),
+        (kabal.to_text(SPIDER).replace("AS", "KH", 1), "king of hearts is there three times"),
+        (kabal.to_text(FREECELL) + "waste: AS", '"waste" is not a label in freecell'),
     ],
-    ids=range(15),
+    ids=count(),
 )
 def test_a_mistake_is_named_with_its_line(text, cause):
     with pytest.raises(kabal.KabalError, match=cause):
@@ -149,8 +200,57 @@ def test_any_slip_of_the_keys_is_understood_or_refused(form, data):
         assert kabal.from_text(kabal.to_text(table)) == table
 
 
+@pytest.mark.parametrize("width", [1, 4, 6, 7, 10, 13, 26, 52])
+def test_a_bare_list_is_a_pyramid_and_the_answer_says_so(width):
+    cards = shuffled(7)
+    table = kabal.from_text("\n".join(words(cards[n : n + width]) for n in range(0, 52, width)))
+    assert table == PYRAMID
+    assert table.is_game_assumed
+
+
+def test_only_an_assumed_game_is_mentioned():
+    for answer in (kabal.solve, kabal.hint):
+        assert "I took the list for a deal of Pyramid" in answer(kabal.from_text(LIST)).text
+        assert "I took" not in answer(PYRAMID).text
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_text_in_the_shape_of_a_game_is_that_game(game):
+    rules = GAMES[game]()
+    cards = iter(deal_order(7, rules))
+    rows = [words(islice(cards, size)) for size in (*rules.game.dealt_rows, 99)]
+    assert kabal.from_text("\n".join(rows)) == kabal.deal(7, rules)
+
+
+def test_columns_are_never_flattened_into_another_game():
+    bare = re.sub("Talon:|[<>]", "", PYSOL)
+    assert kabal.from_text(bare) == DEAL
+    for text in (BOARD, bare):
+        with pytest.raises(kabal.KabalError, match="not pyramid"):
+            formats.from_text(text, {"game": "pyramid"})
+
+
 @pytest.mark.skipif(not SHARED.exists(), reason="the samples are not beside this checkout")
-def test_other_programs_own_files_are_read():
-    files = sorted(f for f in (SHARED / "deals/typed").glob("deal-0.*") if "seven" not in f.name)
-    rules = [kabal.PyramidRules() if "pyramid" in file.name else None for file in files]
-    assert [kabal.load(file) for file in files] == [kabal.deal(0, one) for one in rules] != []
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("deal-0.[adn]*", kabal.deal(0)),
+        ("deal-0.s[ou]*", kabal.deal(0)),
+        ("deal-0.pysol*", kabal.deal(0)),
+        ("deal-0.seven*", public(as_seen(table_of(kabal.deal(0))))),
+        ("deal-0.pyramid*", kabal.deal(0, kabal.PyramidRules())),
+        ("freecell-1.board*", kabal.deal(1, kabal.FreeCellRules())),
+        ("spider-0*", kabal.deal(0, kabal.SpiderRules())),
+    ],
+)
+def test_other_programs_own_files_are_read(pattern, expected):
+    assert {kabal.load(file) for file in (SHARED / "deals/typed").glob(pattern)} == {expected}
+
+
+@pytest.mark.skipif(not SHARED.exists(), reason="the samples are not beside this checkout")
+def test_a_freecell_board_in_mid_game():
+    text, data = (
+        kabal.load(SHARED / f"deals/typed/freecell-1.midgame.{e}") for e in ("txt", "json")
+    )
+    assert (text.columns, set(text.cells)) == (data.columns, set(data.cells))
+    assert set(text.foundations) == set(data.foundations) != set()

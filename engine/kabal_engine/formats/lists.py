@@ -18,7 +18,7 @@ class WrongPack(KabalError):
     """A list of cards that is not the whole pack of its game."""
 
     def __init__(self, count: int, rules: Rules) -> None:
-        super().__init__(f"{count} cards")
+        super().__init__(count)
         self.rules = rules
 
 
@@ -28,11 +28,12 @@ def as_board(lines: list[Entry]) -> list[Entry] | None:
     if is_digits(lines) or _dealt_in_these_rows(sizes):
         return None
     for game in (rules.game for rules in GAMES.values() if rules.game.columns):
+        heading = Entry(0, "game", (game.name,))
         if sizes == game.columns or _fits_open_columns(sizes, game):
-            return lines
+            return [heading, *lines]
         for at in (0, len(lines) - 1):
             if sizes[at] == game.dealt_stock and sizes[:at] + sizes[at + 1 :] == game.columns:
-                return [*lines[:at], replace(lines[at], label="stock"), *lines[at + 1 :]]
+                return [heading, *lines[:at], replace(lines[at], label="stock"), *lines[at + 1 :]]
     return None
 
 

@@ -1,18 +1,13 @@
 import random
 
 import pytest
-from hypothesis import given
 from hypothesis import strategies as st
 
-from kabal_engine.cards import DECK
 from kabal_engine.dealing import deal
 from kabal_engine.errors import KabalError
-from kabal_engine.formats import to_json
 from kabal_engine.games import KlondikeRules
 from kabal_engine.moves import parse_move
 from kabal_engine.play import is_won, legal_moves, play
-from kabal_engine.validity import broken_rules
-from tests.engine.referee import allowed, needs_referee, referee
 from tests.tables import pile, position
 
 house_rules = st.builds(
@@ -83,28 +78,3 @@ def test_the_last_king_wins():
 def test_a_bad_move_is_refused(text):
     with pytest.raises(KabalError, match="is not a"):
         after(position("7S | 6C"), text)
-
-
-@given(st.integers(0, 10**6), house_rules)
-def test_legal_play_keeps_the_position_valid(number, rules):
-    for table, move in random_game(number, rules, 80):
-        assert parse_move(str(move)) == move
-        assert not broken_rules(table)
-
-
-@needs_referee
-@pytest.mark.parametrize(
-    "rules", [KlondikeRules(), KlondikeRules(3, 3, True), KlondikeRules(1, 1, True)]
-)
-def test_the_referee_deals_allows_and_plays_the_same(rules):
-    candidates = ["draw", "recycle", *(f"{card}>{to}" for card in DECK for to in "1234567F")]
-
-    for number in range(2):
-        data = referee["deal"]("klondike", number, vars(rules))
-        for step, (table, move) in enumerate(random_game(number, rules, 150)):
-            ours = to_json(table)
-            assert sorted(ours.pop("foundations")) == sorted(data["foundations"])
-            assert ours.items() <= data.items()
-            if step % 10 == 0:
-                assert moves(table) == {text for text in candidates if allowed(data, text)}
-            referee["play"](data, str(move))

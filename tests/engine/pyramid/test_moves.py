@@ -1,19 +1,13 @@
 import random
-from itertools import combinations
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from kabal_engine.dealing import deal
 from kabal_engine.errors import KabalError
-from kabal_engine.formats import to_json
 from kabal_engine.games import PyramidRules
 from kabal_engine.moves import parse_move
 from kabal_engine.play import is_won, legal_moves, play
 from kabal_engine.problems import BrokenRules
-from kabal_engine.validity import broken_rules
-from tests.engine.referee import allowed, needs_referee, referee
 from tests.tables import pyramid
 
 EVERY_PYRAMID_RULE_SET = [
@@ -67,24 +61,3 @@ def test_a_bad_move_is_refused():
 def test_a_position_cannot_break_the_rules(words, trouble):
     with pytest.raises(BrokenRules, match=trouble):
         pyramid(*words)
-
-
-@given(st.integers(0, 10**6), st.sampled_from(EVERY_PYRAMID_RULE_SET))
-def test_legal_play_keeps_the_position_valid(number, rules):
-    for table, move in random_game(number, rules):
-        assert parse_move(str(move)) == move
-        assert not broken_rules(table)
-
-
-@needs_referee
-@pytest.mark.parametrize("rules", EVERY_PYRAMID_RULE_SET, ids=str)
-def test_the_referee_deals_allows_and_plays_the_same(rules):
-
-    data = referee["deal"]("pyramid", 5, vars(rules))
-    for table, move in random_game(5, rules):
-        assert to_json(table) == data
-        cards = data["rows"][6] + data["waste"][-2:] + referee["free_cards"](data)
-        cards = sorted(set(filter(None, cards)))
-        texts = ["draw", "recycle", *cards, *map("+".join, combinations(cards, 2))]
-        assert set(legal_moves(table)) == {parse_move(t) for t in texts if allowed(data, t)}
-        referee["play"](data, str(move))

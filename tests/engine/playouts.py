@@ -1,0 +1,36 @@
+"""Every rule set of every game, and random play under one."""
+
+import random
+from itertools import product
+
+from kabal_engine.dealing import deal
+from kabal_engine.games import GAMES
+from kabal_engine.moves import Transfer
+from kabal_engine.play import legal_moves, play
+
+
+def rule_sets(kind):
+    return [kind(*values) for values in product(*(rule.choices for rule in kind.declared()))]
+
+
+EVERY_GAME_AND_RULE = [rules for kind in GAMES.values() for rules in rule_sets(kind)]
+
+
+def playout(table, seed, length):
+    """Each table with the move made on it. Cards go up eagerly, so that games get somewhere."""
+    chance = random.Random(seed)
+    while length and (options := list(legal_moves(table))):
+        weights = [
+            5 if isinstance(move, Transfer) and move.target == "F" else 1 for move in options
+        ]
+        (move,) = chance.choices(options, weights)
+        yield table, move
+        table, length = play(table, move), length - 1
+
+
+def played(number, rules, length):
+    """The table that random play of a numbered deal leads to."""
+    table = deal(number, rules)
+    for before, move in playout(table, number, length):
+        table = play(before, move)
+    return table
