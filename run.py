@@ -8,7 +8,11 @@ python3 run.py test      the tests, with any pytest arguments after it
 from __future__ import annotations
 
 import hashlib
+import locale
 import os
+import platform
+import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +20,49 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+INVENTORY = VENV / "inventory.txt"  # what the environment held when it last worked
+LIST_PACKAGES = "import os, sysconfig; print(*os.listdir(sysconfig.get_path('purelib')), sep='\\n')"
+DEBIAN = Path("/etc/debian_version")
 OLDEST_PYTHON = (3, 11)
+
+# In English, Norwegian and Danish. Kabal's own phrases cannot be read before it is installed.
+SETTING_UP = (
+    "Setting up. This takes a minute or two, once.",
+    "Gjør alt klart. Det tar et par minutter, men bare denne ene gangen.",
+    "Gør alting klar. Det tager et par minutter, men kun denne ene gang.",
+)
+PYTHONS = (
+    "This is Python {this}. Kabal needs a 64-bit Python from 3.11 to 3.14, and on an Intel Mac "
+    "3.13 at most. README.md lists the systems.",
+    "Dette er Python {this}. Kabal trenger en 64-biters Python fra 3.11 til 3.14, og høyst 3.13 på "
+    "en Mac med Intel. Systemene står i README.md.",
+    "Dette er Python {this}. Kabal kræver en 64-bit Python fra 3.11 til 3.14, og højst 3.13 på en "
+    "Mac med Intel. Systemerne står i README.md.",
+)
+NOT_INSTALLED = (
+    "Installing failed. It needs the internet once, and 1 GB of free disk space.",
+    "Installasjonen mislyktes. Den trenger nett én gang, og 1 GB ledig diskplass.",
+    "Installationen mislykkedes. Den kræver internet én gang og 1 GB ledig diskplads.",
+)
+NO_ENVIRONMENT = (
+    "Python could not make an environment in {folder}.",
+    "Python fikk ikke laget et miljø i {folder}.",
+    "Python kunne ikke oprette et miljø i {folder}.",
+)
+TRY_APT = (
+    "Try: sudo apt install python3-venv",
+    "Prøv: sudo apt install python3-venv",
+    "Prøv: sudo apt install python3-venv",
+)
+
+
+def said(*messages: tuple[str, str, str]) -> str:
+    settings = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    wish = (next(filter(None, settings), None) or locale.setlocale(locale.LC_CTYPE)).lower()
+    language = 1 if wish.startswith(("nb", "nn", "no")) else 2 if wish.startswith("da") else 0
+    bits = 64 if sys.maxsize > 2**32 else 32
+    this = f"{platform.python_version()} ({platform.system()}, {platform.machine()}, {bits} bit)"
+    return " ".join(message[language] for message in messages).format(this=this, folder=VENV)
 
 
 def must(failure: str, *command: str) -> None:
@@ -27,36 +73,77 @@ def must(failure: str, *command: str) -> None:
 
 def pip(*words: str) -> None:
     quietly = "--quiet", "--disable-pip-version-check"
-    must("Installing failed. It needs the internet once.", PYTHON, "-m", "pip", *quietly, *words)
+    must(said(NOT_INSTALLED, PYTHONS), PYTHON, "-m", "pip", *quietly, *words)
+
+
+def install(*words: str) -> None:
+    # Without this, pip tries to compile the newest release where only an older one has a wheel.
+    pip("install", "--only-binary", ":all:", *words)
+
+
+def printed(program: str) -> set[str]:
+    """The lines that the environment's Python prints. None at all if it fails."""
+    try:
+        output = subprocess.check_output(
+            [PYTHON, "-c", program], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+    except (OSError, subprocess.CalledProcessError):
+        return set()
+    return set(output.decode(errors="replace").splitlines())
+
+
+def is_sound() -> bool:
+    if INVENTORY.exists():
+        return set(INVENTORY.read_text("utf-8").splitlines()) <= printed(LIST_PACKAGES)
+    # One that was never finished may have been made by a Python that Kabal does not run on.
+    return printed("import pip, sys; print(sys.version)") == set(sys.version.splitlines())
 
 
 def set_up(extras: str) -> None:
     recipe = (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT) + extras.encode()
     done = VENV / ("installed-" + hashlib.sha256(recipe).hexdigest()[:12])
-    if done.exists() and Path(PYTHON).exists():
+    is_kept = is_sound()
+    if is_kept and done.exists():
         return
-    print("Setting up. This takes a minute, once.", file=sys.stderr)
-    advice = "Python could not make an environment. On Debian or Ubuntu, install python3-venv."
-    must(advice, sys.executable, "-m", "venv", str(VENV))
-    pip("install", "--editable", str(ROOT) + extras)
-    if subprocess.call([PYTHON, "-c", "import cv2"], stderr=subprocess.DEVNULL):
-        # A Linux with no desktop lacks libGL. This build does everything but open windows.
-        pip("uninstall", "--yes", "opencv-python")
-        pip("install", "--force-reinstall", "--no-deps", "opencv-python-headless")
-    done.touch()
+    print(said(SETTING_UP), file=sys.stderr)
+    try:
+        if not is_kept:
+            advice = said(NO_ENVIRONMENT, TRY_APT) if DEBIAN.exists() else said(NO_ENVIRONMENT)
+            must(advice, sys.executable, "-m", "venv", "--clear", str(VENV))
+        install("--editable", str(ROOT) + extras)
+        if sys.platform == "linux" and not printed("import cv2; print(cv2.__version__)"):
+            # A Linux with no desktop lacks libGL. This build does everything but open windows.
+            pip("uninstall", "--yes", "opencv-python")
+            install("--force-reinstall", "--no-deps", "opencv-python-headless")
+        # Without the names that hold a version, so that a package may be upgraded.
+        packages = (name for name in printed(LIST_PACKAGES) if "-" not in name and name[0] != "_")
+        INVENTORY.write_text("\n".join(sorted(packages)), "utf-8")
+        done.touch()
+    finally:
+        if not is_kept and not done.exists():
+            shutil.rmtree(VENV, ignore_errors=True)
+
+
+def run(*words: str) -> int:
+    if os.name != "nt":
+        os.execv(PYTHON, [PYTHON, *words])
+    # Ctrl-C reaches the child too, which may have something to finish.
+    signal.signal(signal.SIGINT, lambda _signal, _frame: None)
+    return subprocess.call([PYTHON, *words])
 
 
 def main(words: list[str]) -> int:
     if words[:1] == ["test"]:
         set_up("[test]")
-        return subprocess.call([PYTHON, "-m", "pytest", *words[1:]], cwd=ROOT)
+        os.chdir(ROOT)
+        return run("-m", "pytest", *words[1:])
     set_up("")
-    return subprocess.call([PYTHON, "-m", "kabal", *words])
+    return run("-m", "kabal", *words)
 
 
 if __name__ == "__main__":
     if sys.version_info < OLDEST_PYTHON:
-        sys.exit("Kabal needs Python 3.11 or later.")
+        sys.exit(said(PYTHONS))
     try:
         sys.exit(main(sys.argv[1:]))
     except KeyboardInterrupt:
