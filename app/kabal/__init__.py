@@ -3,45 +3,17 @@
 The names in `__all__` are the public API. The modules that they come from are not.
 """
 
-from kabal.hints import Hint, RunnerUp, hint
-from kabal.position_types import FreeCellPosition, Position, PyramidPosition, SpiderPosition
-from kabal.positions import deal, from_json, from_text, load, moves, play, to_json, to_text
-from kabal.reading import Note, Reading, SeenCard, read
-from kabal.verdicts import Verdict, solve
-from kabal.watching import Update, watch
-from kabal_engine.cards import Card
-from kabal_engine.errors import KabalError
-from kabal_engine.games import FreeCellRules, PyramidRules, SpiderRules
-from kabal_engine.games import KlondikeRules as Rules
+from importlib import import_module, util
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Card",
-    "FreeCellPosition",
-    "FreeCellRules",
-    "Hint",
-    "KabalError",
-    "Note",
-    "Position",
-    "PyramidPosition",
-    "PyramidRules",
-    "Reading",
-    "Rules",
-    "RunnerUp",
-    "SeenCard",
-    "SpiderPosition",
-    "SpiderRules",
-    "Update",
-    "Verdict",
-    "deal",
-    "from_json",
-    "from_text",
-    "hint",
-    "load",
-    "moves",
-    "play",
-    "read",
-    "solve",
-    "to_json",
-    "to_text",
-    "watch",
-]
+if TYPE_CHECKING:
+    from kabal.api import *  # noqa: F403
+else:
+    # Loaded on first use, so that the command is ready for Ctrl-C before the slow imports.
+    def __getattr__(name):
+        if not name.isidentifier() or util.find_spec(f"kabal.{name}"):  # a module not yet imported
+            raise AttributeError(name)
+        return getattr(import_module("kabal.api"), name)
+
+    def __dir__():
+        return __getattr__("__all__")

@@ -3,14 +3,15 @@
 import textwrap
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from kabal.hints import Hint
 from kabal.reading import Note
-from kabal_engine.cards import RANKS, Card
+from kabal.wording.phrases import card_sign
 from kabal_engine.following.evidence import SURE
 from kabal_vision.arrays import Array
 from kabal_vision.cards.naming import NamedCard
@@ -22,25 +23,7 @@ SMALLEST, LARGEST = 1000, 1920  # pixels along the longer side
 RED, BLACK, WHITE = (35, 30, 200), (25, 25, 25), (255, 255, 255)
 READ, DOUBTED, ARROW = (225, 250, 215), (110, 215, 255), (0, 165, 255)
 
-# The font that comes with Pillow has English letters only.
-_SPELLED_OUT = str.maketrans(
-    {"æ": "ae", "ø": "oe", "å": "aa", "Æ": "Ae", "Ø": "Oe", "Å": "Aa", "é": "e"}
-)
-
-# Each suit as discs (x, y, radius) and polygons, in a box from -1 to 1.
-_STEM = [(0.0, 0.0), (0.35, 1.0), (-0.35, 1.0)]
-_SUITS: dict[str, tuple[list[tuple[float, ...]], list[list[tuple[float, float]]]]] = {
-    "C": ([(0, -0.55, 0.42), (-0.52, 0.2, 0.42), (0.52, 0.2, 0.42), (0, 0, 0.25)], [_STEM]),
-    "D": ([], [[(0, -1), (0.75, 0), (0, 1), (-0.75, 0)]]),
-    "H": (
-        [(-0.44, -0.4, 0.48), (0.44, -0.4, 0.48)],
-        [[(-0.85, -0.15), (0, -0.4), (0.85, -0.15), (0, 1)]],
-    ),
-    "S": (
-        [(-0.42, 0.25, 0.42), (0.42, 0.25, 0.42)],
-        [[(-0.77, 0), (0, -1), (0.77, 0), (0, 0.3)], _STEM],
-    ),
-}
+FONT = Path(__file__).with_name("fonts") / "DejaVuSans-Latin.ttf"  # Pillow's own lacks æ, ø and å
 
 
 def caption(hint: Hint | None, notes: Sequence[Note]) -> str:
@@ -73,27 +56,23 @@ def _pixel(point: Array) -> tuple[int, int]:
 
 
 def _label(canvas: Array, named: NamedCard, scale: float, width: float) -> None:
-    card, doubted = named.card, named.confidence < SURE
-    text = RANKS[card.rank - 1].replace("T", "10") + "?" * doubted
-    size, ink = max(7.0, 0.1 * width), RED if card.is_red else BLACK
-    font = cv2.FONT_HERSHEY_DUPLEX
-    font_scale = cv2.getFontScaleFromHeight(font, round(1.8 * size))
-    (text_width, text_height), _ = cv2.getTextSize(text, font, font_scale, 1)
-    middle, half = named.face.showing * scale, np.array([text_width / 2 + 1.3 * size, 1.2 * size])
-    corners = _pixel(middle - half), _pixel(middle + half)
-    cv2.rectangle(canvas, *corners, DOUBTED if doubted else READ, cv2.FILLED)
-    cv2.rectangle(canvas, *corners, BLACK)
-    start = middle + np.array([0.3 * size - half[0], 0.4 * text_height])
-    cv2.putText(canvas, text, _pixel(start), font, font_scale, ink, 1, cv2.LINE_AA)
-    _suit(canvas, card, middle + np.array([half[0] - 1.15 * size, 0]), 0.85 * size, ink)
+    doubted = named.confidence < SURE
+    text = card_sign(named.card) + ("?" if doubted else "")
+    ink, paper = RED if named.card.is_red else BLACK, DOUBTED if doubted else READ
+    label = _lettered(text, round(max(15, 0.21 * width)), ink, paper)
+    size = np.array(label.shape[1::-1])
+    last = np.maximum(canvas.shape[1::-1] - size, 0)
+    x, y = _pixel(np.clip(named.face.showing * scale - size / 2, 0, last))
+    place = canvas[y : y + size[1], x : x + size[0]]
+    place[:] = label[: place.shape[0], : place.shape[1]]
 
 
-def _suit(canvas: Array, card: Card, middle: Array, size: float, ink: tuple[int, ...]) -> None:
-    discs, polygons = _SUITS[card.suit]
-    ring = np.array([(np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 16)])
-    for shape in [*map(np.array, polygons), *(ring * radius + (x, y) for x, y, radius in discs)]:
-        sixteenths = ((middle + shape * size) * 16).astype(np.int32)
-        cv2.fillPoly(canvas, [sixteenths], ink, cv2.LINE_AA, shift=4)
+@lru_cache(maxsize=256)
+def _lettered(text: str, size: int, ink: tuple[int, ...], paper: tuple[int, ...]) -> Array:
+    font = ImageFont.truetype(FONT, size)
+    label = Image.new("RGB", (round(font.getlength(text) + 0.3 * size), round(1.1 * size)), paper)
+    ImageDraw.Draw(label).text((label.width / 2, label.height / 2), text, ink, font, "mm")
+    return np.asarray(ImageOps.expand(label, 1, BLACK))
 
 
 def _ring(canvas: Array, middle: Array, width: float) -> None:
@@ -123,9 +102,10 @@ def _arrow(canvas: Array, start: Array, end: Array, width: float) -> None:
 
 @lru_cache(maxsize=4)
 def _banner(caption: str, width: int, size: int) -> Array:
-    lines = textwrap.wrap(caption.translate(_SPELLED_OUT), max(10, round(2 * width / size) - 5))
+    font = ImageFont.truetype(FONT, size)
+    letter = font.getlength(caption) / len(caption) if caption else size
+    lines = textwrap.wrap(caption, max(10, round(0.88 * width / letter)))
     banner = Image.new("RGB", (width, round(size * (1.35 * max(len(lines), 2) + 1))), BLACK)
-    font = ImageFont.load_default(size)
     middle = banner.width / 2, banner.height / 2
     ImageDraw.Draw(banner).multiline_text(
         middle, "\n".join(lines), WHITE, font, "mm", size / 3, "center"

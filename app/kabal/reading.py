@@ -16,6 +16,7 @@ from kabal_engine.cards import DECK, Card
 from kabal_engine.errors import KabalError
 from kabal_engine.following.decks import with_stock
 from kabal_engine.legacy import GAMES, KLONDIKE, AnyRules, AnyTable, game_of
+from kabal_engine.machine import minding_memory
 from kabal_engine.notation import Json
 from kabal_engine.observing import ASSUMED_IN_HAND, ASSUMED_READING, Told
 from kabal_engine.problems import Problem, Trouble
@@ -23,6 +24,7 @@ from kabal_engine.problems import Problem, Trouble
 if TYPE_CHECKING:
     from kabal_vision.arrays import Array
     from kabal_vision.cards.detector import Detections, Detector
+    from kabal_vision.frames.pictures import Photo
     from kabal_vision.sight import Sight
 
 SPREAD = "spread"
@@ -77,6 +79,7 @@ class Reading:
         return public(self._table)
 
 
+@minding_memory()
 def read(
     photo: str | os.PathLike[str] | Array,
     rules: AnyRules | None = None,
@@ -93,7 +96,8 @@ def read(
     misread card really is.
     """
     told, house_rules = Told(down or {}, stock, pass_number, correct or {}), house_rules_of(rules)
-    return reading_of(see(picture_of(photo), house_rules, told), house_rules, told)
+    opened = photo_of(photo)
+    return reading_of(see(opened.picture, house_rules, told), house_rules, told, opened.reduction)
 
 
 def house_rules_of(rules: AnyRules | None) -> Json:
@@ -102,18 +106,18 @@ def house_rules_of(rules: AnyRules | None) -> Json:
     return {"game": game_of(rules).name} | vars(rules) if rules else {}
 
 
-def picture_of(photo: str | os.PathLike[str] | Array) -> Array:
-    from kabal_vision.frames.pictures import load_picture
+def photo_of(photo: str | os.PathLike[str] | Array) -> Photo:
+    from kabal_vision.frames.pictures import Photo, load_photo
 
     if isinstance(photo, str | os.PathLike):
         with ThreadPoolExecutor(1) as decoder:
-            picture = decoder.submit(load_picture, Path(photo))
+            decoded = decoder.submit(load_photo, Path(photo))
             _detector()  # meanwhile, as the first time takes about as long
-            return picture.result()
+            return decoded.result()
     shape = getattr(photo, "shape", ())
     if shape[2:] != (3,) or 0 in shape or photo.dtype != "uint8":
         raise KabalError("A photo is a file name, or an array of height x width x 3 BGR bytes.")
-    return photo
+    return Photo(photo)
 
 
 @cache
@@ -153,7 +157,7 @@ def _table_of(sight: Sight, house_rules: Json, told: Told) -> AnyTable | None:
     return table
 
 
-def reading_of(sight: Sight, house_rules: Json, told: Told) -> Reading:
+def reading_of(sight: Sight, house_rules: Json, told: Told, reduction: float = 1) -> Reading:
     table = _table_of(sight, house_rules, told)
     problems = sight.problems + (game_of(table).broken_rules(table) if table else [])
     is_short = sight.spread and any(problem.kind is Trouble.CARD_COUNT for problem in problems)
@@ -166,7 +170,7 @@ def reading_of(sight: Sight, house_rules: Json, told: Told) -> Reading:
     for named in sorted(sight.cards, key=lambda named: named.confidence):
         if named.confidence < WORTH_NAMING and named.card not in placed:
             continue
-        x, y = sight.in_frame(named.face.showing).round().astype(int).tolist()
+        x, y = (sight.in_frame(named.face.showing) * reduction).round().astype(int).tolist()
         cards[named.card] = SeenCard(named.card, round(named.confidence, 4), (x, y))
     return Reading(
         layout=sight.table.game if sight.table else SPREAD if sight.spread else None,

@@ -115,7 +115,7 @@ def test_a_hint_for_a_numbered_deal_sees_only_what_a_player_would(kabal_command)
 @pytest.mark.parametrize(
     "flags",
     [
-        "--draw 2",
+        "--draw 4",
         "--passes 0",
         "--down 3",
         "--down a=b",

@@ -61,6 +61,9 @@ def camera(monkeypatch, tmp_path):
             def read(self):
                 return self.grab(), self.frame
 
+            def get(self, _setting):
+                return 0
+
             def set(self, *_):
                 return True
 

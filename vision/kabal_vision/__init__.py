@@ -2,15 +2,11 @@
 
 import os
 
-from kabal_engine.errors import KabalError
+from kabal_engine.machine import loading
 
 # OpenCV and FFmpeg write their own complaints to the terminal. Ours say more.
 os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
-try:
+with loading("OpenCV"):
     import cv2  # noqa: F401
-except ImportError as error:
-    raise KabalError(
-        f"OpenCV cannot start: {error}. On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0"
-    ) from None

@@ -1,7 +1,4 @@
-"""The command line."""
-
-import io
-import sys
+"""The command line. What `--help` says is in each language's help.toml."""
 
 import click
 
@@ -11,33 +8,28 @@ from kabal.cli.cameras import cameras
 from kabal.cli.deals import deal, survey
 from kabal.cli.games import games, review
 from kabal.cli.page import serve
+from kabal.cli.program import Program
 from kabal.cli.watch import watch
 
 
 @click.group(
+    "kabal",
+    cls=Program,
     commands=[demo, read, show, hint, solve, watch, games, review, cameras, deal, survey],
     invoke_without_command=True,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": []},  # Program adds its own
 )
 @click.version_option(package_name="kabal")
-@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Serve the page there.")
-@click.option("--no-browser", is_flag=True, help="Only say where the page is.")
-@click.option("--lan", is_flag=True, help="Let a phone on the same network be the camera.")
-@click.option("--lan-address", metavar="IP", help="This computer's address on that network.")
+@click.option("--port", type=options.whole(0, 65535))
+@click.option("--no-browser", is_flag=True)
+@click.option("--lan", is_flag=True)
+@click.option("--lan-address", type=options.Parsed(options.address, "IP"))
 @options.language
 @click.pass_context
 def main(
     context: click.Context, port: int | None, no_browser: bool, lan: bool, lan_address: str | None
 ) -> None:
-    """Kabal looks at your game of solitaire, suggests the next move and says if it can be won.
-
-    With no command, it opens its page in your browser.
-    """
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     if context.invoked_subcommand is None:
         serve(port, lan_address, browser=not no_browser, lan=lan)
     elif port is not None or no_browser or lan or lan_address:
-        raise click.UsageError(
-            "--port, --no-browser and --lan are for the page, not for a command."
-        )
+        raise options.BadFlag("--port, --no-browser and --lan are for the page, not for a command.")

@@ -16,94 +16,63 @@ from kabal.wording.language import words
 from kabal.wording.phrases import card_name, game_name, percent, rules_text
 from kabal_engine.answers import Outcome, Tally
 from kabal_engine.budget import MEGABYTE
-from kabal_engine.cards import shuffled
+from kabal_engine.dealing import deal_order, laid_out
 from kabal_engine.formats import to_json
-from kabal_engine.legacy import game_of
 from kabal_engine.notation import Json
 from kabal_engine.rescues import RANDOM_DEALS, first_winnable
 
 
 @click.command()
-@click.argument("number", required=False, type=click.IntRange(0), metavar="[N]")
+@click.argument("number", required=False, type=options.whole(0, metavar="[N]"))
 @options.deal
-@click.option("--winnable", is_flag=True, help="The first deal from N on that is proved winnable.")
-@options.seconds("The time for each verdict, with --winnable.")
+@click.option("--winnable", is_flag=True)
+@options.seconds()
 @options.rules
 @options.output
 def deal(number: int | None, **flags: Any) -> None:
-    """Give numbered deal N, or a random one, as an order to stack a real deck in."""
     if None not in (number, flags["deal"]):
-        raise click.UsageError("Give the deal's number once.")
-    rules = options.chosen_rules(flags)
-    game, given = game_of(rules), flags["deal"] if number is None else number
+        raise options.BadFlag("Give the deal's number once.")
+    rules, given = options.chosen_rules(flags), flags["deal"] if number is None else number
     number = random.randrange(RANDOM_DEALS) if given is None else given
     if flags["winnable"]:
         terminal.announce_compiling()
         number = first_winnable(number, rules, flags["seconds"])
-    order = shuffled(number)
-    if flags["as_json"]:
-        line = {"deal": number, "order": list(map(str, order))}
-        verdict = {"verdict": Outcome.WINNABLE} if flags["winnable"] else {}
-        json_lines.write(line | {"position": to_json(game.deal(number, rules))} | verdict)
-        return
-    terminal.say(words("terminal.deal", game=game_name(game.name), number=number), bold=True)
+    order = deal_order(number, rules)
+    line = {"deal": number, "order": list(map(str, order))}
+    verdict = {"verdict": Outcome.WINNABLE} if flags["winnable"] else {}
+    json_lines.write(line | {"position": to_json(laid_out(order, rules))} | verdict)
+    terminal.say(words("terminal.deal", game=game_name(rules.game.name), number=number), bold=True)
     if flags["winnable"]:
         terminal.say(words("terminal.proved_deal", rules=rules_text(rules)))
     terminal.say(words("terminal.stack", first=card_name(order[0])))
     terminal.draw_deck(order)
-    terminal.say(f"{words('terminal.turn_over')} {dealing_text(game.name)}")
+    terminal.say(f"{words('terminal.turn_over')} {dealing_text(rules.game.name)}")
 
 
 @click.command()
-@click.option(
-    "--count",
-    type=click.IntRange(1, 10**9),
-    default=1000,
-    show_default=True,
-    help="Deals to solve.",
-)
-@click.option(
-    "--first", type=click.IntRange(0), default=0, show_default=True, help="The first deal."
-)
-@click.option(
-    "--play",
-    type=click.IntRange(0),
-    default=200,
-    show_default=True,
-    help="How many of them to play by the hints.",
-)
-@options.seconds("The time for each verdict.")
-@options.seconds("The time for each hint.", "--hint-seconds", "0.05")
-@click.option(
-    "--confidence",
-    type=click.FloatRange(50, 99.99),
-    default=95,
-    show_default=True,
-    help="Of the intervals, in percent.",
-)
+@options.with_default("--count", options.whole(1, 10**9), 1000)
+@options.with_default("--first", options.whole(0), 0)
+@options.with_default("--play", options.whole(0), 200)
+@options.seconds()
+@options.seconds("--hint-seconds", 0.05)
+@options.with_default("--confidence", options.Parsed(options.confidence, "PERCENT"), 95)
 @options.memory
 @options.rules
 @options.output
 def survey(**flags: Any) -> None:
-    """Measure how often a rule set can be won, and how often the hints win it.
-
-    Ctrl-C stops, and gives the figures so far.
-    """
     from tqdm import tqdm
 
     from kabal.surveys import Survey
 
     terminal.announce_compiling()
-    rules, deals = (
-        options.chosen_rules(flags),
-        range(flags["first"], flags["first"] + flags["count"]),
-    )
+    rules = options.chosen_rules(flags)
+    deals = range(flags["first"], flags["first"] + flags["count"])
     times = flags["seconds"], flags["hint_seconds"]
     job = Survey(rules, deals, deals[: flags["play"]], *times, flags["memory"] * MEGABYTE)
     outcomes, games = Counter[Outcome](), Counter[bool | None]()
     every = 0.1 if sys.stderr.isatty() else 10
     with suppress(KeyboardInterrupt), closing(job.results()) as results:
-        for outcome, won in tqdm(results, total=len(deals), unit="deal", mininterval=every):
+        for outcome, won in tqdm(results, total=len(deals), unit="", mininterval=every):
             outcomes[outcome] += 1
             games[won] += 1
     if not outcomes:
@@ -111,11 +80,9 @@ def survey(**flags: Any) -> None:
     decided = outcomes[Outcome.WINNABLE], outcomes[Outcome.UNWINNABLE]
     verdicts = Tally(*decided, outcomes[Outcome.UNDECIDED])
     line = _figures(verdicts, Tally(games[True], games[False]), flags)
-    if flags["as_json"]:
-        json_lines.write({"game": game_of(rules).name, "rules": rules.to_json()} | line)
-    else:
-        terminal.say(f"{game_name(game_of(rules).name)}: {rules_text(rules)}.", bold=True)
-        _say_figures(line)
+    json_lines.write({"game": rules.game.name, "rules": rules.to_json()} | line)
+    terminal.say(f"{game_name(rules.game.name)}: {rules_text(rules)}.", bold=True)
+    _say_figures(line)
 
 
 def _figures(verdicts: Tally, games: Tally, flags: Flags) -> Json:
@@ -143,7 +110,7 @@ def _say_figures(line: Json) -> None:
         low, high = (percent(end, 1) for end in line[f"{name}_interval"])
         return words("terminal.between", low=low, high=high, confidence=f"{line['confidence']:g}")
 
-    terminal.say(words("terminal.surveyed", **line))
+    terminal.say(words("terminal.surveyed", count=line["deals"], **line))
     terminal.say(words("terminal.winnable_share", between=between("winnable")))
     if line["played"]:
         terminal.say(words("terminal.hints_won", between=between("won"), **line))

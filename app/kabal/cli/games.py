@@ -17,14 +17,13 @@ from kabal_engine.formats import to_json
 @click.command()
 @options.output
 def games(**flags: Any) -> None:
-    """List the saved games, and how they ended."""
     files, failed = saves.game_files(), False
     for number, path in enumerate(files, 1):
         line: dict[str, Any] = {"number": number, "file": str(path)}
         try:
             game = saves.load_game(path)
         except KabalError as error:
-            terminal.fail(error, flags["as_json"], **line)
+            terminal.fail(error, **line)
             failed = True
             continue
         record, rules = game.record, game.record.position.rules
@@ -44,28 +43,15 @@ def games(**flags: Any) -> None:
 
 @click.command()
 @click.argument("which", required=False, metavar="[GAME]")
-@click.option(
-    "--hidden",
-    multiple=True,
-    metavar="CARDS|PHOTO",
-    help="The cards that stayed hidden: typed, or a photo of them spread in rows.",
-)
-@options.seconds("The time for each verdict.", default="5")
+@click.option("--hidden", multiple=True, metavar="CARDS|PHOTO")
+@options.seconds(default=5)
 @options.memory
 @options.output
 def review(which: str | None, **flags: Any) -> None:
-    """Say whether a saved game could have been won, and which move threw it away.
-
-    GAME is a number from `kabal games`, or a saved game's file. It is the last if left out.
-    """
     terminal.announce_compiling()
-    try:
-        record = saves.load_game(_chosen(which)).record
-        shown = [card for hidden in flags["hidden"] for card in reviews.shown_cards(hidden)]
-        found = reviews.review(record, shown, flags["seconds"], flags["memory"] * MEGABYTE)
-    except KabalError as error:
-        terminal.fail(error, flags["as_json"])
-        click.get_current_context().exit(1)
+    record = saves.load_game(_chosen(which)).record
+    shown = [card for hidden in flags["hidden"] for card in reviews.shown_cards(hidden)]
+    found = reviews.review(record, shown, flags["seconds"], flags["memory"] * MEGABYTE)
     if flags["as_json"]:
         json_lines.write(
             {name: value for name, value in vars(found).items() if name != "turning_point"}

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,11 +14,11 @@ from typing import TYPE_CHECKING
 
 from kabal import positions
 from kabal.cli.options import Flags, chosen_rules, house_rules
-from kabal.reading import Reading, picture_of, reading_of, see
-from kabal_engine.dealing import deal
+from kabal.reading import Reading, photo_of, reading_of, see
+from kabal_engine.dealing import as_seen, deal
 from kabal_engine.errors import KabalError
-from kabal_engine.legacy import AnyTable, game_of
 from kabal_engine.observing import Told
+from kabal_engine.table import Table
 
 if TYPE_CHECKING:
     from kabal_vision.arrays import Array
@@ -30,13 +33,13 @@ class Photo:
 
 
 # A name, and a way to open it that raises KabalError for this input alone.
-Input = tuple[str, Callable[[], Photo | AnyTable]]
+Input = tuple[str, Callable[[], Photo | Table]]
 
 
 def open_photo(name: str, flags: Flags) -> Photo:
-    rules, told, picture = house_rules(flags), _told(flags), picture_of(name)
-    sight = see(picture, rules, told)
-    return Photo(picture, sight, reading_of(sight, rules, told))
+    rules, told, photo = house_rules(flags), _told(flags), photo_of(name)
+    sight = see(photo.picture, rules, told)
+    return Photo(photo.picture, sight, reading_of(sight, rules, told, photo.reduction))
 
 
 def inputs(names: Sequence[str], flags: Flags, *, hide_deal: bool, whole: bool) -> Iterator[Input]:
@@ -46,13 +49,28 @@ def inputs(names: Sequence[str], flags: Flags, *, hide_deal: bool, whole: bool) 
     for name in names:
         if name == "-":
             for number, line in _lines():
-                yield f"line {number}", partial(_typed_line, line, flags)
+                yield f"line {number}", partial(_typed, line, flags)
+        elif _are_cards([name]):
+            yield name, partial(_typed, name.encode(errors="replace"), flags)
         else:
             yield name, partial(_file, name, flags, whole)
 
 
+def with_cards_joined(names: Sequence[str]) -> Sequence[str]:
+    """Cards that are given one by one make one input."""
+    return [" ".join(names)] if _are_cards(names) else names
+
+
+def _are_cards(names: Sequence[str]) -> bool:
+    """By their looks, so that a misspelt card is not taken for a missing file."""
+    words = " ".join(names).replace(",", " ").split()
+    are_short = len(words) > 1 and all(re.fullmatch(r"[^./\\]{2,5}", word) for word in words)
+    return are_short and not any(map(os.path.exists, names))
+
+
 def _told(flags: Flags) -> Told:
-    return Told(flags["down"] or {}, flags["stock"], flags["pass_number"], flags["correct"] or {})
+    down, correct = (dict(ChainMap(*flags[name][::-1])) for name in ("down", "correct"))
+    return Told(down, flags["stock"], flags["pass_number"], correct)
 
 
 def _refuse_photo_flags(flags: Flags) -> None:
@@ -60,19 +78,18 @@ def _refuse_photo_flags(flags: Flags) -> None:
         raise KabalError("--picture, --down, --stock, --pass and --correct are for photos only.")
 
 
-def _numbered_deal(flags: Flags, hide: bool) -> AnyTable:
+def _numbered_deal(flags: Flags, hide: bool) -> Table:
     _refuse_photo_flags(flags)
-    position = deal(flags["deal"], chosen_rules(flags))
-    seen: AnyTable = game_of(position).as_seen(position) if hide else position
-    return seen
+    table = deal(flags["deal"], chosen_rules(flags))
+    return as_seen(table) if hide else table
 
 
-def _typed_line(line: bytes, flags: Flags) -> AnyTable:
+def _typed(line: bytes, flags: Flags) -> Table:
     _refuse_photo_flags(flags)
     return positions.parse_table(line, house_rules(flags), whole=False, name_lines=False)
 
 
-def _file(name: str, flags: Flags, whole: bool) -> Photo | AnyTable:
+def _file(name: str, flags: Flags, whole: bool) -> Photo | Table:
     if not positions.holds_text(Path(name)):
         return open_photo(name, flags)
     _refuse_photo_flags(flags)
@@ -81,6 +98,8 @@ def _file(name: str, flags: Flags, whole: bool) -> Photo | AnyTable:
 
 def _lines() -> Iterator[tuple[int, bytes]]:
     """The lines of standard input that are not blank. Of one that is too long, only its start."""
+    if not sys.stdin:  # it was closed
+        return
     read_line = partial(sys.stdin.buffer.readline, positions.MOST_BYTES + 1)
     for number, line in enumerate(iter(read_line, b""), 1):
         if line.strip():

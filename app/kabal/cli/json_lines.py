@@ -2,17 +2,17 @@
 
 import json
 
-import click
-
+from kabal.cli import output
 from kabal.decks import DeckVerdict
 from kabal.reading import SPREAD, Note, Reading
 from kabal_engine.formats import to_json
-from kabal_engine.legacy import game_of
 from kabal_engine.notation import Json, names
 
 
 def write(line: Json) -> None:
-    click.echo(json.dumps(line))
+    """Silent without --json."""
+    if output.is_json():
+        output.write(json.dumps(line))
 
 
 def note(note: Note) -> Json:
@@ -47,5 +47,5 @@ def deck_verdict(found: DeckVerdict) -> Json:
         "swap": names(rescue.swap),
         "order": names(rescue.order),
     }
-    game = {"game": game_of(found.position).name, "rules": found.position.rules.to_json()}
+    game = {"game": found.position.game.name, "rules": found.position.rules.to_json()}
     return game | vars(found.verdict) | {"change": change, "advice": found.advice}

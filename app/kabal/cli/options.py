@@ -1,206 +1,216 @@
 """The flags that the commands share."""
 
+import ipaddress
+import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from kabal.wording.language import codes, nearest, of_system, speaking
+from kabal.cli.output import AS_JSON
+from kabal.wording.language import codes, error_text, nearest, words
+from kabal.wording.phrases import game_name
 from kabal_engine.budget import LEAST_MEMORY, MEGABYTE, USUAL_MEMORY
 from kabal_engine.cards import Card
-from kabal_engine.errors import KabalError
-from kabal_engine.legacy import GAMES, KLONDIKE, AnyRules, game_named
+from kabal_engine.description import UNLIMITED, HouseRule, Rules
+from kabal_engine.errors import KabalError, quoted
+from kabal_engine.games import GAMES, rules_from, rules_type
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Flags = dict[str, Any]
 
+# A longer time than a thread can wait for is no different from this one.
+MOST_SECONDS = 10**6
+# Each house rule, as each game that has it declares it.
+RULES: dict[str, dict[str, HouseRule]] = {}
+for _game, _rules in GAMES.items():
+    for _rule in _rules.declared():
+        RULES.setdefault(_rule.name, {})[_game] = _rule
+PRESETS = {
+    preset: [game for game, rules in GAMES.items() if preset in rules.presets]
+    for rules in GAMES.values()
+    for preset in rules.presets
+}
 
-def _parsed(
-    parse: Callable[[str], object],
-) -> Callable[[click.Context, click.Parameter, Any], object]:
-    def callback(_context: click.Context, _flag: click.Parameter, text: Any) -> object:
-        if text in (None, ()):
-            return None
+
+class BadFlag(KabalError):
+    """Ends the command with the exit status of a wrong flag."""
+
+
+class Parsed(click.ParamType[Any]):
+    name = "text"
+
+    def __init__(self, parse: Callable[[str], object], metavar: str) -> None:
+        self._parse, self.metavar = parse, metavar
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
-            return parse(",".join(text) if isinstance(text, tuple) else text)
+            return self._parse(str(value))
         except KabalError as error:
-            raise click.BadParameter(str(error)) from None
-
-    return callback
+            self.fail(error_text(error), param, ctx)
 
 
-def _passes(text: str) -> int | str:
-    if text.lower() == "unlimited":
-        return "unlimited"
-    if not re.fullmatch(r"0*[1-9][0-9]{0,8}", text):
-        raise KabalError("give a number from 1 to 999999999, or unlimited.")
-    return int(text)
+def _whole(text: str, least: int, most: float = math.inf) -> int:
+    with suppress(ValueError):
+        if least <= int(text) <= most:
+            return int(text)
+    if most < math.inf or len(text) > len(quoted(text)):
+        most = min(most, 10**18)
+        raise KabalError("give a whole number from {least} to {most}.", least=least, most=most)
+    raise KabalError("give a whole number from {least} up.", least=least)
+
+
+def whole(least: int, most: float = math.inf, metavar: str = "N") -> Parsed:
+    return Parsed(partial(_whole, least=least, most=most), metavar)
+
+
+def _decimal(text: str) -> float:
+    """NaN, which is in no range, for what is no number."""
+    with suppress(ValueError):
+        return float(text.replace(",", "."))
+    return math.nan
 
 
 def _seconds(text: str) -> float:
-    is_number = re.fullmatch(r"[0-9]{0,9}[.,]?[0-9]{1,20}(e-?[0-9]{1,2})?", text)
-    if not is_number or not float(text.replace(",", ".")):
+    if not 0 < _decimal(text) < math.inf:
         raise KabalError("give a plain number of seconds above 0, such as 0.5.")
-    return float(text.replace(",", "."))
+    return min(_decimal(text), MOST_SECONDS)
 
 
-def _pairs(text: str, example: str) -> list[tuple[str, str]]:
-    parts = re.split(r"[,; ]+", re.sub(r" *= *", "=", text).strip(",; "))
-    if not all(re.fullmatch(r"[^=]+=[^=]+", part) for part in parts):
-        raise KabalError(f"write it as {example}.")
-    return [(part.split("=")[0], part.split("=")[1]) for part in parts]
+def confidence(text: str) -> float:
+    if not 50 <= _decimal(text) <= 99.99:
+        raise KabalError("give a percentage from 50 to 99.99.")
+    return _decimal(text)
 
 
-def _down(text: str) -> dict[int, int]:
-    example = "COLUMN=COUNT, such as 3=2,7=5"
-    pairs = _pairs(text, example)
-    if not all(re.fullmatch(r"[0-9]{1,3}", number) for pair in pairs for number in pair):
-        raise KabalError(f"write it as {example}.")
-    return {int(column): int(count) for column, count in pairs}
+def address(text: str) -> str:
+    with suppress(ValueError):
+        if not ipaddress.IPv4Address(text.strip()).is_unspecified:
+            return text.strip()
+    raise KabalError("give one of this computer's own addresses, such as 192.168.1.20.")
 
 
-def _corrections(text: str) -> dict[Card, Card]:
-    pairs = _pairs(text, "READ=REAL, such as 6H=8H")
-    return {Card.parse(read): Card.parse(real) for read, real in pairs}
+def _pairs(text: str, parse: Callable[[str], object], example: str) -> dict[object, object]:
+    pairs = [p.split("=") for p in re.split("[,; ]+", re.sub(" *= *", "=", text).strip(",; "))]
+    if not all(len(pair) == 2 and all(pair) for pair in pairs):
+        raise KabalError("write it as in {example}.", example=example)
+    return {parse(left): parse(right) for left, right in pairs}
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
+def _language(text: str) -> None:
+    if not nearest([text]):
+        raise KabalError("Kabal speaks {languages}.", languages=", ".join(codes()))
 
 
-def _speak(context: click.Context, _flag: click.Parameter, wish: str | None) -> None:
-    """Before the command or after it. Left out in both places, it is the system's."""
-    code = nearest([wish]) if wish else None
-    if wish is not None and not code:
-        raise click.BadParameter(f"Kabal speaks {', '.join(codes())}.")
-    if code or not context.parent:
-        context.with_resource(speaking(code or of_system()))
+def _preset(text: str) -> str:
+    if (name := re.sub("[ -]", "_", text.strip().lower())) not in PRESETS:
+        raise KabalError("give one of {choices}.", choices=", ".join(map(_dashed, PRESETS)))
+    return name
 
 
-language = click.option(
-    "--language",
-    callback=_speak,
-    expose_value=False,
-    is_eager=True,
-    metavar="CODE",
-    help="Such as en, nb or da.  [default: the system's]",
-)
-output = _together(
-    click.option("--json", "as_json", is_flag=True, help="Write one JSON object per line."),
-    language,
-)
+def _rule_value(name: str, text: str) -> object:
+    """One that some game allows."""
+    value: object = text.strip().lower()
+    with suppress(ValueError):
+        value = int(text)
+    for rule in RULES[name].values():
+        try:
+            rule.check(None if value == UNLIMITED and rule.is_open else value)
+            return value
+        except KabalError as error:
+            refusal = error
+    raise refusal
+
+
+def _dashed(name: str) -> str:
+    return name.replace("_", "-")
+
+
+def _rule_flag(name: str) -> Callable[[Command], Command]:
+    flag, rules = _dashed(name), list(RULES[name].values())
+    if rules[0].is_switch:
+        return click.option(f"--{flag}/--no-{flag}", default=None)
+    choices = dict.fromkeys(str(choice) for rule in rules for choice in rule.choices)
+    metavar = f"N|{UNLIMITED}" if rules[0].is_open else "|".join(choices)
+    return click.option(f"--{flag}", type=Parsed(partial(_rule_value, name), metavar))
+
+
+def choices_text(flag: str) -> str:
+    """To follow a flag's help: a house rule's default in each game, or each game's presets."""
+    spelled = {"True": words("help.yes"), "False": words("help.no"), "None": UNLIMITED}
+    defaults = {game: str(rule.default) for game, rule in RULES.get(flag, {}).items()}
+    by_game = {game: spelled.get(default, default) for game, default in defaults.items()}
+    if flag == "preset":
+        by_game = {game: ", ".join(map(_dashed, rules.presets)) for game, rules in GAMES.items()}
+    parts = [f"{game_name(game)}: {text}" for game, text in by_game.items() if text]
+    return f"  [{'; '.join(parts)}]" if parts else ""
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda inner, option: option(inner), options[::-1], command)
+
+
+def _note_json(context: click.Context, _flag: click.Parameter, as_json: bool) -> bool:
+    context.meta[AS_JSON] = as_json
+    return as_json
+
+
+def with_default(flag: str, kind: Parsed, default: float) -> Callable[[Command], Command]:
+    return click.option(flag, type=kind, default=str(default), show_default=True)
+
+
+def seconds(flag: str = "--seconds", default: float = 1) -> Callable[[Command], Command]:
+    return with_default(flag, Parsed(_seconds, "S"), default)
+
+
+language = click.option("--language", type=Parsed(_language, "|".join(codes())), expose_value=False)
+output = together(click.option("--json", "as_json", is_flag=True, callback=_note_json), language)
 picture = click.option(
-    "--picture",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="OUT.png",
-    help="Draw the cards found, and any move, on the photo.",
+    "--picture", type=click.Path(dir_okay=False, path_type=Path), metavar="OUT.png"
 )
-deal = click.option(
-    "--deal", type=click.IntRange(0), metavar="N", help="Use numbered deal N as an input."
+deal = click.option("--deal", type=whole(0))
+memory = with_default(
+    "--memory", whole(LEAST_MEMORY // MEGABYTE, metavar="MB"), USUAL_MEMORY // MEGABYTE
 )
-memory = click.option(
-    "--memory",
-    type=click.IntRange(LEAST_MEMORY // MEGABYTE),
-    default=USUAL_MEMORY // MEGABYTE,
-    show_default=True,
-    metavar="MB",
-    help="The most that the search may hold.",
+rules = together(
+    click.option("--game", type=Parsed(lambda text: rules_type(text).game.name, "|".join(GAMES))),
+    click.option("--preset", type=Parsed(_preset, "NAME")),
+    *map(_rule_flag, RULES),
 )
-rules = _together(
-    click.option(
-        "--game",
-        callback=_parsed(lambda text: game_named(text).name),
-        metavar="|".join(GAMES),
-        help="The game.  [default: what the input shows, or klondike]",
-    ),
-    click.option(
-        "--draw", type=click.Choice([1, 3]), help="Klondike: cards turned at a time.  [default: 1]"
-    ),
-    click.option(
-        "--passes",
-        callback=_parsed(_passes),
-        metavar="N|unlimited",
-        help="Times through the stock.  [default: unlimited, and in Pyramid 1]",
-    ),
-    click.option(
-        "--take-back/--no-take-back",
-        default=None,
-        help="Klondike: whether a foundation card may return to a column.  [default: no]",
-    ),
-    click.option(
-        "--table-first/--no-table-first",
-        default=None,
-        help="Pyramid: whether the stock waits while the table has a move.  [default: yes]",
-    ),
-    click.option(
-        "--must-match/--no-must-match",
-        default=None,
-        help="Pyramid: whether turning stops at a match.  [default: yes]",
-    ),
+_counts = partial(_pairs, parse=partial(_whole, least=0, most=999), example="3=2,7=5")
+_corrections = partial(_pairs, parse=Card.parse, example="6H=8H")
+overrides = together(
+    click.option("--down", multiple=True, type=Parsed(_counts, "COLUMN=COUNT")),
+    click.option("--stock", type=whole(0)),
+    click.option("--pass", "pass_number", type=whole(1)),
+    click.option("--correct", multiple=True, type=Parsed(_corrections, "READ=REAL")),
 )
-overrides = _together(
-    click.option(
-        "--down",
-        multiple=True,
-        callback=_parsed(_down),
-        metavar="COLUMN=COUNT",
-        help="Face-down cards in a photo's columns, such as 3=2,7=5.",
-    ),
-    click.option("--stock", type=int, metavar="N", help="Cards left in a photo's stock."),
-    click.option(
-        "--pass",
-        "pass_number",
-        type=click.IntRange(1),
-        metavar="N",
-        help="The pass under way in a photo.",
-    ),
-    click.option(
-        "--correct",
-        multiple=True,
-        callback=_parsed(_corrections),
-        metavar="READ=REAL",
-        help="What a card in a photo really is, such as 6H=8H.",
-    ),
-)
-
-
-def seconds(
-    purpose: str, flag: str = "--seconds", default: str = "1"
-) -> Callable[[Command], Command]:
-    return click.option(
-        flag,
-        callback=_parsed(_seconds),
-        default=default,
-        show_default=True,
-        metavar="S",
-        help=purpose,
-    )
 
 
 def house_rules(flags: Flags) -> Flags:
     """Only the game and rules that were given, since they override what an input says."""
-    names = "game", "draw", "passes", "take_back", "table_first", "must_match"
-    given = {name: flags[name] for name in names if flags[name] is not None}
-    return given | {"passes": None} if given.get("passes") == "unlimited" else given
+    given = {name: flags[name] for name in ("game", "preset", *RULES) if flags[name] is not None}
+    games = PRESETS.get(flags["preset"], [])
+    if len(games) == 1:
+        given.setdefault("game", games[0])
+    if games and given.get("game", games[0]) not in games:
+        names = {"preset": _dashed(flags["preset"]), "game": game_name(given["game"])}
+        raise BadFlag("{game} has no preset {preset}.", **names)
+    return {name: None if value == UNLIMITED else value for name, value in given.items()}
 
 
-def chosen_rules(flags: Flags) -> AnyRules:
-    """For an input that says nothing of its own. The other game's rules do nothing."""
-    game = game_named(flags["game"] or KLONDIKE.name)
-    rules: AnyRules = game.rules(**game.own_rules(house_rules(flags)))
-    return rules
+def chosen_rules(flags: Flags) -> Rules:
+    """For an input that says nothing of its own. The other games' rules do nothing."""
+    return rules_from(house_rules(flags))
 
 
 def refuse_to_overwrite(picture: Path | None, *sources: str) -> None:
     """--picture must not replace a photo that is being read, alone or as one of a folder."""
-    if picture and picture.exists():
-        for source in map(Path, sources):
-            if source.exists() and (source.samefile(picture) or source.samefile(picture.parent)):
-                raise click.UsageError("--picture would overwrite a photo. Give it another name.")
+    for source in map(Path, sources):
+        with suppress(OSError):  # one of the two is not there
+            if picture and (picture.samefile(source) or picture.parent.samefile(source)):
+                raise BadFlag("--picture would overwrite a photo. Give it another name.")

@@ -3,50 +3,53 @@
 import shutil
 import sys
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import zip_longest
 
 import click
 
 from kabal.cli import json_lines
+from kabal.cli.output import echo, is_json
 from kabal.decks import DeckVerdict
 from kabal.hints import Hint
 from kabal.reading import SPREAD, Note, Reading
 from kabal.verdicts import Verdict
 from kabal.wording.decks import dealing_text, gathering_text
-from kabal.wording.language import words
-from kabal.wording.phrases import estimate, game_name, rules_text
+from kabal.wording.language import error_text, words
+from kabal.wording.phrases import card_sign, estimate, game_name, rules_text
 from kabal.wording.problems import assumption_texts
-from kabal_engine import pyramid
-from kabal_engine.cards import DECK, RANKS, Card
+from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
-from kabal_engine.legacy import AnyTable, game_of
+from kabal_engine.games import GAMES
+from kabal_engine.places import placed
 from kabal_engine.problems import Trouble
+from kabal_engine.table import Table
 
 CELL = 6
 CARDS_PER_LINE = 13
-SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 
 
-def say(text: str, *, bold: bool = False, err: bool = False) -> None:
+def say(text: str = "", *, bold: bool = False, err: bool = False) -> None:
     """Control characters, which a file's name can hold, are shown and not obeyed."""
     plain = "".join(sign if sign.isprintable() else repr(sign)[1:-1] for sign in text)
     if sys.stdout.isatty():
         width = max(40, shutil.get_terminal_size().columns - 1)
         plain = textwrap.fill(plain, width, break_on_hyphens=False, break_long_words=False)
-    click.secho(plain, bold=bold or None, err=err)
+    if err:
+        click.echo(plain, err=True)
+    else:
+        echo(plain, bold=bold)
 
 
 def has_symbols() -> bool:
     return "utf" in (sys.stdout.encoding or "").lower()
 
 
-def _card(card: Card | None, width: int = 0) -> str:
+def _card(card: Card | None) -> str:
     if card is None:
-        return "??".rjust(width)
-    sign = SUIT_SIGNS[card.suit] if has_symbols() else card.suit
-    text = (RANKS[card.rank - 1].replace("T", "10") + sign).rjust(width)
+        return "??"
+    text = card_sign(card) if has_symbols() else card_sign(card)[:-1] + card.suit
     return click.style(text, fg="red") if card.is_red else text
 
 
@@ -54,9 +57,13 @@ def _cards(cards: Iterable[Card | None]) -> str:
     return " ".join(map(_card, cards)) or "-"
 
 
-def _face_down(card: Card | None) -> str:
-    shown = f"({_card(card)})" if card else "###"
-    return " " * (CELL - len(click.unstyle(shown))) + shown
+def _draw(cells: dict[tuple[int, float], str]) -> None:
+    """Each text by its line, and its place in the line in card widths."""
+    lines = [""] * (max(line for line, _ in cells) + 1)
+    for (line, x), text in sorted(cells.items()):
+        gap = round((x + 1) * CELL) - len(click.unstyle(lines[line] + text))
+        lines[line] += " " * gap + text
+    echo("\n".join(["", *lines, ""]))
 
 
 @cache
@@ -68,53 +75,38 @@ def announce_compiling() -> None:
 
 
 def draw_deck(cards: Sequence[Card]) -> None:
-    click.echo()
-    for start in range(0, len(cards), CARDS_PER_LINE):
-        click.echo("".join(_card(card, 5) for card in cards[start : start + CARDS_PER_LINE]))
-    click.echo()
+    _draw({divmod(n, CARDS_PER_LINE): _card(card) for n, card in enumerate(cards)})
 
 
-def draw_table(table: AnyTable) -> None:
-    fan = [card for card in table.waste[-3:-1] if card] + list(table.waste[-1:])
-    talon = words("terminal.talon", stock=len(table.stock), waste=_cards(fan))
-    if table.columns:
-        talon += "   " + words("terminal.foundations", cards=_cards(table.foundations))
-    click.echo(talon)
+def draw_table(table: Table) -> None:
+    cells: dict[tuple[int, float], str] = {}
+    beside: dict[str, list[str]] = defaultdict(list)  # the piles that are told in a line of text
+    for pile in placed(table):
+        if pile.kind == "row":
+            cells[pile.number - 1, pile.x] = _cards(pile.up) if pile.up else "."
+        elif pile.kind == "column":
+            down = [f"({_card(card)})" if card else "###" for card in pile.down]
+            texts = [*down, *map(_card, pile.up)] or ["-"]
+            label = click.style(pile.number, dim=True)
+            cells |= {(line, pile.x): text for line, text in enumerate([label, *texts])}
+        elif pile.kind == "stock":
+            beside[pile.kind].append(str(len(pile.down)))
+        else:
+            beside[pile.kind].append(_cards([*filter(None, pile.up[-3:-1]), *pile.up[-1:]]))
+    echo("   ".join(words(f"terminal.{kind}", cards=" ".join(beside[kind])) for kind in beside))
     if any(table.stock):
-        click.echo(words("terminal.stock", cards=_cards(table.stock)))
-    click.echo()
-    if table.columns:
-        _draw_columns(table)
-    else:
-        _draw_rows(table)
-    click.echo()
+        echo(words("terminal.stock_order", cards=_cards(table.stock)))
+    _draw(cells)
     say(words("terminal.rules", text=rules_text(table.rules, table.pass_number)))
     for text in assumption_texts(table, with_flags=table.is_one_look):
         say(words("terminal.assumed", text=text))
-
-
-def _draw_rows(table: AnyTable) -> None:
-    for row in table.rows:
-        places = "".join(_card(card, CELL) if card else ".".rjust(CELL) for card in row)
-        click.echo(" " * (CELL // 2 * (pyramid.ROWS - len(row))) + places)
-
-
-def _draw_columns(table: AnyTable) -> None:
-    piles = [
-        [*map(_face_down, column.down), *(_card(card, CELL) for card in column.up)]
-        or ["-".rjust(CELL)]
-        for column in table.columns
-    ]
-    click.secho("".join(str(n).rjust(CELL) for n in range(1, len(piles) + 1)), dim=True)
-    for row in zip_longest(*piles, fillvalue=" " * CELL):
-        click.echo("".join(row).rstrip())
 
 
 def draw_reading(reading: Reading) -> None:
     if reading._table and reading.layout != SPREAD:
         draw_table(reading._table)
     elif reading.cards and not reading.order:
-        click.echo(words("terminal.cards", cards=_cards(seen.card for seen in reading.cards)))
+        echo(words("terminal.cards", cards=_cards(seen.card for seen in reading.cards)))
     if reading.order:
         draw_spread(reading.order)
     say_notes(reading.problems, reading.doubts)
@@ -123,7 +115,7 @@ def draw_reading(reading: Reading) -> None:
 def draw_spread(order: Sequence[Card]) -> None:
     say(words("terminal.spread", count=len(order)))
     draw_deck(order)
-    if len(order) in (len(DECK), pyramid.DEALT_STOCK):
+    if any(len(order) in (len(one.game.pack), one.game.dealt_stock) for one in GAMES.values()):
         say(gathering_text(order))
 
 
@@ -134,11 +126,10 @@ def say_notes(problems: Iterable[Note], doubts: Iterable[Note]) -> None:
         say(words("terminal.question", text=doubt.text))
 
 
-def fail(error: KabalError, as_json: bool, **fields: object) -> None:
-    if as_json:
-        json_lines.write(fields | {"error": str(error)})
-    else:
-        say(words("terminal.error", text=error), err=True)
+def fail(error: KabalError, **fields: object) -> None:
+    json_lines.write(fields | {"error": error_text(error)})
+    if not is_json():
+        say(words("terminal.error", text=error_text(error)), err=True)
 
 
 def say_how_to_answer(reading: Reading) -> None:
@@ -168,8 +159,8 @@ def say_steps(steps: Iterable[str]) -> None:
 
 
 def say_deck_verdict(found: DeckVerdict) -> None:
-    game, rules = game_of(found.position).name, rules_text(found.position.rules)
-    click.echo()
+    game, rules = found.position.game.name, rules_text(found.position.rules)
+    say()
     say(f"{game_name(game)} ({rules}): {found.verdict.text}", bold=True)
     if found.advice:
         say(found.advice)

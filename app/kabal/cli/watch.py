@@ -27,42 +27,20 @@ from kabal_engine.observing import ASSUMED_READING
 
 
 @click.command()
-@click.argument("source", default="0")
-@click.option("--no-hints", is_flag=True, help="Only follow the table.")
-@click.option(
-    "--spoilers/--no-spoilers",
-    default=True,
-    help="After a spread: whether hints use the face-down cards that it showed.  [default: yes]",
-)
-@click.option(
-    "--save/--no-save",
-    default=None,
-    help="Resume the last game and save every move.  [default: for a camera or stream]",
-)
-@click.option(
-    "--record",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="FOLDER",
-    help="Keep the pictures that are read, to report a misread. `watch FOLDER` replays them.",
-)
-@click.option("--window", is_flag=True, help="Show the picture live, with an arrow for the move.")
-@options.seconds("The most time to think about each hint.")
+@click.argument("source", default="0", metavar="[SOURCE]")
+@click.option("--no-hints", is_flag=True)
+@click.option("--spoilers/--no-spoilers", default=True)
+@click.option("--save/--no-save", default=None)
+@click.option("--record", type=click.Path(file_okay=False, path_type=Path), metavar="FOLDER")
+@click.option("--window", is_flag=True)
+@options.seconds()
 @options.rules
 @options.picture
 @options.output
 def watch(source: str, **flags: Any) -> None:
-    """Follow a game, remember its cards, and give a hint after each move.
-
-    SOURCE is a camera number (0 if left out), a stream address, a video file or a folder of
-    photos. Ctrl-C stops.
-    """
     options.refuse_to_overwrite(flags["picture"], source)
-    try:
-        with suppress(KeyboardInterrupt):
-            _follow(source, flags)
-    except KabalError as error:
-        terminal.fail(error, flags["as_json"])
-        click.get_current_context().exit(1)
+    with suppress(KeyboardInterrupt):
+        _follow(source, flags)
 
 
 def _follow(source: str, flags: Flags) -> None:
@@ -81,11 +59,10 @@ def _follow(source: str, flags: Flags) -> None:
         watcher = Watcher(companion, flags["record"] and Recording(flags["record"]))
         if not flags["no_hints"]:
             terminal.announce_compiling()
-        if not flags["as_json"]:
-            terminal.say(words("terminal.watching"))
+        terminal.say(words("terminal.watching"))
         for frame in stream:
             if isinstance(frame.picture, KabalError):
-                terminal.fail(frame.picture, flags["as_json"], frame=frame.number, event="problem")
+                terminal.fail(frame.picture, frame=frame.number, event="problem")
                 failed = True
                 continue
             if happening := watcher.take(frame):
@@ -108,7 +85,7 @@ def _follow(source: str, flags: Flags) -> None:
 
 
 def _say_happening(_frame: int, happening: Happening) -> None:
-    click.echo()
+    terminal.say()
     if happening.moves:
         terminal.say(words("terminal.played", moves=" ".join(happening.moves)))
     for news in happening.news:

@@ -5,11 +5,19 @@ from collections.abc import Sequence
 from kabal.wording.language import words
 from kabal.wording.phrases import card_name, listed
 from kabal_engine.cards import DECK, Card
+from kabal_engine.games import GAMES
 from kabal_engine.rescues import Rescue
 
 
-def dealing_text(game: str) -> str:
-    return f"{words(f'decks.deal_{game}')} {words('decks.rest')}"
+def dealing_text(name: str) -> str:
+    game = GAMES[name].game
+    way = "rows" if game.rows else "steps" if min(game.columns) == 1 else "across"
+    sentences = [words(f"decks.deal_{way}", count=len(game.columns), cards=sum(game.columns))]
+    if game.hides:
+        sentences.append(words("decks.last_up"))
+    if game.dealt_stock:
+        sentences.append(words("decks.rest"))
+    return " ".join(sentences)
 
 
 def gathering_text(order: Sequence[Card]) -> str:

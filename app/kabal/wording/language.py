@@ -73,9 +73,13 @@ def speaking(code: str) -> Iterator[None]:
         _spoken.reset(token)
 
 
+def section(name: str) -> dict[str, Any]:
+    return phrasebook(_spoken.get())[name]
+
+
 def entry(key: str) -> Any:
-    section, name = key.split(".")
-    return phrasebook(_spoken.get())[section][name]
+    topic, name = key.split(".")
+    return section(topic)[name]
 
 
 def words(key: str, **values: object) -> str:
@@ -88,6 +92,6 @@ def words(key: str, **values: object) -> str:
 
 def error_text(error: KabalError) -> str:
     """The English template of an error is its key under `errors`."""
-    template = str(phrasebook(_spoken.get())["errors"].get(error.template, error.template))
+    template = str(section("errors").get(error.template, error.template))
     values = {k: error_text(v) if isinstance(v, KabalError) else v for k, v in error.values.items()}
     return template.format(**values) if values else template

@@ -12,6 +12,11 @@ def card_name(card: Card) -> str:
     return words("cards.name", rank=rank_name(card.rank), suit=suit)
 
 
+def card_sign(card: Card) -> str:
+    """With the letter that the country's decks have."""
+    return f"{entry('cards.indices')[card.rank - 1]}{'♣♦♥♠'[SUITS.index(card.suit)]}"
+
+
 def rank_name(rank: int, count: int = 1) -> str:
     return str(entry("cards.ranks" if count == 1 else "cards.plural_ranks")[rank - 1])
 

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from kabal_engine.errors import KabalError
+from kabal_engine.machine import cause_of
 from kabal_vision.arrays import Array
 from kabal_vision.frames.pictures import save_picture
 
@@ -14,11 +15,11 @@ class Recording:
     def __init__(self, folder: Path) -> None:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            is_used = any(folder.iterdir())
+            cause = KabalError("it is not empty") if any(folder.iterdir()) else None
         except OSError as error:
-            raise KabalError(f"Cannot record into {folder}: {error.strerror}.") from None
-        if is_used:
-            raise KabalError(f"Cannot record into {folder}: it is not empty.")
+            cause = cause_of(error)
+        if cause:
+            raise KabalError("Cannot record into {folder}: {cause}.", folder=folder, cause=cause)
         self._folder, self._count = folder, 0
         self._start: float | None = None
 

@@ -16,14 +16,15 @@ import cv2
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import PICTURE_SUFFIXES
 from kabal_vision.arrays import Array
-from kabal_vision.frames.cameras import busy_message, open_camera
-from kabal_vision.frames.pictures import load_picture
+from kabal_vision.frames import cameras
+from kabal_vision.frames.pictures import load_photo
 from kabal_vision.frames.recordings import recorded_seconds
 
 PATIENCE = 5.0  # seconds without a frame before a camera or stream counts as gone
 USUAL_RATE = 30.0
 # Between the frames of a camera that are decoded. Decoding them all would take a third of a core.
 LEAST_INTERVAL = 0.09
+RETRY_INTERVAL = 0.02
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Frame:
     picture: Array | KabalError  # a still that cannot be read does not end the others
     seconds: float | None = None  # None for a still
     is_settled: bool = False  # known to be worth a look, as in a recording
+    reduction: float = 1.0  # of a still that is larger in its file
 
 
 Frames = Generator[Frame, None, None]
@@ -50,15 +52,19 @@ def is_live(source: object) -> bool:
 def frames(source: int | str | os.PathLike[str]) -> Frames:
     if _is_camera(source):
         number = int(str(source))
-        gone = f"Camera {number} stopped sending pictures. Check that it is still plugged in."
-        return _newest(open_camera(number), busy_message(number), gone)
+        gone = KabalError(
+            "Camera {number} stopped sending pictures. Is it plugged in?", number=number
+        )
+        return _newest(cameras.open_camera(number), cameras.busy(number), gone)
     if is_live(source):
         return _stream(str(source))
-    path = Path(source)  # type: ignore[arg-type]
+    if not isinstance(source, str | os.PathLike) or not os.path.exists(source):  # noqa: PTH110
+        raise KabalError(
+            "{source} is not a camera number, a stream address, a video or a folder.", source=source
+        )
+    path = Path(source)
     if path.is_dir():
         return _stills(_pictures_in(path))
-    if not path.is_file():
-        raise KabalError(f"{path} is not a camera number, a stream address, a video or a folder.")
     return _stills([path]) if path.suffix.lower() in PICTURE_SUFFIXES else _video(path)
 
 
@@ -72,26 +78,36 @@ def _pictures_in(folder: Path) -> list[Path]:
 
     files = [f for f in folder.glob("[!.]*") if f.suffix.lower() in PICTURE_SUFFIXES]
     if not files:
-        raise KabalError(f"There are no pictures in {folder}.")
+        raise KabalError("There are no pictures in {folder}.", folder=folder)
     return sorted(files, key=lambda file: (name_order(file), file))
 
 
 def _stills(files: list[Path]) -> Frames:
     for number, file in enumerate(files):
         try:
-            yield Frame(number, load_picture(file), recorded_seconds(file), is_settled=True)
+            photo = load_photo(file)
+            yield Frame(number, photo.picture, recorded_seconds(file), True, photo.reduction)
         except KabalError as error:
             yield Frame(number, error)
 
 
+def _opened(name: str, settings: list[int]) -> cv2.VideoCapture:
+    if re.search("[\ud800-\udfff]", name):  # which would crash OpenCV
+        raise KabalError("A video's name or address must be valid Unicode. Give it another name.")
+    capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG, settings)
+    # A phone's video is stored on its side, and not every OpenCV turns it unasked.
+    capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+    return capture
+
+
 def _video(path: Path) -> Frames:
-    capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    capture = _opened(str(path.resolve()), [])
     try:
         rate = capture.get(cv2.CAP_PROP_FPS)
         for number in count():
             works, picture = capture.read()
             if not works and not number:
-                raise KabalError(f"{path} is not a video that can be played.")
+                raise KabalError("{path} is not a video that can be played.", path=path)
             if not works:
                 return
             seconds = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
@@ -103,27 +119,33 @@ def _video(path: Path) -> Frames:
 def _stream(address: str) -> Frames:
     wait = round(1000 * PATIENCE)
     limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, wait, cv2.CAP_PROP_READ_TIMEOUT_MSEC, wait]
-    capture = cv2.VideoCapture(address, cv2.CAP_FFMPEG, limits)
+    capture = _opened(address, limits)
     # The address is left out of the messages, as it may hold a password.
-    silent = "The stream gives no picture. Check its address, and that it is running."
+    silent = KabalError("The stream gives no picture. Check its address, and that it is running.")
     if not capture.isOpened():
-        raise KabalError(silent)
-    return _newest(capture, silent, "The stream has stopped.")
+        raise silent
+    return _newest(capture, silent, KabalError("The stream has stopped."))
 
 
-def _newest(capture: cv2.VideoCapture, silent: str, gone: str) -> Frames:
+def _newest(capture: cv2.VideoCapture, silent: KabalError, gone: KabalError) -> Frames:
     """Only ever the latest frame, since reading a table takes longer than a frame lasts."""
     latest: Queue[Frame] = Queue(maxsize=1)
     finished = threading.Event()
+    is_direct_show = capture.get(cv2.CAP_PROP_BACKEND) == cv2.CAP_DSHOW
 
     def keep_reading() -> None:
         numbers, due = count(), 0.0
         while not finished.is_set():
+            # The others queue frames, which grab() waits for and drops. DirectShow keeps only the
+            # latest, and its grab() returns at once.
+            if is_direct_show:
+                finished.wait(max(due - time.monotonic(), RETRY_INTERVAL))
             if not capture.grab():
-                finished.wait(0.05)
+                finished.wait(RETRY_INTERVAL)
                 continue
             number, now = next(numbers), time.monotonic()
-            works, picture = capture.retrieve() if now >= due else (False, None)
+            is_due = is_direct_show or now >= due
+            works, picture = capture.retrieve() if is_due else (False, None)
             if works and picture is not None:
                 due = now + LEAST_INTERVAL
                 with suppress(Empty):
@@ -133,13 +155,13 @@ def _newest(capture: cv2.VideoCapture, silent: str, gone: str) -> Frames:
 
     reader = threading.Thread(target=keep_reading, daemon=True)
     reader.start()
-    message = silent
+    failure = silent
     try:
         while True:
             yield latest.get(timeout=PATIENCE)
-            message = gone
+            failure = gone
     except Empty:
-        raise KabalError(message) from None
+        raise failure from None
     finally:
         finished.set()
         reader.join(1)

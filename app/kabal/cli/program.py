@@ -1,0 +1,94 @@
+"""What every command shares: its language, its help, and how it ends when something fails."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+from copy import copy
+from typing import Any, TypeVar
+
+import click
+
+from kabal.cli import options, output, terminal
+from kabal.wording.language import error_text, nearest, of_system, section, speaking
+from kabal_engine.errors import KabalError
+from kabal_engine.machine import minding_memory
+
+Command = TypeVar("Command", bound=click.Command)
+
+
+def _translated(message: str) -> str:
+    return str(section("errors").get(message, message))
+
+
+# Click asks gettext, which follows the environment and cannot be told another language.
+for _module in (click.core, click.exceptions, click.formatting, click.parser, click.types):
+    vars(_module)["_"] = _translated
+    vars(_module)["ngettext"] = lambda one, more, count: _translated(one if count == 1 else more)
+
+
+class Program(click.Group):
+    def main(self, args: Sequence[str] | None = None, *more: Any, **settings: Any) -> Any:
+        # A stream that was closed is None.
+        sys.stdout = sys.stdout or io.StringIO()
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
+        with speaking(_language(sys.argv[1:] if args is None else args)):
+            try:
+                return click.Group.main(_described(self), args, *more, **settings)
+            except output.CannotWrite as failure:
+                # Or Python would try again as it exits, and complain in its own way.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                terminal.fail(
+                    KabalError("Cannot write the answer: {cause}.", cause=failure.args[0])
+                )
+                sys.exit(1)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with minding_memory():
+                return super().invoke(ctx)
+        except options.BadFlag as error:
+            raise click.UsageError(error_text(error)) from None
+        except KabalError as error:
+            terminal.fail(error)
+            ctx.exit(1)
+
+
+def _language(args: Sequence[str]) -> str:
+    """Found ahead of the parser, whose own complaints must be in it."""
+    wishes = re.findall(r"\0--language[\0=]([^\0]*)", "".join(f"\0{arg}" for arg in args))
+    return nearest(wishes[::-1]) or of_system()
+
+
+def _described(command: Command) -> Command:
+    """A copy with its help in the language spoken."""
+    command, texts = copy(command), section("help")
+    command.help = texts.get(f"{command.name}_command", command.help)
+    command.short_help = (command.help or "").partition("\n\n")[0]
+    command.options_metavar = _placeholders("[OPTIONS]")
+    command.params = [*map(copy, command.params), _help_option()]
+    for param in command.params:
+        param.metavar = _placeholders(param.metavar or getattr(param.type, "metavar", None))
+        if isinstance(param, click.Option):
+            text = texts.get(f"{command.name}_{param.name}") or texts.get(str(param.name))
+            param.help = (text or param.help or "") + options.choices_text(str(param.name))
+    if isinstance(command, click.Group):
+        command.commands = {name: _described(one) for name, one in command.commands.items()}
+        command.subcommand_metavar = _placeholders("[COMMAND]") or ""
+    return command
+
+
+def _placeholders(text: str | None) -> str | None:
+    return text and re.sub("[A-Z]+", lambda word: section("help").get(word[0], word[0]), text)
+
+
+def _help_option() -> click.Option:
+    def show(context: click.Context, _flag: click.Parameter, is_given: bool) -> None:
+        if is_given:
+            output.echo(context.get_help())
+            context.exit()
+
+    names = ["-h", "--help"]
+    return click.Option(names, is_flag=True, is_eager=True, expose_value=False, callback=show)
