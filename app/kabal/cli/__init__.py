@@ -12,14 +12,20 @@ from kabal.cli.program import Program
 from kabal.cli.watch import watch
 
 
+def _version(_context: click.Context) -> str:
+    from importlib.metadata import version
+
+    return f"kabal, version {version('kabal')}"
+
+
 @click.group(
     "kabal",
     cls=Program,
     commands=[demo, read, show, hint, solve, watch, games, review, cameras, deal, survey],
+    params=[options.printing("--version", text=_version)],
     invoke_without_command=True,
     context_settings={"help_option_names": []},  # Program adds its own
 )
-@click.version_option(package_name="kabal")
 @click.option("--port", type=options.whole(0, 65535))
 @click.option("--no-browser", is_flag=True)
 @click.option("--lan", is_flag=True)

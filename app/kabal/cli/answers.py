@@ -25,6 +25,7 @@ from kabal_engine.formats import to_board, to_json, to_text
 from kabal_engine.games import GAMES
 from kabal_engine.machine import minding_memory
 from kabal_engine.notation import Json
+from kabal_engine.solvers import SOLVERS
 from kabal_engine.table import Table
 from kabal_engine.validity import broken_rules
 
@@ -197,8 +198,8 @@ def _solve_spread(photo: Photo, table: Table, order: Sequence[Card], flags: Flag
     """The line's own verdict is that of the first game."""
     given, deals = options.house_rules(flags), [table]
     if photo.reading.layout == SPREAD and "game" not in given:
-        for rules in GAMES.values():
-            if rules.game is not table.game and len(rules.game.pack) == len(order):
+        for rules in (GAMES[name] for name in SOLVERS if name != table.game.name):
+            if len(rules.game.pack) == len(order):
                 deals.append(replace(laid_out(order, rules.of(given)), assumed=table.assumed))
     _present(photo, flags)
     budget, games = Budget(flags["seconds"], flags["memory"] * MEGABYTE), []

@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 
 import click
 
-from kabal.cli.output import AS_JSON
+from kabal.cli.output import AS_JSON, write
 from kabal.wording.language import codes, error_text, nearest, words
 from kabal.wording.phrases import game_name
 from kabal_engine.budget import LEAST_MEMORY, MEGABYTE, USUAL_MEMORY
 from kabal_engine.cards import Card
 from kabal_engine.description import UNLIMITED, HouseRule, Rules
-from kabal_engine.errors import KabalError, quoted
+from kabal_engine.errors import KabalError
 from kabal_engine.games import GAMES, rules_from, rules_type
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -54,12 +54,18 @@ class Parsed(click.ParamType[Any]):
             self.fail(error_text(error), param, ctx)
 
 
-def _whole(text: str, least: int, most: float = math.inf) -> int:
+def _integer(text: str) -> int | None:
     with suppress(ValueError):
-        if least <= int(text) <= most:
-            return int(text)
-    if most < math.inf or len(text) > len(quoted(text)):
-        most = min(most, 10**18)
+        return int(text)
+    if text.strip().isdecimal():
+        raise KabalError("that number has too many digits.")
+    return None
+
+
+def _whole(text: str, least: int, most: float = math.inf) -> int:
+    if (number := _integer(text)) is not None and least <= number <= most:
+        return number
+    if most < math.inf:
         raise KabalError("give a whole number from {least} to {most}.", least=least, most=most)
     raise KabalError("give a whole number from {least} up.", least=least)
 
@@ -114,9 +120,7 @@ def _preset(text: str) -> str:
 
 def _rule_value(name: str, text: str) -> object:
     """One that some game allows."""
-    value: object = text.strip().lower()
-    with suppress(ValueError):
-        value = int(text)
+    value = text.strip().lower() if _integer(text) is None else int(text)
     for rule in RULES[name].values():
         try:
             rule.check(None if value == UNLIMITED and rule.is_open else value)
@@ -157,6 +161,17 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 def _note_json(context: click.Context, _flag: click.Parameter, as_json: bool) -> bool:
     context.meta[AS_JSON] = as_json
     return as_json
+
+
+def printing(*names: str, text: Callable[[click.Context], str]) -> click.Option:
+    """A flag such as --help. Click's own would meet a full disk with a traceback."""
+
+    def show(context: click.Context, _flag: click.Parameter, is_given: bool) -> None:
+        if is_given:
+            write(text(context))
+            context.exit()
+
+    return click.Option(names, is_flag=True, is_eager=True, expose_value=False, callback=show)
 
 
 def with_default(flag: str, kind: Parsed, default: float) -> Callable[[Command], Command]:

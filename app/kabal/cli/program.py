@@ -17,6 +17,8 @@ from kabal_engine.machine import minding_memory
 
 Command = TypeVar("Command", bound=click.Command)
 
+HELP = options.printing("-h", "--help", text=click.Context.get_help)
+
 
 def _translated(message: str) -> str:
     return str(section("errors").get(message, message))
@@ -68,7 +70,7 @@ def _described(command: Command) -> Command:
     command.help = texts.get(f"{command.name}_command", command.help)
     command.short_help = (command.help or "").partition("\n\n")[0]
     command.options_metavar = _placeholders("[OPTIONS]")
-    command.params = [*map(copy, command.params), _help_option()]
+    command.params = list(map(copy, [*command.params, HELP]))
     for param in command.params:
         param.metavar = _placeholders(param.metavar or getattr(param.type, "metavar", None))
         if isinstance(param, click.Option):
@@ -82,13 +84,3 @@ def _described(command: Command) -> Command:
 
 def _placeholders(text: str | None) -> str | None:
     return text and re.sub("[A-Z]+", lambda word: section("help").get(word[0], word[0]), text)
-
-
-def _help_option() -> click.Option:
-    def show(context: click.Context, _flag: click.Parameter, is_given: bool) -> None:
-        if is_given:
-            output.echo(context.get_help())
-            context.exit()
-
-    names = ["-h", "--help"]
-    return click.Option(names, is_flag=True, is_eager=True, expose_value=False, callback=show)
