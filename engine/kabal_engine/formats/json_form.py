@@ -29,7 +29,10 @@ def to_json(table: Table) -> Json:
 
 
 def from_our_json(data: object, house_rules: Json) -> Table:
-    """`house_rules` override those in `data`, and may name the `game` that it must be."""
+    """`house_rules` override those in `data`, and may name the `game` that it must be.
+
+    Under `usual` they may hold, for each game, the rules of a position that states none.
+    """
     fields = as_object(data, '"position"')
     if "position" in fields:  # a whole line of output
         fields = as_object(fields["position"], '"position"')
@@ -89,7 +92,12 @@ def _rules(fields: Json, house_rules: Json) -> Rules:
         )
     own = as_object(fields.get("rules", {}), '"rules"')
     only(own, '"rules"', [rule.name for rule in kind.declared()])
-    return kind.of(own | kind.own(house_rules))
+    return chosen_rules(kind, own, house_rules)
+
+
+def chosen_rules(kind: type[Rules], stated: Json, house_rules: Json) -> Rules:
+    usual = house_rules.get("usual", {}).get(kind.game.name, {})
+    return kind.of((stated or usual) | kind.own(house_rules))
 
 
 def _column(value: object, number: int) -> Column:

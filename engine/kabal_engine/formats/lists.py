@@ -6,8 +6,9 @@ from kabal_engine.cards import DECK, KING, SUITS, Card
 from kabal_engine.dealing import laid_out, showing, shown_count
 from kabal_engine.description import Game, Rules
 from kabal_engine.errors import KabalError
+from kabal_engine.formats.json_form import chosen_rules
 from kabal_engine.formats.lines import Entry, on_line
-from kabal_engine.games import GAMES, LISTED_GAME, USUAL_GAME, rules_from
+from kabal_engine.games import GAMES, LISTED_GAME, USUAL_GAME, rules_type
 from kabal_engine.notation import MOST_CARDS, UNKNOWN, Json
 from kabal_engine.table import Table
 
@@ -59,7 +60,8 @@ def from_list(lines: list[Entry], house_rules: Json) -> Table:
         *(n for n, kind in GAMES.items() if kind.game.hides and len(cards) == shown_count(kind())),
         *(n for n, kind in GAMES.items() if len(DECK) < len(kind.game.pack) <= len(cards) + KING),
     ]
-    rules = rules_from(house_rules, asked or next(filter(None, guesses), LISTED_GAME))
+    game = asked or next(filter(None, guesses), LISTED_GAME)
+    rules = chosen_rules(rules_type(game), {}, house_rules)
     if len(cards) == len(rules.game.pack):
         return replace(laid_out(cards, rules), is_game_assumed=not asked and rules.game.decks == 1)
     if len(cards) == shown_count(rules) and (asked or rules.game.hides):
