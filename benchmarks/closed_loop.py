@@ -15,9 +15,9 @@ import cv2
 import numpy as np
 
 import kabal
-from kabal.companion import Companion
+from kabal.followed_advice import followed_advice
 from kabal.hints import hint_of
-from kabal.thinking import followed_advice
+from kabal.watching import Watcher, companion_for
 from kabal_engine.budget import Budget
 from kabal_engine.dealing import deal
 from kabal_engine.legacy import GAMES, PYRAMID, game_of, unchecked
@@ -90,13 +90,14 @@ def play(decks: Path, held_out: bool, name: str, number: int) -> Outcome:
     shot = any_shot(number, assets_of(decks, held_out), SIZE, STEEPEST).by_the_manual()
     film = Film(replace(shot, damaged=False), truth)
     # The rules are given, as a player would, but the game is recognised.
-    companion, looks, fault = Companion(vars(rules), save=False), 0, "never ended"
+    companion = companion_for(rules.to_json(), save=False, spoilers=True)
+    watcher, looks, fault = Watcher(companion), 0, "never ended"
     while looks < MOST_LOOKS:
         if rng.random() < BUMP:
             film.bump()
         arms = [True] * (looks > 0 and rng.random() < ARM) + [False] * RESTING_LOOKS
         for arm in arms:
-            companion.look(film.picture(truth, arm=arm), None)
+            watcher.look(film.picture(truth, arm=arm), None)
             looks += 1
             if not arm and (position := companion.position) and showing(position) == showing(truth):
                 break

@@ -1,166 +1,233 @@
-"""One player's game: takes settled pictures and the player's word, and says what is new."""
+"""One player's game, and the next. Every change to its record goes through here, and is saved."""
 
-from __future__ import annotations
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from uuid import uuid4
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
-
-from kabal.reading import look_at
-from kabal.saves import Saver
-from kabal_engine.cards import DECK, Card
-from kabal_engine.following.decks import without_spoilers
-from kabal_engine.following.follower import Follower
-from kabal_engine.following.keeping import Change
-from kabal_engine.following.record import Result
-from kabal_engine.legacy import AnyPosition
-from kabal_engine.notation import Json
+from kabal.saves import Store
+from kabal.settings import Settings
+from kabal_engine import dealing
+from kabal_engine.cards import Card
+from kabal_engine.description import Rules
+from kabal_engine.errors import KabalError
+from kabal_engine.games import rules_type
 from kabal_engine.observing import ASSUMED_READING
 from kabal_engine.problems import Problem, Trouble
-
-if TYPE_CHECKING:
-    from kabal_vision.arrays import Array
-    from kabal_vision.layouts.layout import Layout
-    from kabal_vision.sight import Sight
-
-# The follower makes up for the rest of what one frame lacks.
-_ALWAYS_TOLD = (
-    *(Trouble.JOKER, Trouble.SECOND_DECK, Trouble.OTHER_BACK),
-    *(Trouble.CUT_OFF, Trouble.PYRAMID_CUT_OFF, Trouble.TOO_DARK),
-)
+from kabal_engine.records import requests
+from kabal_engine.records.decks import Spread, dealt_as, without_spoilers
+from kabal_engine.records.record import Event, Record, Result, Stamp, news_between
+from kabal_engine.table import Table
+from kabal_engine.validity import checked
 
 
 @dataclass(frozen=True)
-class Happening:
-    position: AnyPosition | None = None  # set when the followed position has changed
-    moves: tuple[str, ...] = ()  # what led to it
-    order: tuple[Card, ...] = ()  # set when a deck or stock has been spread
-    news: tuple[Problem, ...] = ()
-    problems: tuple[Problem, ...] = ()
-    doubts: tuple[Problem, ...] = ()
+class News:
+    problem: Problem
+    key: str = field(default_factory=lambda: uuid4().hex)
 
 
 class Companion:
-    def __init__(
-        self, house_rules: Json, *, save: bool, spoilers: bool = True, has_neighbour: bool = False
-    ) -> None:
-        from kabal_vision.tracking.tracker import Tracker
+    """A request that names the step that it was made `at` does nothing once that has passed."""
 
-        self._saver = Saver() if save else None
-        record, self._news = (
-            self._saver.resume(house_rules.get("game")) if self._saver else (None, [])
-        )
-        self.follower, self.spoilers = Follower(house_rules, record), spoilers
-        if record:
-            rules = replace(record.position.rules, **record.game.own_rules(house_rules))
-            self.follower.change_rules(rules)
-        self.sight: Sight | None = None
-        self.position: AnyPosition | None = None  # as the player is to know it
-        self.problems: tuple[Problem, ...] = ()  # those that stand
-        self.doubts: tuple[Problem, ...] = ()
-        self.misread: dict[Card, Card] = {}  # what the player says that the camera gets wrong
-        self._tracker, self._has_neighbour = Tracker(house_rules.get("game")), has_neighbour
-        self._order: tuple[Card, ...] = ()
-        self._next_order: tuple[Card, ...] = ()
+    def __init__(
+        self,
+        *,
+        store: Store | None = None,
+        settings: Settings | None = None,
+        game: str | None = None,
+    ) -> None:
+        """With `game`, only that one is looked for and resumed."""
+        self.store, self.settings, self.game = store, settings or Settings(), game
+        self.lock = threading.RLock()
+        self.listeners: list[Callable[[], None]] = []
+        self.record: Record | None = None
+        self.spread: Spread | None = None
+        self.news: list[News] = []  # about the present step
+        self.problems: tuple[Problem, ...] = ()
+        self.is_pinned = False  # to this game and its rules, as in a race
+        if self.settings.damage:
+            self.tell(Problem(Trouble.DAMAGED_SAVE, detail=self.settings.damage))
+        if store:
+            id, self.spread, is_noted = store.current()
+            try:
+                saved = store.load(id) if id else None
+                is_on = saved and (is_noted or not (saved.is_left or saved.result is Result.WON))
+                if saved and is_on and game in (None, saved.table.game.name):
+                    self.record = self._opened(store, saved)
+            except KabalError as error:
+                self.tell(Problem(Trouble.DAMAGED_SAVE, detail=error))
 
     @property
-    def is_waiting(self) -> bool:
-        """Whether another look at the same table could change anything."""
-        return self.follower.is_waiting or self._next_order not in ((), self._order)
+    def stamp(self) -> Stamp:
+        return self.record.stamp if self.record else Stamp()
 
-    def look(self, picture: Array, seconds: float | None) -> Happening | None:
-        """`seconds` is None for a still."""
-        from kabal_vision.layouts.neighbours import without_neighbours
-        from kabal_vision.sight import cards_in, sight_of
-
-        follower, tracker = self.follower, self._tracker
-        detections = look_at(picture, was_mirrored=bool(self.sight and self.sight.is_mirrored))
-        if self._has_neighbour:
-            known = tracker.ground if follower.look else None
-            detections = without_neighbours(detections, picture.shape[1], picture.shape[0], known)
-        cards = cards_in(picture, detections, self.misread)
-        is_between_games = cards.spread and not cards.on_table
-        change = follower.take([] if is_between_games else tracker.looks(cards), seconds)
-        if follower.look:
-            table: Layout | None = tracker.believe(follower.look)
-        else:
-            table = tracker.likeliest(stands_alone=not follower.is_confirming)
-        self.sight = sight = sight_of(picture, cards, None if is_between_games else table)
-        order = self._new_order(sight, seconds)
-        if len(order) == len(DECK):
-            follower.deck = order
-        elif order and (stocked := follower.take_stock(order)):
-            change = Change(change.moves, change.news + stocked.news) if change else stocked
-        else:
-            order = ()
-
-        is_followed = follower.look is not None or (follower.record and sight.table)
-        doubts = follower.doubts() if is_followed and not cards.spread else sight.doubts
-        problems = follower.problems + [
-            problem for problem in sight.problems if not is_followed or problem.kind in _ALWAYS_TOLD
-        ]
-        if follower.record and follower.record.result is Result.WON and not cards.spread:
-            problems = []
-        # While a second frame is awaited, what the first one says is not yet worth saying.
-        if follower.is_confirming and not order:
+    @property
+    def position(self) -> Table | None:
+        """As the player is to know it."""
+        if not (record := self.record):
             return None
-        found = self._happening(change, problems, doubts, is_seen=follower.look is not None)
-        return replace(found or Happening(doubts=self.doubts), order=order) if order else found
+        table = record.table if self.settings.spoilers else without_spoilers(record)
+        return replace(table, assumed=(*table.assumed, ASSUMED_READING)) if record.doubts else table
 
-    def _new_order(self, sight: Sight, seconds: float | None) -> tuple[Card, ...]:
-        """That of a spread, once: and in video, only when two frames running agree on it."""
-        order = sight.spread.order if sight.spread else ()
-        before, self._next_order = self._next_order, order * (len(set(order)) == len(order))
-        is_confirmed = seconds is None or before == self._next_order
-        if self._next_order in ((), self._order) or not is_confirmed:
-            return ()
-        self._order = self._next_order
-        return self._order
+    def rules_for(self, game: str) -> Rules:
+        """Those of the next game of that kind."""
+        return self.settings.rules.get(game) or rules_type(game)()
 
-    def after(self, change: Change | None) -> Happening | None:
-        """The player asked the follower for something, and this was the change."""
-        doubts = self.follower.doubts() if self.follower.record else []
-        return self._happening(change, [], doubts, is_seen=True)
+    def play(self, moves: Sequence[str], at: Stamp | None = None) -> bool:
+        return self._request(at, lambda record: requests.playing(record, moves))
 
-    def _happening(
-        self,
-        change: Change | None,
-        problems: list[Problem],
-        doubts: list[Problem],
-        *,
-        is_seen: bool,
-    ) -> Happening | None:
-        news, self._news = (*self._news, *(change.news if change else ())), []
-        record, before, said = self.follower.record, self.position, (self.problems, self.doubts)
-        if change and self._saver:
-            self._saver.save(record)
-        if not record:
-            self.position = None
-        elif is_seen or change:
-            position = record.position if self.spoilers else without_spoilers(record)
-            doubted = (ASSUMED_READING,) * bool(doubts)
-            self.position = replace(position, assumed=position.assumed + doubted)
-        is_moved = self.position and (
-            not before or replace(self.position, assumed=before.assumed) != before
-        )
-        self.problems = (*problems, *(self._saver.problems if self._saver else ()))
-        self.doubts = tuple(doubts)
-        if not (is_moved or news) and said == (self.problems, self.doubts):
-            return None
-        moves = change.moves if change and is_moved else ()
-        position = self.position if is_moved else None
-        return Happening(position, moves, (), news, self.problems, self.doubts)
+    def correct(self, place: str, value: Card | int, at: Stamp | None = None) -> bool:
+        return self._request(at, lambda record: [requests.correcting(record, place, value)])
 
-    def conclude(self, *, is_certain: bool, is_stopped: bool) -> tuple[Problem, ...]:
-        """Takes in what thinking about the present position found, and gives the news of it."""
-        record = self.follower.record
-        if not record or record.result is Result.WON:
-            return ()
-        # With a known deck the win is there from the start, but has still to be played.
-        is_certain &= not record.is_certain and without_spoilers(record) == record.position
-        has_stopped = is_stopped and not record.is_stopped
-        record.is_certain, record.is_stopped = record.is_certain or is_certain, is_stopped
-        if self._saver and (is_certain or has_stopped):
-            self._saver.save(record)
-        if is_certain and self.follower.announces_certain_win():
-            return (Problem(Trouble.CERTAIN_WIN),)
-        return (Problem(Trouble.STOPPED),) * has_stopped
+    def undo(self, at: Stamp | None = None) -> bool:
+        return self._request(at, lambda record: [requests.undoing(record)])
+
+    def change_rules(self, rules: Rules, at: Stamp | None = None) -> bool:
+        """For the next game, and for this one if it is of that kind and not finished."""
+        with self.changing():
+            if at not in (None, self.stamp):
+                return False
+            if self.is_pinned:
+                raise KabalError("The rules cannot change during a race.")
+            self.add(requests.ruling(self.record, rules) if self.record else [])
+            self.prefer(rules)
+            return True
+
+    def set_spoilers(self, spoilers: bool) -> None:
+        with self.changing():
+            self.settings.spoilers = spoilers
+            self.save_settings()
+
+    def expect(self, spread: Spread | None) -> None:
+        with self.changing():
+            self.spread = spread
+
+    def deal(self, number: int, rules: Rules) -> None:
+        with self.changing():
+            table = dealing.deal(number, rules)
+            self.begin(table, is_deal_known=True, deal_number=number)
+            self.tell(Problem(Trouble.NEW_GAME))
+
+    def start(self, table: Table) -> None:
+        """From a typed table. If it is a deal of the deck that was expected, that is known."""
+        with self.changing():
+            dealt = dealt_as(self.spread.order, table) if self.spread else None
+            self.begin(dealt or table, is_deal_known=bool(dealt))
+            self.tell(Problem(Trouble.NEW_GAME), *[Problem(Trouble.KNOWN_DEAL)] if dealt else [])
+
+    def new_game(self) -> None:
+        with self.changing():
+            self._leave()
+            self.spread = None
+
+    def resume(self, id: str) -> None:
+        with self.changing():
+            if self.store and id != self.stamp.game:
+                if self.store.load(id).result is Result.WON:
+                    raise KabalError("This game is won already.")
+                self._leave()
+                self.spread = None
+                self.record = replace(self._opened(self.store, self.store.load(id)), is_left=False)
+
+    def close(self) -> None:
+        """Lets go of the game. Nothing that happens later is saved."""
+        with self.lock:
+            if self.store:
+                self.store.release()
+            self.store = None
+
+    # What follows is for the watcher and the thinker, within `changing`.
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        with self.lock:
+            record, spread, stamp, news = self.record, self.spread, self.stamp, list(self.news)
+            yield
+            if self.stamp != stamp:
+                self.news = [one for one in self.news if one not in news]
+            if self.record != record or self.spread is not spread:
+                self._save(has_moved=self.stamp != stamp)
+            for listener in list(self.listeners):
+                listener()
+
+    def tell(self, *problems: Problem) -> None:
+        self.news += map(News, problems)
+
+    def update(self, record: Record, news: Sequence[Problem] = ()) -> None:
+        """To a later state of the same game."""
+        before, self.record = self.record, record
+        assert before and before.id == record.id
+        if record.step != before.step:
+            self.spread = None if self.spread and self.spread.is_stock else self.spread
+        self.tell(*news, *news_between(before, record))
+
+    def add(self, events: Sequence[Event], news: Sequence[Problem] = ()) -> None:
+        if self.record:
+            self.update(self.record.added(*events), news)
+
+    def begin(
+        self, table: Table, *, is_deal_known: bool = False, deal_number: int | None = None
+    ) -> None:
+        number = self.spread.number if self.spread and is_deal_known else None
+        if (
+            deal_number is None
+            and number is not None
+            and table == dealing.deal(number, table.rules)
+        ):
+            deal_number = number
+        record = Record.of(checked(table))
+        self._leave()
+        id = self.store.claim_new() if self.store else uuid4().hex
+        self.record = replace(record, id=id, is_deal_known=is_deal_known, deal_number=deal_number)
+        self.spread = None
+
+    def prefer(self, rules: Rules) -> None:
+        self.settings.rules[rules.game.name] = rules
+        self.save_settings()
+
+    def save_settings(self) -> None:
+        try:
+            self.settings.save()
+        except KabalError as error:
+            self.tell(Problem(Trouble.NOT_SAVED, detail=error))
+
+    def _request(self, at: Stamp | None, events: Callable[[Record], Sequence[Event]]) -> bool:
+        with self.changing():
+            if at not in (None, self.stamp):
+                return False
+            if not self.record:
+                raise KabalError("There is no game yet.")
+            self.add(events(self.record))
+            return True
+
+    def _opened(self, store: Store, saved: Record) -> Record:
+        if store.claim(saved.id):
+            return store.load(saved.id)  # its last writer may have moved since it was read
+        self.tell(Problem(Trouble.COPIED))
+        return replace(saved, id=store.claim_new())
+
+    def _leave(self) -> None:
+        if self.is_pinned:
+            raise KabalError("A race is played to its end with the same two games.")
+        if (record := self.record) and record.result is not Result.WON:
+            self.update(replace(record, is_left=True))
+            with suppress(KabalError):  # saving the next game says so
+                if self.store and self.store.has(record.id):
+                    self.store.save(self.record)
+        self.record = None
+        if self.store:
+            self.store.release()
+
+    def _save(self, *, has_moved: bool) -> None:
+        """A copy of another Kabal's game is first saved when something happens in it."""
+        store, record = self.store, self.record
+        try:
+            if store and record and (has_moved or self.problems or store.has(record.id)):
+                store.save(record)
+            if store and (not record or store.has(record.id)):
+                store.set_current(self.stamp.game or None, self.spread)
+            self.problems = ()
+        except KabalError as error:
+            self.problems = (Problem(Trouble.NOT_SAVED, detail=error),)

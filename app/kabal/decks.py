@@ -1,23 +1,30 @@
 """The verdict on a deck, or a stock, whose order is known before it is played."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
+from kabal.companion import Companion
 from kabal.verdicts import Verdict, worded_verdict
 from kabal.wording.decks import rescue_text
 from kabal_engine import answers, verdicts
 from kabal_engine.budget import Budget
-from kabal_engine.cards import DECK, Card
-from kabal_engine.legacy import AnyPosition, game_of, unchecked
-from kabal_engine.rescues import Rescue, rescue
+from kabal_engine.cards import Card
+from kabal_engine.dealing import deal_order, laid_out
+from kabal_engine.description import Rules
+from kabal_engine.games import GAMES
+from kabal_engine.observing import ASSUMED_READING
+from kabal_engine.records.decks import Spread
+from kabal_engine.rescues import RANDOM_DEALS, Rescue, first_winnable, rescue
+from kabal_engine.solvers import SOLVERS, solver_for
+from kabal_engine.table import Table
 
 RESCUE_TIME = 3  # times that of a verdict
 
 
 @dataclass(frozen=True)
 class DeckVerdict:
-    position: AnyPosition
+    position: Table
     order: tuple[Card, ...]  # the whole deck that it is dealt from, or only its stock
     found: answers.Verdict
     is_lost: bool = False
@@ -25,7 +32,7 @@ class DeckVerdict:
 
     @property
     def is_stock(self) -> bool:
-        return len(self.order) < len(DECK)
+        return len(self.order) < len(self.position.game.pack)
 
     @property
     def verdict(self) -> Verdict:
@@ -37,16 +44,35 @@ class DeckVerdict:
         return rescue_text(self.rescue, is_stock=self.is_stock) if self.is_lost else ""
 
 
-def deck_verdict(position: AnyPosition, order: Sequence[Card], budget: Budget) -> DeckVerdict:
-    game = game_of(position)
-    game.brain()  # loaded before the clock starts
+def deck_verdict(position: Table, order: Sequence[Card], budget: Budget) -> DeckVerdict:
+    solver_for(position.game)  # loaded before the clock starts
     deck = DeckVerdict(position, tuple(order), verdicts.verdict(position, budget.anew()))
-    if deck.found.outcome is not answers.Outcome.UNWINNABLE or game.unknown_count(position):
+    if deck.found.outcome is not answers.Outcome.UNWINNABLE or position.unknown_count:
         return deck
 
-    def dealt(cards: list[Card]) -> Any:
+    def dealt(cards: list[Card]) -> Table:
         if deck.is_stock:
-            return unchecked(position, stock=tuple(cards))
-        return game.laid_out(cards, position.rules)
+            return replace(position, stock=tuple(cards))
+        return laid_out(cards, position.rules)
 
     return replace(deck, is_lost=True, rescue=rescue(order, dealt, budget.anew(RESCUE_TIME)))
+
+
+def deals_of(companion: Companion) -> tuple[Table, ...]:
+    """The games that its spread makes known, and that have a search."""
+    if not (spread := companion.spread):
+        return ()
+    asked = spread.game or companion.game
+    games = [
+        n for n in GAMES if asked in (None, n) and len(GAMES[n].game.pack) == len(spread.order)
+    ]
+    tables = [laid_out(spread.order, companion.rules_for(name)) for name in games]
+    if spread.is_stock and companion.record:
+        tables = [companion.record.table]
+    doubted = (ASSUMED_READING,) if spread.is_doubted else ()
+    return tuple(replace(t, assumed=t.assumed + doubted) for t in tables if t.game.name in SOLVERS)
+
+
+def winnable_deal(rules: Rules, seconds: float = 1.0) -> Spread:
+    number = first_winnable(random.randrange(1, RANDOM_DEALS), rules, seconds)
+    return Spread(tuple(deal_order(number, rules)), number, rules.game.name)

@@ -1,138 +1,131 @@
-"""Saved games: one file each in the user's data folder, replaced whole after every move."""
+"""Saved games: one file each, named by the game's id and replaced whole after every event."""
 
-import json
-import os
-import tempfile
+from __future__ import annotations
+
+import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from platformdirs import user_data_path
-
+from kabal.files import clean_up, data_folder, exists, file_lock, of_format, read_json, write_json
 from kabal_engine.errors import KabalError, quoted
-from kabal_engine.following.record import Record, Result, record_from_json, record_to_json
-from kabal_engine.notation import as_object
-from kabal_engine.problems import Problem, Trouble
+from kabal_engine.notation import Json, as_face_up, names
+from kabal_engine.records.decks import Spread
+from kabal_engine.records.json_form import record_from_json, record_to_json
+from kabal_engine.records.record import Record
 
-FORMAT = 1
-MOST_EVENTS, MOST_BYTES = 10_000, 20_000_000
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
-
-@dataclass(frozen=True)
-class SavedGame:
-    path: Path
-    started: datetime
-    record: Record
+FORMAT = 1  # of the file that says which game is on
+_OWN_NAME = re.compile(r"\d{8}-\d{6}(-\d{3})?")
 
 
-def data_folder() -> Path:
-    return Path(os.environ.get("KABAL_DATA") or user_data_path("kabal", appauthor=False))
+def load_game(path: Path) -> Record:
+    return read_json(path, lambda data: record_from_json(data, path.stem))
 
 
-def game_files() -> list[Path]:
-    """The oldest first."""
-    return sorted((data_folder() / "games").glob("[!.]*.json"), key=lambda path: path.stem)
+def _time_name(time: datetime) -> str:
+    """By universal time, so that a change of clocks keeps the order."""
+    return f"{time.astimezone(UTC):%Y%m%d-%H%M%S}"
 
 
-def numbered_game(number: int | None) -> Path:
-    """As `kabal games` numbers them. None is the last."""
-    files = game_files()
-    if not files:
-        raise KabalError("No game is saved yet.")
-    if number is not None and not 1 <= number <= len(files):
-        raise KabalError(f"There is no game {number}. `kabal games` lists games 1 to {len(files)}.")
-    return files[(number or 0) - 1]
-
-
-def new_game(record: Record) -> SavedGame:
-    started = datetime.now().astimezone().replace(microsecond=0)
-    # Named by universal time, so that a change of clocks keeps the order.
-    stem = f"{started.astimezone(UTC):%Y%m%d-%H%M%S}"
-    paths = (data_folder() / "games" / f"{stem}{f'-{n:03}' * bool(n)}.json" for n in count())
-    return SavedGame(next(path for path in paths if not path.exists()), started, record)
-
-
-def save(game: SavedGame) -> None:
-    if len(game.record.events) > MOST_EVENTS:
-        raise KabalError(f"A game can have {MOST_EVENTS} events at most.")
-    opening = {"format": FORMAT, "started": game.started.isoformat()}
-    write_whole(game.path, json.dumps(opening | record_to_json(game.record)).encode())
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """A kill or a full disk leaves the file as it was."""
-    unfinished = None
+def _age(path: Path) -> tuple[str, str]:
+    """A renamed copy goes by the time inside it, and comes before the game that it copies."""
+    if _OWN_NAME.fullmatch(path.stem):
+        return path.stem, "\uffff"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as file:
-            unfinished = Path(file.name)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    except OSError as error:
-        raise KabalError(f"Cannot write {path}: {error.strerror}.") from None
-    finally:
-        with suppress(OSError):
-            if unfinished:
-                unfinished.unlink(missing_ok=True)
+        return read_json(
+            path, lambda d: _time_name(datetime.fromisoformat(d["started"]))
+        ), path.stem
+    except KabalError:
+        return "", path.stem
 
 
-def load_game(path: Path) -> SavedGame:
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise KabalError("It is too large to be a game.")
-        data = as_object(json.loads(path.read_bytes()), "A saved game")
-        if data.get("format") != FORMAT:
-            found = quoted(data.get("format"))
-            raise KabalError(f"It has format {found}, and this Kabal reads format {FORMAT}.")
-        return SavedGame(
-            path, datetime.fromisoformat(str(data.get("started"))), record_from_json(data)
-        )
-    except OSError as error:
-        cause = f"{error.strerror}."
-    except (ValueError, RecursionError):
-        cause = "It is damaged or cut short."
-    except KabalError as error:
-        cause = str(error)
-    raise KabalError(f"Cannot open the saved game {path}, which is left as it is. {cause}")
+class Store:
+    """A folder of games. It writes only the one whose lock it holds."""
 
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or data_folder()
+        self._games, self._current = self.folder / "games", self.folder / "current.json"
+        self._lock: BaseFileLock | None = None
+        self._newest = ""
 
-class Saver:
-    """Saves one game after another, and never lets a failure stop the play."""
+    def ids(self) -> list[str]:
+        """The oldest first."""
+        return [path.stem for path in sorted(self._games.glob("[!.]*.json"), key=_age)]
 
-    def __init__(self) -> None:
-        self.problems: list[Problem] = []
-        self._game: SavedGame | None = None
+    def path(self, id: str) -> Path:
+        return self._games / f"{id}.json"
 
-    def resume(self, game: str | None) -> tuple[Record | None, list[Problem]]:
-        """The last game, unless it is over or not of the kind asked for."""
-        for path in game_files()[-1:]:
-            try:
-                saved = load_game(path)
-            except KabalError as error:
-                return None, [Problem(Trouble.DAMAGED_SAVE, detail=str(error))]
-            record = saved.record
-            is_over = record.is_cleared_away or record.result is Result.WON
-            if not is_over and game in (None, record.game.name):
-                self._game = saved
-                return record, []
-        return None, []
+    def load(self, id: str) -> Record:
+        if Path(id).name != id:
+            raise KabalError("There is no game {id}.", id=quoted(id))
+        return load_game(self.path(id))
 
-    def save(self, record: Record | None) -> None:
-        """With another record than the last, that game is over and is saved as it ended."""
-        games = [self._game] if self._game else []
-        if record and not (self._game and self._game.record is record):
-            last = self._game.record if self._game else None
-            # A table that was only half dealt, or never played, is not worth keeping.
-            is_kept = not last or last.move_count or last.is_deck_known or last.is_certain
-            self._game = new_game(record) if is_kept else replace(games.pop(), record=record)
-            games.append(self._game)
+    def claim(self, id: str) -> bool:
+        """Takes that game's lock in place of the last. False if another Kabal holds it."""
+        lock = file_lock(self.folder, id)
         try:
-            for game in games:
-                save(game)
-            self.problems = []
-        except KabalError as error:
-            self.problems = [Problem(Trouble.NOT_SAVED, detail=str(error))]
+            lock.acquire(blocking=False)
+        except TimeoutError:
+            return False
+        except OSError:
+            pass  # nothing can be written here, and saving says so
+        self.release()
+        self._lock = lock
+        return True
+
+    def claim_new(self) -> str:
+        stem = _time_name(datetime.now(UTC))
+        ids = (f"{stem}-{n:03}" if n else stem for n in count())
+        # An id is never used twice, even if its game was not worth keeping.
+        unused = (id for id in ids if not id <= self._newest < f"{stem}~")
+        self._newest = next(id for id in unused if not self.has(id) and self.claim(id))
+        return self._newest
+
+    def release(self) -> None:
+        if self._lock:
+            self._lock.release()
+        self._lock = None
+
+    def has(self, id: str) -> bool:
+        return exists(self.path(id))
+
+    def save(self, record: Record) -> None:
+        write_json(self.path(record.id), record_to_json(record))
+
+    def discard(self, id: str) -> None:
+        with suppress(OSError):
+            self.path(id).unlink()
+
+    def current(self) -> tuple[str | None, Spread | None, bool]:
+        """The game that was on, the deck that was to be dealt, and whether that was written down.
+
+        If it was not, as in a folder from the first release, the newest game stands in.
+        """
+        clean_up(self.folder, self._games)
+        with suppress(KabalError):
+            id, spread = read_json(self._current, _current_from_json)
+            if id is None or self.has(id):
+                return id, spread, True
+        return next(reversed(self.ids()), None), None, False
+
+    def set_current(self, id: str | None, spread: Spread | None) -> None:
+        deck = spread and vars(spread) | {"order": names(spread.order)}
+        data = {"format": FORMAT, "game": id, "deck": deck}
+        with suppress(KabalError):
+            if read_json(self._current, dict) == data:
+                return
+        write_json(self._current, data)
+
+
+def _current_from_json(data: Json) -> tuple[str | None, Spread | None]:
+    id, deck = of_format(FORMAT, data)["game"], data["deck"]
+    if not deck:
+        return id and str(id), None
+    order, number = as_face_up(deck["order"], '"order"'), deck["number"]
+    spread = Spread(order, number and int(number), deck["game"], deck["is_doubted"] is True)
+    return id and str(id), spread

@@ -1,131 +1,192 @@
-"""Thinks about the followed game on a thread of its own, and drops what has gone out of date."""
+"""Thinks about a companion's game on a thread of its own, and drops what has gone out of date."""
 
+import logging
 import threading
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
 
-from kabal.companion import Companion, Happening
-from kabal.decks import DeckVerdict, deck_verdict
-from kabal_engine import verdicts
+from kabal.companion import Companion
+from kabal.decks import DeckVerdict, deals_of, deck_verdict
+from kabal.followed_advice import followed_advice, loss
+from kabal_engine import reviews, verdicts
 from kabal_engine.answers import Advice, Reason, Verdict
 from kabal_engine.budget import Budget, CalledOff
-from kabal_engine.cards import DECK
-from kabal_engine.following.talon import can_show_news
-from kabal_engine.legacy import GAMES, AnyPosition, game_of, unchecked
-from kabal_engine.moves import Turn
-from kabal_engine.observing import ASSUMED_ORDER, ASSUMED_READING
-from kabal_engine.problems import Problem
+from kabal_engine.errors import KabalError
+from kabal_engine.machine import minding_memory
+from kabal_engine.observing import ASSUMED_READING
+from kabal_engine.problems import Problem, Trouble
+from kabal_engine.records.decks import Spread, without_spoilers
+from kabal_engine.records.record import Outlook, Record, Result, Stamp
+from kabal_engine.records.tables import with_talon
+from kabal_engine.solvers import solver_for
+from kabal_engine.table import Table
 
 VERDICT_SHARE = 0.4  # of a hint's time
 DECK_TIME = 3  # times that of a hint
 SEARCH_MEMORY = 200 * 10**6  # a second of search needs no more
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
-class Thought:
-    position: Any  # what it is about
+class Thoughts:
+    """All that has been found so far about one step of one game."""
+
+    stamp: Stamp = field(default_factory=Stamp)
+    position: Table | None = None
     advice: Advice | None = None
     verdict: Verdict | None = None
-    deck: DeckVerdict | None = None
-    news: tuple[Problem, ...] = ()
+    take_back: int | None = None  # how many moves, to where the lost game could be won
+    decks: tuple[DeckVerdict, ...] = ()
+    error: KabalError | None = None
+    is_done: bool = True
+
+
+@dataclass(frozen=True)
+class _Question:
+    stamp: Stamp = field(default_factory=Stamp)
+    position: Table | None = None
+    spread: Spread | None = None
+    deals: tuple[Table, ...] = ()  # that the spread gives
 
 
 class Thinker:
-    def __init__(
-        self, companion: Companion, seconds: float, when_ready: Callable[[], None] = lambda: None
-    ) -> None:
-        self._companion, self._seconds, self._when_ready = companion, seconds, when_ready
+    def __init__(self, companion: Companion, seconds: float, *, is_eager: bool = True) -> None:
+        """Unless it `is_eager`, it thinks only when `update` is called."""
+        self._companion, self._seconds = companion, seconds
         self._pool = ThreadPoolExecutor(1)
         self._job: Future[None] | None = None
         self._called_off = threading.Event()
-        self._thoughts = deque[Thought]()
-        self._judged: object = None  # the game as it stood for the last verdict
+        self._question, self._thoughts, self._is_closed = _Question(), Thoughts(), False
+        if is_eager:
+            companion.listeners.insert(0, self.update)
+            self.update()
 
-    def hear(self, happening: Happening) -> None:
-        if not happening.position and not happening.order:
-            return
-        self._called_off.set()
-        self._called_off, self._thoughts = threading.Event(), deque()
-        budget = Budget(self._seconds, SEARCH_MEMORY, called_off=self._called_off)
-        work = self._about(happening, self._deals(happening), budget)
+    @property
+    def thoughts(self) -> Thoughts:
+        with self._companion.lock:
+            thoughts, record = self._thoughts, self._companion.record
+            if thoughts.stamp != self._companion.stamp:
+                return Thoughts(self._companion.stamp, is_done=False)
+            if record and record.doubts and (table := thoughts.position):
+                doubted = replace(table, assumed=(*table.assumed, ASSUMED_READING))
+                return replace(thoughts, position=doubted)
+            return thoughts
 
-        def think(thoughts: deque[Thought]) -> None:
-            with suppress(CalledOff):
-                for thought in work:
-                    thoughts.append(thought)
-                    self._when_ready()
+    def update(self, *, with_game: bool = True) -> None:
+        """Starts anew if the game, the spread or the rules have changed."""
+        companion = self._companion
+        with companion.lock:
+            table, spread = companion.position if with_game else None, companion.spread
+            if table:
+                assumed = tuple(name for name in table.assumed if name != ASSUMED_READING)
+                table = replace(table, assumed=assumed)
+            question = _Question(companion.stamp, table, spread, deals_of(companion))
+            if question == self._question or self._is_closed:
+                return
+            asked, last = self._question, self._thoughts
+            self._called_off.set()
+            self._called_off, self._question = threading.Event(), question
+            is_same_deck = (asked.spread, asked.deals) == (spread, question.deals)
+            is_same_game = table and asked.position and asked.stamp.game == question.stamp.game
+            keeps_verdict = is_same_game and _standing(asked.position) == _standing(table)
+            self._thoughts = Thoughts(
+                question.stamp,
+                table,
+                verdict=last.verdict if keeps_verdict else None,
+                decks=last.decks if is_same_deck else (),
+                is_done=False,
+            )
+            budget = Budget(self._seconds, SEARCH_MEMORY, called_off=self._called_off)
+            work = self._about(self._thoughts, question, companion.record, last, budget)
+            self._job = self._pool.submit(self._think, work, self._called_off)
 
-        self._job = self._pool.submit(think, self._thoughts)
-
-    def thoughts(self, *, wait: bool) -> Iterator[Thought]:
-        """Those that are ready, all about the present position."""
-        if self._job and (wait or self._job.done()):
-            job, self._job = self._job, None
-            job.result()
-        while self._thoughts:
-            thought = self._thoughts.popleft()
-            if advice := thought.advice:
-                is_certain = advice.reason is Reason.WINS and not thought.position.assumed
-                is_stopped = advice.reason in (Reason.STUCK, Reason.LOST)
-                news = self._companion.conclude(is_certain=is_certain, is_stopped=is_stopped)
-                thought = replace(thought, news=news)
-            yield thought
+    def wait(self) -> None:
+        if self._job:
+            self._job.result()
 
     def close(self) -> None:
+        self._is_closed = True
         self._called_off.set()
         self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def _deals(self, happening: Happening) -> list[Any]:
-        """The games that a spread makes known."""
-        follower, order = self._companion.follower, list(happening.order)
-        if len(order) == len(DECK):
-            asked = follower.house_rules.get("game")
-            games = [game for game in GAMES.values() if asked in (None, game.name)]
-            tables = [game.laid_out(order, follower.rules_for(game)) for game in games]
-        else:
-            tables = [follower.record.position] if order and follower.record else []
-        doubted = (ASSUMED_READING,) * bool(happening.doubts)
-        return [game_of(t).checked(replace(t, assumed=t.assumed + doubted)) for t in tables]
-
-    def _about(self, happening: Happening, deals: list[Any], budget: Budget) -> Iterator[Thought]:
-        for deal in deals:
-            longer = replace(budget, seconds=DECK_TIME * budget.seconds)
-            yield Thought(deal, deck=deck_verdict(deal, happening.order, longer))
-        position = happening.position
-        if not position or game_of(position).is_won(position):
+    def _think(self, work: Iterator[Thoughts], called_off: threading.Event) -> None:
+        failure = None
+        try:
+            with minding_memory():
+                for thoughts in work:
+                    with self._companion.changing():
+                        if called_off.is_set():
+                            return
+                        self._thoughts = thoughts
+        except CalledOff:
             return
-        game_of(position).brain()  # loaded before the clock starts
-        advised, advice = followed_advice(position, budget.anew())
-        yield Thought(advised, advice)
-        # Turning over known cards changes nothing that a verdict rests on, unless passes count.
-        standing: Any = position
-        if position.rules.passes is None:
-            whole = position.waste + position.stock
-            standing = unchecked(position, waste=(), stock=whole, pass_number=1)
-        if standing != self._judged and None not in position.waste[-1:]:
-            found = verdicts.verdict(position, budget.anew(VERDICT_SHARE), shorten=False)
-            self._judged = standing
-            yield Thought(position, verdict=found)
+        except KabalError as error:
+            failure = error
+        except Exception as error:
+            log.exception("The search failed")
+            failure = KabalError("The search failed: {cause}", cause=repr(error))
+        with self._companion.changing():
+            if not called_off.is_set():
+                self._thoughts = replace(self._thoughts, error=failure, is_done=True)
+
+    def _about(
+        self, now: Thoughts, asked: _Question, record: Record | None, last: Thoughts, budget: Budget
+    ) -> Iterator[Thoughts]:
+        for deal in asked.deals[len(now.decks) :]:
+            order = asked.spread.order if asked.spread else ()
+            longer = replace(budget, seconds=DECK_TIME * budget.seconds)
+            yield (now := replace(now, decks=(*now.decks, deck_verdict(deal, order, longer))))
+        if not record or not (table := asked.position):
+            return
+        if record.result is Result.WON:
+            yield replace(now, advice=Advice(Reason.WON, 1))
+            return
+        solver_for(table.game)  # loaded before the clock starts
+        advised, advice = followed_advice(table, budget.anew())
+        now = replace(now, position=advised, advice=advice)
+        if advice.reason in (Reason.STUCK, Reason.LOST) and not table.unknown_count:
+            now = replace(now, take_back=reviews.moves_to_take_back(record, budget))
+        self._conclude(now, last)
+        yield now
+        if not now.verdict and None not in table.waste[-1:]:
+            found = verdicts.verdict(table, budget.anew(VERDICT_SHARE), shorten=False)
+            yield replace(now, verdict=found)
+
+    def _conclude(self, now: Thoughts, last: Thoughts) -> None:
+        """Puts what the search found into the record, where a restart finds it."""
+        companion, advice, table = self._companion, now.advice, now.position
+        with companion.changing():
+            record = companion.record
+            if not (record and advice and table) or record.stamp != now.stamp:
+                return
+            if record.outlook.chance is not None or record.result is Result.WON:
+                return
+            played = record.moves_since(last.stamp)
+            hinted = last.advice.moves if last.advice else ()
+            is_own_move = bool(played and hinted) and played[0] != str(hinted[0])
+            wins = advice.reason is Reason.WINS and not (table.assumed or record.doubts)
+            # With every card known from the start, the win is there but has still to be played.
+            was_hidden = record.is_deal_known or record.line[0].table.unknown_count
+            is_found_out = was_hidden and without_spoilers(record) == record.table
+            outlook = Outlook(
+                record.step,
+                advice.win_chance if advice.is_weighed else None,
+                is_certain=bool(wins and is_found_out and table.game.dealt_stock),
+                is_stopped=advice.reason in (Reason.STUCK, Reason.LOST),
+            )
+            if is_own_move and last.advice and last.position:
+                is_nothing_new = table.unknown_count == last.position.unknown_count
+                outlook = replace(
+                    outlook, loss=loss(last.advice, played[0], advice, is_nothing_new)
+                )
+            news = [Problem(Trouble.STILL_WINNABLE)] if is_own_move and wins else []
+            companion.update(record.with_outlook(outlook), news)
 
 
-def followed_advice(position: AnyPosition, budget: Budget) -> tuple[AnyPosition, Advice]:
-    """Advice that counts on the follower's memory, and the position with all that it assumes."""
-    if None in position.waste[-1:]:
-        return position, Advice(Reason.SHOW_WASTE, 0)
-    advice = game_of(position).brain().advise(replace(position, assumed=()), budget)
-    only_turns = advice.moves and all(isinstance(move, Turn) for move in advice.moves)
-    if advice.reason is Reason.NEW_CARD and only_turns and not can_show_news(position):
-        # The unknown cards lie inside packets of three, where turning never shows them.
-        return replace(position, assumed=(*position.assumed, ASSUMED_ORDER)), Advice(
-            Reason.STUCK, 0
-        )
-    if only_turns and ASSUMED_ORDER in position.assumed:
-        # The unknown card may come sooner than is thought, so each card must be shown.
-        return position, replace(
-            advice, moves=advice.moves[: 1 + (advice.moves[0] is Turn.RECYCLE)]
-        )
-    return position, advice
+def _standing(table: Table | None) -> Table | None:
+    """Turning over known cards changes nothing that a verdict rests on, unless passes count."""
+    if not table or table.rules.passes is not None:
+        return table
+    return replace(with_talon(table, table.waste + table.stock, 0), pass_number=1)

@@ -1,21 +1,27 @@
-"""Watching a table: decides which frames are worth a look, and hands them to the companion."""
+"""Watching a table: decides which frames are worth a look, and reports what they changed."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from kabal.companion import Companion, Happening
+from kabal.companion import Companion, News
+from kabal.looking import Looker
 from kabal.position_types import AnyPosition, public
 from kabal.reading import Note, Reading, house_rules_of, note, reading_of
+from kabal.saves import Store
+from kabal.settings import Settings
 from kabal_engine.cards import Card
+from kabal_engine.description import Rules
 from kabal_engine.errors import KabalError
-from kabal_engine.legacy import AnyRules
+from kabal_engine.notation import Json
 from kabal_engine.observing import Told
 from kabal_engine.problems import Problem, Trouble
+from kabal_engine.records.record import Stamp
+from kabal_engine.table import Table
 
 if TYPE_CHECKING:
     from kabal_vision.arrays import Array
@@ -43,23 +49,47 @@ class Update:
     doubts: tuple[Note, ...] = ()
 
 
-class Watcher:
+@dataclass(frozen=True)
+class Happening:
+    position: Table | None = None  # set when the followed position has changed
+    moves: tuple[str, ...] = ()  # what led to it
+    order: tuple[Card, ...] = ()  # set when a deck or stock has been spread
+    news: tuple[Problem, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    doubts: tuple[Problem, ...] = ()
+
+
+class Watcher(Looker):
     """Takes frames one at a time, and answers when it has something new to say."""
 
     def __init__(
         self,
         companion: Companion,
+        house_rules: Json | None = None,
+        *,
         recording: Recording | None = None,
         settler: Settler | None = None,
+        has_neighbour: bool = False,
     ) -> None:
         from kabal_vision.tracking.settling import Settler
 
+        super().__init__(companion, house_rules, has_neighbour=has_neighbour)
         self.sight: Sight | None = None  # of the table as it lies now; None while it moves
-        self._companion, self._recording, self._settler = companion, recording, settler or Settler()
+        self._recording, self._settler = recording, settler or Settler()
         self._rested: float | None = None
         self._first_look = self._last_look = 0.0
         self._looks = 0  # in this spell
-        self._has_complained = False
+        self._complaints: tuple[Problem, ...] = ()
+        self._said, self._said_news, self._said_game = Happening(), list[News](), ""
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return (*self._complaints, *super().problems)
+
+    @property
+    def has_reported_game(self) -> bool:
+        """A resumed game is not reported until it is seen."""
+        return self._said_game == self.companion.stamp.game
 
     def take(self, frame: Frame) -> Happening | None:
         picture, seconds = frame.picture, frame.seconds
@@ -75,7 +105,7 @@ class Watcher:
         if self._rested is None:
             self._rested = self._last_look = seconds
         if self._settler.is_resting:
-            self._rested, self._has_complained = seconds, False
+            self._rested, self._complaints = seconds, ()
         else:
             self.sight = None
         if has_settled or seconds - max(self._last_look, self._rested) > LOOK_ANYWAY_SECONDS:
@@ -84,7 +114,7 @@ class Watcher:
         return self.wants_another(seconds)
 
     def wants_another(self, seconds: float) -> bool:
-        if not self._companion.is_waiting:
+        if not self.is_waiting:
             return False
         if not self._settler.is_resting:
             return self._looks == 1 and self._first_look > (self._rested or 0)
@@ -95,11 +125,39 @@ class Watcher:
         self._looks, self._last_look = self._looks + 1, seconds or 0
         if self._recording:
             self._recording.add(picture, seconds)
-        happening = self._companion.look(picture, seconds)
-        self.sight = self._companion.sight
-        if self.sight:
-            self._settler.watch_only(self.sight.extent())
-        return happening
+        companion, stamp, spread = self.companion, self.companion.stamp, self.companion.spread
+        self.read(picture, seconds)
+        with companion.lock:
+            if not (seen := self.seen) or seen.picture is not picture:
+                return None
+            self.sight = seen.sight
+            self._settler.watch_only(seen.sight.extent())
+            if seconds is None or seen.shows_game:
+                self._complaints = ()
+            is_new = companion.spread is not spread
+            order = companion.spread.order if companion.spread and is_new else ()
+            return self._happening(stamp, order, is_seen=seen.shows_game or stamp != seen.stamp)
+
+    def _happening(
+        self, since: Stamp, order: tuple[Card, ...], *, is_seen: bool
+    ) -> Happening | None:
+        record, said, position = self.companion.record, self._said, self.companion.position
+        shown = position and replace(position, assumed=())
+        is_other = (shown, self.companion.stamp.game) != (said.position, self._said_game)
+        found = Happening(None, (), order, self.unsaid_news(), super().problems, self.doubts)
+        self._said = replace(found, position=said.position)
+        if record and is_seen and is_other:
+            self._said, self._said_game = replace(found, position=shown), record.id
+            events = record.events[since.step if since.game == record.id else 0 :]
+            moves = tuple(move for event in events for move in event.moves)
+            return replace(found, position=position, moves=moves)
+        is_same = (found.problems, found.doubts) == (said.problems, said.doubts)
+        return None if is_same and not (order or found.news) else found
+
+    def unsaid_news(self) -> tuple[Problem, ...]:
+        with self.companion.lock:
+            said, self._said_news = self._said_news, list(self.companion.news)
+            return tuple(news.problem for news in self._said_news if news not in said)
 
     def look_again(self) -> None:
         """Though nothing has moved: the player has said something that changes what it means."""
@@ -108,18 +166,27 @@ class Watcher:
     def complaint(self, seconds: float | None) -> Happening | None:
         """Says once that the picture keeps moving. With None, a video has ended."""
         if seconds is None:
-            is_due = not self._companion.sight
+            is_due = not self._looks
         else:
             is_due = seconds - (self._rested or 0) > COMPLAIN_SECONDS
-        if not is_due or self._has_complained or self._companion.follower.look:
+        if not is_due or self._complaints or self.follower.look:
             return None
-        self._has_complained = True
-        return Happening(problems=(Problem(Trouble.NEVER_STILL),))
+        with self.companion.changing():
+            self._complaints = (Problem(Trouble.NEVER_STILL),)
+        return Happening(problems=self._complaints)
+
+
+def companion_for(house_rules: Json, *, save: bool, spoilers: bool) -> Companion:
+    """For a command or a program, whose own flags count and not the page's settings."""
+    settings = Settings.of(house_rules, spoilers=spoilers)
+    return Companion(
+        store=Store() if save else None, settings=settings, game=house_rules.get("game")
+    )
 
 
 def watch(
     source: int | str | os.PathLike[str],
-    rules: AnyRules | None = None,
+    rules: Rules | None = None,
     *,
     save: bool = False,
     spoilers: bool = True,
@@ -133,26 +200,19 @@ def watch(
     from kabal_vision.frames.sources import frames
     from kabal_vision.sight import Sight
 
-    house_rules = house_rules_of(rules)
-    companion = Companion(house_rules, save=save, spoilers=spoilers)
-    watcher = Watcher(companion)
-
-    def update(number: int, found: Happening) -> Update:
-        sight = companion.sight or Sight([], None, None, [], list(found.problems))
+    def update(frame: Frame, found: Happening) -> Update:
+        sight = watcher.seen.sight if watcher.seen else Sight([], None, None, [], [*found.problems])
         notes = (tuple(map(note, some)) for some in (found.news, found.problems, found.doubts))
-        reading = reading_of(sight, house_rules, Told())
-        return Update(
-            number,
-            reading,
-            found.position and public(found.position),
-            found.moves,
-            found.order,
-            *notes,
-        )
+        position = public(found.position) if found.position else None
+        reading = reading_of(sight, house_rules, Told(), frame.reduction)
+        return Update(frame.number, reading, position, found.moves, found.order, *notes)
 
-    with closing(frames(source)) as stream:
+    house_rules = house_rules_of(rules)
+    companion = companion_for(house_rules, save=save, spoilers=spoilers)
+    watcher = Watcher(companion, house_rules)
+    with closing(companion), closing(frames(source)) as stream:
         for frame in stream:
             if happening := watcher.take(frame):
-                yield update(frame.number, happening)
+                yield update(frame, happening)
     if happening := watcher.complaint(None):
-        yield update(frame.number, happening)
+        yield update(frame, happening)

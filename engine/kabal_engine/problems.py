@@ -70,6 +70,8 @@ class Trouble(StrEnum):
     WON = "won"
     STOPPED = "stopped"
     DAMAGED_SAVE = "damaged_save"
+    COPIED = "copied"
+    STILL_WINNABLE = "still_winnable"
     NOT_SAVED = "not_saved"
 
 
@@ -80,7 +82,7 @@ class Problem:
     column: int | None = None  # from 1
     count: int | None = None
     rules: tuple[tuple[str, object], ...] = ()  # house rules by name, with their values
-    detail: str = ""  # the message of the error behind it
+    detail: KabalError | None = None  # the error behind it
     needed: int = len(DECK)  # the size of the pack, for a wrong count
 
 

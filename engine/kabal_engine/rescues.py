@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count, product
-from typing import Any
 
 from kabal_engine.answers import Outcome
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card
-from kabal_engine.following.decks import cut
-from kabal_engine.legacy import game_of
+from kabal_engine.dealing import deal
+from kabal_engine.description import Rules
+from kabal_engine.records.decks import cut
+from kabal_engine.solvers import solver_for
+from kabal_engine.table import Table
 
 RANDOM_DEALS = 1_000_000
 TRY_SHARE = 0.03  # of the time, for each change
@@ -35,22 +37,20 @@ def _changes(order: Sequence[Card]) -> Iterator[Rescue]:
 
 
 def rescue(
-    order: Sequence[Card], dealt: Callable[[list[Card]], Any], budget: Budget
+    order: Sequence[Card], dealt: Callable[[list[Card]], Table], budget: Budget
 ) -> Rescue | None:
     """The first change after which the deal is proved winnable, if there is time to find it."""
     for change in _changes(order):
         if budget.is_spent:
             break
         table, each = dealt(list(change.order)), replace(budget.part(TRY_SHARE), threads=1)
-        if game_of(table).brain().solve(table, each, write=False).outcome is Outcome.WINNABLE:
+        if solver_for(table.game).solve(table, each, write=False).outcome is Outcome.WINNABLE:
             return change
     return None
 
 
-def first_winnable(start: int, rules: Any, seconds: float) -> int:
+def first_winnable(start: int, rules: Rules, seconds: float) -> int:
     """The first numbered deal from `start` on that is proved winnable in that time."""
-    game = game_of(rules)
-    verdicts = (
-        game.brain().solve(game.deal(n, rules), Budget(seconds), write=False) for n in count(start)
-    )
+    solver = solver_for(rules.game)
+    verdicts = (solver.solve(deal(n, rules), Budget(seconds), write=False) for n in count(start))
     return start + next(n for n, one in enumerate(verdicts) if one.outcome is Outcome.WINNABLE)

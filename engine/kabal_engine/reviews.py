@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import pairwise
 
-from kabal_engine.answers import Line, Outcome
+from kabal_engine.answers import Outcome
 from kabal_engine.budget import Budget
-from kabal_engine.following.matching import swapping
-from kabal_engine.following.record import Event, Kind
-from kabal_engine.legacy import game_of, unchecked
+from kabal_engine.records.hindsight import in_hindsight
+from kabal_engine.records.record import Event, Kind, Record
+from kabal_engine.records.requests import under
 from kabal_engine.solvers import solver_for
+from kabal_engine.table import Table
+from kabal_engine.unknowns import arrangement
+from kabal_engine.validity import broken_rules
 
 
 @dataclass(frozen=True)
 class Moment:
-    table: Any  # with every card known
+    table: Table  # with every card known
     made: int  # how many moves had been made
     moves: tuple[str, ...]  # those that were made next
 
@@ -24,43 +27,34 @@ class Review:
     start: Moment  # the earliest that the record leads back to
     outcome: Outcome  # from there
     blunder: Moment | None = None  # winnable before its moves, and lost after them
-    instead: Line = ()  # a win from the blunder, or else from the end
     is_open: bool = False  # the game can still be won where it ended
 
 
-def moments(line: Sequence[Event], whole: Any) -> list[Moment]:
+def moments(line: Sequence[Event], whole: Table) -> list[Moment]:
     """Carries `whole`, the last position with every card named, back to the start or to a gap."""
-    game = game_of(whole)
     made = sum(len(event.moves) for event in line)
-    found, swaps = [Moment(whole, made, ())], []
-    for before, event in zip(line[-2::-1], line[::-1], strict=False):
+    found = [Moment(whole, made, ())]
+    for event, before in pairwise(reversed(line)):
         if event.kind is Kind.MEND:
             break
-        swaps += [swapping(*event.swapped)] if event.swapped else []
-        table = unchecked(before.position, rules=whole.rules)
-        for swap in reversed(swaps):
-            table = game.sense.matcher.renamed(table, swap)
-        table = game.sense.in_hindsight(table, found[-1].table)
-        if game.broken_rules(table):
+        table = in_hindsight(under(before.table, event.table.rules), event.moves, found[-1].table)
+        if not table or broken_rules(table := under(table, whole.rules)):
             break
         made -= len(event.moves)
-        found.append(Moment(game.brain().arrangement(table, None), made, event.moves))
+        found.append(Moment(arrangement(table), made, event.moves))
     return [moment for moment in found[::-1] if moment.moves or moment is found[0]]
 
 
-def review(line: Sequence[Event], whole: Any, seconds: float, memory: int) -> Review:
-    """Each verdict takes `seconds` at most. A lost game stays lost, so a few of them suffice."""
-    solve, history = solver_for(whole.game).solve, moments(line, whole)
+def review(line: Sequence[Event], whole: Table, budget: Budget) -> Review:
+    """Each verdict has the whole budget. A lost game stays lost, so a few of them suffice."""
+    solver, history = solver_for(whole.game), moments(line, whole)
 
     def outcome(moment: Moment) -> Outcome:
-        return solve(moment.table, Budget(seconds, memory), write=False).outcome
-
-    def win(moment: Moment) -> Line:
-        return solve(moment.table, Budget(seconds, memory), shorten=True).moves
+        return solver.solve(moment.table, budget.anew(), write=False).outcome
 
     start, last = history[0], outcome(history[-1])
     if last is Outcome.WINNABLE:
-        return Review(start, last, instead=win(history[-1]), is_open=True)
+        return Review(start, last, is_open=True)
     first = outcome(start)
     won, lost = 0, len(history) - 1
     untold = set() if last is Outcome.UNWINNABLE else {lost}
@@ -75,4 +69,10 @@ def review(line: Sequence[Event], whole: Any, seconds: float, memory: int) -> Re
                 untold.add(middle)
     if first is not Outcome.WINNABLE or lost - won > 1 or lost in untold:
         return Review(start, first)
-    return Review(start, first, history[won], win(history[won]))
+    return Review(start, first, history[won])
+
+
+def moves_to_take_back(record: Record, budget: Budget) -> int | None:
+    """In a lost game whose cards are all known, the fewest after which it can be won."""
+    blunder = review(record.line, record.table, budget).blunder if record.move_count else None
+    return record.move_count - blunder.made if blunder else None

@@ -12,7 +12,7 @@ import cv2
 import pytest
 
 import kabal
-from kabal.saves import game_files
+from kabal.saves import Store
 from kabal_vision.frames import cameras, sources
 from kabal_vision.frames.pictures import save_picture
 from tests.tables import AFTER_MOVE, MID_GAME, SHOT, showing
@@ -135,7 +135,7 @@ def test_a_camera_is_followed_through_a_move(camera, scenes):
 
 
 def test_a_camera_that_is_unplugged_says_so(kabal_command, camera, scenes):
-    camera(scenes[0] for _ in takewhile(lambda _: not game_files(), range(3000)))
+    camera(scenes[0] for _ in takewhile(lambda _: not Store().ids(), range(3000)))
     run = kabal_command("watch", 0)
     assert "I am joining a game" in run.out
     assert "Camera 0 stopped sending pictures" in run.err

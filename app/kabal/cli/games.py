@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from kabal import reviews, saves
+from kabal import reviews
 from kabal.cli import json_lines, options, terminal
+from kabal.saves import Store, load_game
 from kabal.wording.language import words
 from kabal.wording.phrases import game_name, rules_text
 from kabal_engine.budget import MEGABYTE
@@ -17,25 +18,28 @@ from kabal_engine.formats import to_json
 @click.command()
 @options.output
 def games(**flags: Any) -> None:
-    files, failed = saves.game_files(), False
+    store, failed = Store(), False
+    files = list(map(store.path, store.ids()))
     for number, path in enumerate(files, 1):
         line: dict[str, Any] = {"number": number, "file": str(path)}
         try:
-            game = saves.load_game(path)
+            record = load_game(path)
         except KabalError as error:
             terminal.fail(error, **line)
             failed = True
             continue
-        record, rules = game.record, game.record.position.rules
+        rules, started = record.rules, record.started
         if flags["as_json"]:
-            line |= {"started": game.started.isoformat(), "game": record.game.name}
+            line |= {"started": started.isoformat(), "game": rules.game.name}
             line |= {"rules": rules.to_json(), "moves": record.move_count, "result": record.result}
-            json_lines.write(line | {"position": to_json(record.position)})
+            json_lines.write(line | {"deal": record.deal_number, "position": to_json(record.table)})
         else:
-            title = f"{game_name(record.game.name)} ({rules_text(rules)})"
+            title = f"{game_name(rules.game.name)} ({rules_text(rules)})"
+            if record.deal_number is not None:
+                title = words("results.deal", game=title, number=record.deal_number)
             moves = words("results.moves", count=record.move_count)
             result = words(f"results.{record.result}")
-            terminal.say(f"{number}. {game.started:%Y-%m-%d %H:%M}, {title}: {result}, {moves}")
+            terminal.say(f"{number}. {started:%Y-%m-%d %H:%M}, {title}: {result}, {moves}")
     if not files and not flags["as_json"]:
         terminal.say(words("terminal.no_games"))
     click.get_current_context().exit(int(failed))
@@ -49,7 +53,7 @@ def games(**flags: Any) -> None:
 @options.output
 def review(which: str | None, **flags: Any) -> None:
     terminal.announce_compiling()
-    record = saves.load_game(_chosen(which)).record
+    record = load_game(_chosen(which))
     shown = [card for hidden in flags["hidden"] for card in reviews.shown_cards(hidden)]
     found = reviews.review(record, shown, flags["seconds"], flags["memory"] * MEGABYTE)
     if flags["as_json"]:
@@ -67,4 +71,14 @@ def review(which: str | None, **flags: Any) -> None:
 def _chosen(which: str | None) -> Path:
     if which and not which.strip().isdecimal():
         return Path(which)
-    return saves.numbered_game(int(which[:20]) if which else None)
+    store = Store()
+    if not (ids := store.ids()):
+        raise KabalError("No game is saved yet.")
+    number = int(which[:20]) if which else len(ids)
+    if not 1 <= number <= len(ids):
+        raise KabalError(
+            "There is no game {number}. `kabal games` lists games 1 to {count}.",
+            number=number,
+            count=len(ids),
+        )
+    return store.path(ids[number - 1])

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,19 +12,21 @@ import click
 
 from kabal.cli import json_lines, options, terminal
 from kabal.cli.options import Flags
-from kabal.companion import Companion, Happening
 from kabal.hints import Hint, hint_of
 from kabal.reading import note
-from kabal.thinking import Thinker, Thought
+from kabal.thinking import Thinker, Thoughts
 from kabal.verdicts import worded_verdict
-from kabal.watching import Watcher
+from kabal.watching import Happening, Watcher, companion_for
 from kabal.wording.decks import gathering_text
 from kabal.wording.language import words
 from kabal.wording.problems import problem_text
+from kabal.wording.reviews import take_back_text
+from kabal_engine.answers import Reason
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import to_json
 from kabal_engine.notation import Json, names
 from kabal_engine.observing import ASSUMED_READING
+from kabal_engine.problems import Problem
 
 
 @click.command()
@@ -50,13 +53,16 @@ def _follow(source: str, flags: Flags) -> None:
     from kabal_vision.frames.sources import frames, is_live
 
     save = is_live(source) if flags["save"] is None else flags["save"]
-    companion = Companion(options.house_rules(flags), save=save, spoilers=flags["spoilers"])
-    report, failed = _write_happening if flags["as_json"] else _say_happening, False
+    house_rules, as_json = options.house_rules(flags), flags["as_json"]
+    companion = companion_for(house_rules, save=save, spoilers=flags["spoilers"])
+    report, failed, said = _write_happening if as_json else _say_happening, False, Thoughts()
     with ExitStack() as stack:
+        stack.enter_context(closing(companion))
         display = stack.enter_context(closing(Display(flags["window"], flags["picture"])))
         stream = stack.enter_context(closing(frames(source)))
-        thinker = stack.enter_context(closing(Thinker(companion, flags["seconds"])))
-        watcher = Watcher(companion, flags["record"] and Recording(flags["record"]))
+        thinker = stack.enter_context(closing(Thinker(companion, flags["seconds"], is_eager=False)))
+        recording = flags["record"] and Recording(flags["record"])
+        watcher = Watcher(companion, house_rules, recording=recording)
         if not flags["no_hints"]:
             terminal.announce_compiling()
         terminal.say(words("terminal.watching"))
@@ -68,20 +74,48 @@ def _follow(source: str, flags: Flags) -> None:
             if happening := watcher.take(frame):
                 report(frame.number, happening)
                 display.hear(happening)
-                if not flags["no_hints"]:
-                    thinker.hear(happening)
-            # A file's time stands still meanwhile, so there every position gets its hint.
-            for thought in thinker.thoughts(wait=not is_live(source)):
-                advice = thought.advice
-                hint = hint_of(thought.position, advice, is_followed=True) if advice else None
-                (_write_thought if flags["as_json"] else _say_thought)(frame.number, thought, hint)
-                if hint:
-                    display.advise(hint)
+                if (happening.position or happening.order) and not flags["no_hints"]:
+                    thinker.update(with_game=watcher.has_reported_game)
+            if not is_live(source):  # its time stands still, so every position gets its hint
+                thinker.wait()
+            with companion.lock:
+                thoughts, news = thinker.thoughts, watcher.unsaid_news()
+            new, said = _unsaid(thoughts, said), thoughts
+            hint = _hint(new)
+            (_write_thoughts if as_json else _say_thoughts)(frame.number, new, hint, news)
+            if new.error:
+                terminal.fail(new.error, frame=frame.number, event="problem")
+                failed = True
+            if hint:
+                display.advise(hint)
             if not display.show(frame.picture, watcher.sight):
                 return
     if not failed and (happening := watcher.complaint(None)):
         report(frame.number, happening)
     click.get_current_context().exit(int(failed))
+
+
+def _unsaid(now: Thoughts, said: Thoughts) -> Thoughts:
+    is_new_advice = now.advice and (now.advice is not said.advice or now.stamp != said.stamp)
+    is_new_error = str(now.error) != str(said.error)
+    return replace(
+        now,
+        advice=now.advice if is_new_advice else None,
+        verdict=None if now.verdict is said.verdict else now.verdict,
+        decks=tuple(deck for deck in now.decks if not any(deck is old for old in said.decks)),
+        error=now.error if is_new_error else None,
+    )
+
+
+def _hint(thoughts: Thoughts) -> Hint | None:
+    """A win is news, and needs no hint."""
+    position, advice = thoughts.position, thoughts.advice
+    if not position or not advice or advice.reason is Reason.WON:
+        return None
+    hint = hint_of(position, advice, is_followed=True)
+    if thoughts.take_back:
+        return replace(hint, text=f"{hint.text} {take_back_text(thoughts.take_back)}")
+    return hint
 
 
 def _say_happening(_frame: int, happening: Happening) -> None:
@@ -97,16 +131,15 @@ def _say_happening(_frame: int, happening: Happening) -> None:
     terminal.say_notes(map(note, happening.problems), map(note, happening.doubts))
 
 
-def _say_thought(_frame: int, thought: Thought, hint: Hint | None) -> None:
-    if hint:
-        terminal.say_hint(hint, is_sure=ASSUMED_READING not in thought.position.assumed)
-    if thought.verdict:
-        text = worded_verdict(thought.position, thought.verdict).text
-        terminal.say(words("terminal.verdict", text=text))
-    if thought.deck:
-        terminal.say_deck_verdict(thought.deck)
-    for news in thought.news:
-        terminal.say(problem_text(news), bold=True)
+def _say_thoughts(_frame: int, new: Thoughts, hint: Hint | None, news: Sequence[Problem]) -> None:
+    for deck in new.decks:
+        terminal.say_deck_verdict(deck)
+    if hint and new.position:
+        terminal.say_hint(hint, is_sure=ASSUMED_READING not in new.position.assumed)
+    for one in news:
+        terminal.say(problem_text(one), bold=True)
+    if new.verdict and new.position:
+        terminal.say(words("terminal.verdict", text=worded_verdict(new.position, new.verdict).text))
 
 
 def _write_happening(frame: int, happening: Happening) -> None:
@@ -122,12 +155,13 @@ def _write_happening(frame: int, happening: Happening) -> None:
     _write(frame, events)
 
 
-def _write_thought(frame: int, thought: Thought, hint: Hint | None) -> None:
-    events = [("hint", asdict(hint))] if hint else []
-    if thought.verdict:
-        events.append(("verdict", vars(worded_verdict(thought.position, thought.verdict))))
-    events += [("deck", json_lines.deck_verdict(thought.deck))] if thought.deck else []
-    _write(frame, events + [("news", json_lines.note(note(one))) for one in thought.news])
+def _write_thoughts(frame: int, new: Thoughts, hint: Hint | None, news: Sequence[Problem]) -> None:
+    events = [("deck", json_lines.deck_verdict(deck)) for deck in new.decks]
+    events += [("hint", asdict(hint) | {"take_back": new.take_back})] if hint else []
+    events += [("news", json_lines.note(note(one))) for one in news]
+    if new.verdict and new.position:
+        events.append(("verdict", vars(worded_verdict(new.position, new.verdict))))
+    _write(frame, events)
 
 
 def _write(frame: int, events: list[tuple[str, Json]]) -> None:

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from kabal.saves import data_folder, write_whole
+from kabal.files import data_folder, write_whole
 from kabal.wording.language import words
 from kabal_engine.errors import KabalError
 

@@ -22,13 +22,14 @@ def dealing_text(name: str) -> str:
 
 def gathering_text(order: Sequence[Card]) -> str:
     ends = {"first": card_name(order[0]), "last": card_name(order[-1])}
-    opening = words("decks.deck" if len(order) == len(DECK) else "decks.stock", **ends)
+    opening = words("decks.deck" if len(order) >= len(DECK) else "decks.stock", **ends)
     return f"{opening} {words('decks.gather', **ends)}"
 
 
 def rescue_text(rescue: Rescue | None, *, is_stock: bool) -> str:
     if not rescue:
-        return words("decks.no_rescue") + f" {words('decks.shuffle')}" * (not is_stock)
+        text = words("decks.no_rescue")
+        return text if is_stock else f"{text} {words('decks.shuffle')}"
     swap = words("decks.swap", cards=listed(map(card_name, rescue.swap)))
     first = card_name(rescue.order[0])
     cut = words("decks.cut_stock" if is_stock else "decks.cut", count=rescue.cut, first=first)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from kabal.wording.language import words
+from kabal.wording.language import error_text, words
 from kabal.wording.phrases import card_name, game_name, listed, numbered, rule_text, sentence
 from kabal_engine.description import Game
 from kabal_engine.errors import KabalError
@@ -34,7 +34,7 @@ def problem_text(problem: Problem) -> str:
         needed=problem.needed,
         origin=words("problems.in_column" if column else "problems.where_it_was", column=column),
         rules=listed(rule_text(*rule) for rule in problem.rules),
-        detail=problem.detail,
+        detail=problem.detail and error_text(problem.detail),
     )
     is_few = 0 < len(names) <= MOST_NAMED
     are_missing = is_few and problem.kind in (Trouble.CARD_COUNT, Trouble.UNPAIRED)

@@ -1,32 +1,36 @@
 """Reviews in words."""
 
-from typing import Any
-
 from kabal.wording.hints import steps_text
 from kabal.wording.language import words
 from kabal.wording.phrases import listed, sentence
 from kabal_engine.answers import Outcome
 from kabal_engine.errors import KabalError
-from kabal_engine.legacy import game_of
+from kabal_engine.moves import parse_move
 from kabal_engine.reviews import Moment, Review
+from kabal_engine.table import Table
 
 
-def hidden_text(table: Any) -> str:
+def hidden_text(table: Table) -> str:
     piles = [
         ("reviews.in_column", n, column.down + column.up)
-        for n, column in enumerate(getattr(table, "columns", ()), 1)
+        for n, column in enumerate(table.columns, 1)
     ]
     piles += [("reviews.in_waste", 0, table.waste), ("reviews.in_stock", 0, table.stock)]
     places = [
         words(key, column=n, count=pile.count(None)) for key, n, pile in piles if None in pile
     ]
-    count = sum(pile.count(None) for _, _, pile in piles)
-    return words("reviews.hidden", count=count, places=listed(places))
+    if not places:
+        return words("reviews.none_hidden")
+    return words("reviews.hidden", count=table.unknown_count, places=listed(places))
+
+
+def take_back_text(count: int) -> str:
+    return words("reviews.take_back", count=count)
 
 
 def _made(moment: Moment) -> str:
     try:
-        return steps_text(moment.table, [*map(game_of(moment.table).parse_move, moment.moves)])
+        return steps_text(moment.table, [*map(parse_move, moment.moves)])
     except KabalError:  # a card in it went unseen, or was renamed later
         return " ".join(moment.moves)
 
@@ -44,4 +48,4 @@ def review_text(review: Review, *, is_joined: bool, is_assumed: bool) -> str:
         text = words("reviews.thrown", what=what, number=number, move=_made(review.blunder))
     else:
         text = words("reviews.open" if review.is_open else "reviews.somewhere", what=what)
-    return sentence(text) + f" {words('verdicts.no_proof')}" * is_assumed
+    return f"{sentence(text)} {words('verdicts.no_proof')}" if is_assumed else sentence(text)

@@ -1,0 +1,45 @@
+"""What holds from one game to the next: the defaults, and what was learned about the deck."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kabal.files import data_folder, exists, of_format, read_json, write_json
+from kabal_engine.description import Rules
+from kabal_engine.errors import KabalError
+from kabal_engine.games import GAMES
+from kabal_engine.notation import Json, as_object
+
+FORMAT = 1
+
+
+@dataclass
+class Settings:
+    rules: dict[str, Rules] = field(default_factory=dict)  # of the games whose rules were chosen
+    spoilers: bool = True
+    deck: object = None  # vision's DeckKnowledge, as its JSON
+    path: Path | None = None  # with none, they last for this run
+    damage: KabalError | None = None
+
+    @staticmethod
+    def of(house_rules: Json, *, spoilers: bool = True) -> "Settings":
+        return Settings({name: kind.of(house_rules) for name, kind in GAMES.items()}, spoilers)
+
+    @staticmethod
+    def load() -> "Settings":
+        path = data_folder() / "settings.json"
+
+        def parse(data: Json) -> Settings:
+            given = as_object(of_format(FORMAT, data).get("rules", {}), '"rules"')
+            rules = {n: GAMES[n].of(as_object(given[n], f'"{n}"')) for n in GAMES if n in given}
+            return Settings(rules, data.get("spoilers") is not False, data.get("deck"), path)
+
+        try:
+            return read_json(path, parse) if exists(path) else Settings(path=path)
+        except KabalError as error:
+            return Settings(damage=error)
+
+    def save(self) -> None:
+        if self.path:
+            rules = {name: rules.to_json() for name, rules in self.rules.items()}
+            data = {"format": FORMAT, "rules": rules, "spoilers": self.spoilers, "deck": self.deck}
+            write_json(self.path, data)

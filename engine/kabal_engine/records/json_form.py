@@ -1,0 +1,110 @@
+"""A record as JSON. Format 2 is written, and format 1 is brought up to it as it is read."""
+
+from dataclasses import asdict
+from datetime import datetime
+
+from kabal_engine.errors import KabalError, quoted
+from kabal_engine.formats import to_json
+from kabal_engine.formats.json_form import from_our_json
+from kabal_engine.notation import Json, as_face_up, as_list, as_object, names
+from kabal_engine.records.record import Event, Kind, Outlook, Record, extend_line
+from kabal_engine.validity import checked
+
+FORMAT = 2
+MOST_EVENTS = 10_000
+
+
+def record_to_json(record: Record) -> Json:
+    if record.step > MOST_EVENTS:
+        raise KabalError("A game can have {most} events at most.", most=MOST_EVENTS)
+    return {
+        "format": FORMAT,
+        "started": record.started.isoformat(),
+        "deal_known": record.is_deal_known,
+        "deal": record.deal_number,
+        "left": record.is_left,
+        "doubts": list(map(names, record.doubts)),
+        "outlooks": [_given(asdict(outlook)) for outlook in record.outlooks],
+        "events": list(map(_event_to_json, record.events)),
+    }
+
+
+def _event_to_json(event: Event) -> Json:
+    more = {"undone": event.undone or None, "by_player": event.by_player}
+    lists = {"moves": event.moves or None, "misreads": list(map(names, event.misreads)) or None}
+    return {"event": event.kind, **_given(lists | more), "position": to_json(event.table)}
+
+
+def _given(fields: Json) -> Json:
+    given = ((name, value) for name, value in fields.items() if value is not None)
+    return {name.removeprefix("is_"): value for name, value in given if value is not False}
+
+
+def record_from_json(data: Json, id: str) -> Record:
+    """A field of the wrong type raises ValueError, TypeError or LookupError."""
+    if data.get("format") not in (1, FORMAT):
+        found = quoted(data.get("format"))
+        raise KabalError("It has format {found}, and this Kabal reads 1 and 2.", found=found)
+    if not isinstance(data.get("events"), list) or not 0 < len(data["events"]) <= MOST_EVENTS:
+        raise KabalError("It must have 1 to {most} events.", most=MOST_EVENTS)
+    data = _from_format_1(data) if data["format"] == 1 else data
+    events: list[Event] = []
+    line: list[Event] = []
+    for number, entry in enumerate(data["events"], 1):
+        try:
+            events.append(_event(entry, line, is_format_1=data["format"] == 1))
+        except KabalError as error:
+            raise KabalError("Event {number}: {cause}", number=number, cause=error) from None
+        extend_line(line, events[-1])
+    return Record(
+        id,
+        datetime.fromisoformat(data["started"]),
+        tuple(events),
+        is_deal_known=data.get("deal_known") is True,
+        deal_number=None if data.get("deal") is None else int(data["deal"]),
+        is_left=data.get("left") is True,
+        outlooks=tuple(map(_outlook, data.get("outlooks", []))),
+        doubts=tuple(filter(None, (as_face_up(one, '"doubts"') for one in data.get("doubts", [])))),
+    )
+
+
+def _from_format_1(data: Json) -> Json:
+    flags = {name: data.get(name) for name in ("certain", "stopped")}
+    outlooks = [{"step": len(data["events"]), **flags}] if any(flags.values()) else []
+    renamed = {"deal_known": data.get("deck_known"), "left": data.get("cleared_away")}
+    return data | renamed | {"outlooks": outlooks}
+
+
+def _outlook(data: Json) -> Outlook:
+    step, chance, loss = int(data["step"]), data.get("chance"), data.get("loss")
+    return Outlook(
+        step,
+        None if chance is None else float(chance),
+        data.get("certain") is True,
+        data.get("stopped") is True,
+        (float(loss[0]), float(loss[1])) if loss else None,
+    )
+
+
+def _event(entry: object, line: list[Event], *, is_format_1: bool) -> Event:
+    data, before = as_object(entry, '"event"'), line[-1].table if line else None
+    table = checked(from_our_json(data.get("position"), {"game": before and before.game.name}))
+    kind, moves, undone = data.get("event"), data.get("moves", []), data.get("undone", 0)
+    pairs = [as_face_up(one, '"misreads"') for one in as_list(data.get("misreads", []), "misreads")]
+    if (
+        kind not in tuple(Kind)
+        or (kind == Kind.START) != (not line)
+        or not (isinstance(moves, list) and all(isinstance(move, str) for move in moves))
+        or not (type(undone) is int and 0 <= undone < max(len(line), 1))
+        or (kind == Kind.UNDO and table != line[-1 - undone].table)
+    ):
+        raise KabalError("It is not an event that Kabal writes.")
+    if is_format_1 and before and kind == Kind.PLAY and not moves:
+        # Format 1 has one kind for all of these, and did not mark every count that it changed.
+        kind = Kind.SEEN if table.rules == before.rules else Kind.RULES
+        kind = kind if Event(kind, table).follows(before) else Kind.MEND
+    misreads = tuple((read, real) for read, real in pairs)
+    event = Event(Kind(kind), table, tuple(moves), undone, data.get("by_player") is True, misreads)
+    if before and not event.follows(before):
+        raise KabalError("No legal play of {moves} leads to its table.", moves=quoted(moves))
+    return event

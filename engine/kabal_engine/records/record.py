@@ -1,0 +1,222 @@
+"""One game: its events, and what follows from them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from kabal_engine.cards import Card
+from kabal_engine.description import Rules
+from kabal_engine.observing import ASSUMED_ORDER
+from kabal_engine.play import is_won
+from kabal_engine.problems import Problem, Trouble
+from kabal_engine.records.hindsight import leads_to
+from kabal_engine.records.tables import is_as_good_as_won, tidied
+from kabal_engine.table import Table
+from kabal_engine.validity import broken_rules
+
+
+class Kind(StrEnum):
+    START = "start"
+    PLAY = "play"  # a run of turns, or one other move
+    SEEN = "seen"  # cards were named or renamed, and no pile changed its size
+    RULES = "rules"
+    MEND = "mend"  # no play leads here from the event before
+    TAKE_BACK = "take_back"  # stands in the place of the events that it undid
+    UNDO = "undo"  # only drops an event
+
+
+class Result(StrEnum):
+    PLAYING = "playing"
+    WON = "won"
+    STOPPED = "stopped"
+    LEFT = "left"
+
+
+class Stamp(NamedTuple):
+    """What a hint, a picture or a tap was made for."""
+
+    game: str = ""
+    step: int = 0
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: Kind
+    table: Table  # after it
+    moves: tuple[str, ...] = ()
+    undone: int = 0  # how many events it drops from the line
+    by_player: bool = False
+    # A card as it was read, and as the player says that it is. The two may be the same.
+    misreads: tuple[tuple[Card, Card], ...] = ()
+
+    def follows(self, before: Table) -> bool:
+        """False for a move or a card seen that cannot have come after `before`."""
+        return self.kind not in (Kind.PLAY, Kind.SEEN) or leads_to(before, self.moves, self.table)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What the search found at one step."""
+
+    step: int
+    chance: float | None = None
+    is_certain: bool = False  # to be won
+    is_stopped: bool = False
+    loss: tuple[float, float] | None = None  # the chance before and after a move that cost much
+
+
+@dataclass(frozen=True)
+class Record:
+    id: str
+    started: datetime
+    events: tuple[Event, ...]
+    is_deal_known: bool = False  # so it names cards that never showed in play
+    deal_number: int | None = None
+    is_left: bool = False  # the cards were swept up, or another game began
+    outlooks: tuple[Outlook, ...] = ()
+    doubts: tuple[tuple[Card, ...], ...] = ()  # a card as it was read, and what else it may be
+
+    @staticmethod
+    def of(table: Table, id: str = "game") -> "Record":
+        started = datetime.now(UTC).astimezone().replace(microsecond=0)
+        return Record(id, started, (Event(Kind.START, tidied(table)),))
+
+    def added(self, *events: Event) -> "Record":
+        record = self
+        for event in events:
+            event = replace(event, table=tidied(event.table))
+            # Where a misplay was put right within one look, the table in between is no position.
+            if broken_rules(event.table):
+                continue
+            if not event.follows(record.table):
+                event = replace(event, kind=Kind.MEND)
+            answered = {read for read, _ in event.misreads}
+            doubts = tuple(cards for cards in record.doubts if cards[0] not in answered)
+            record = replace(record, events=(*record.events, event), is_left=False, doubts=doubts)
+        return record
+
+    @property
+    def table(self) -> Table:
+        return self.events[-1].table
+
+    @property
+    def rules(self) -> Rules:
+        return self.table.rules
+
+    @property
+    def step(self) -> int:
+        return len(self.events)
+
+    @property
+    def stamp(self) -> Stamp:
+        return Stamp(self.id, self.step)
+
+    @cached_property
+    def line(self) -> Sequence[Event]:
+        """The events that were not taken back."""
+        line: list[Event] = []
+        for event in self.events:
+            extend_line(line, event)
+        return tuple(line)
+
+    @property
+    def floor(self) -> int:
+        """The place in the line of the player's last word, which no camera can take back."""
+        floor = length = 0
+        for event in self.events:
+            length += (event.kind is not Kind.UNDO) - event.undone
+            floor = length - 1 if event.by_player else floor
+        return floor
+
+    @property
+    def can_undo(self) -> bool:
+        return len(self.line) > 1 and self.line[-1].by_player
+
+    @property
+    def move_count(self) -> int:
+        return sum(len(event.moves) for event in self.line)
+
+    def moves_since(self, stamp: Stamp) -> list[str]:
+        """None if that was another game, or anything was taken back since."""
+        events = self.events[stamp.step :] if stamp.game == self.id else ()
+        return [] if any(e.undone for e in events) else [m for e in events for m in e.moves]
+
+    @property
+    def told(self) -> frozenset[Card]:
+        return frozenset(self._corrections.values())
+
+    @property
+    def misreads(self) -> dict[Card, Card]:
+        return {read: real for read, real in self._corrections.items() if read != real}
+
+    @cached_property
+    def _corrections(self) -> dict[Card, Card]:
+        found: dict[Card, Card] = {}
+        for event in self.line:
+            for shown, real in event.misreads:
+                correct_reading(found, shown, real)
+        return found
+
+    @property
+    def outlook(self) -> Outlook:
+        is_present = self.outlooks and self.outlooks[-1].step == self.step
+        return self.outlooks[-1] if is_present else Outlook(self.step)
+
+    def with_outlook(self, outlook: Outlook) -> "Record":
+        earlier = (one for one in self.outlooks if one.step < outlook.step)
+        return replace(self, outlooks=(*earlier, outlook))
+
+    @property
+    def course(self) -> list[float]:
+        return [one.chance for one in self.outlooks if one.chance is not None]
+
+    @property
+    def loss(self) -> tuple[float, float] | None:
+        return self.outlook.loss
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether the player has brought the game so far that it counts as won if swept up."""
+        is_plain = set(self.table.assumed) <= {ASSUMED_ORDER} and is_as_good_as_won(self.table)
+        return self.move_count > 0 and (is_plain or self.outlook.is_certain)
+
+    @property
+    def result(self) -> Result:
+        if is_won(self.table) or (self.is_left and self.is_certain):
+            return Result.WON
+        if self.outlook.is_stopped:
+            return Result.STOPPED
+        return Result.LEFT if self.is_left else Result.PLAYING
+
+    @property
+    def is_finished(self) -> bool:
+        """A deal that is found to be lost before the first move has not been played yet."""
+        return self.result is Result.WON or (self.result is Result.STOPPED and self.move_count > 0)
+
+
+def extend_line(line: list[Event], event: Event) -> None:
+    del line[len(line) - event.undone :]
+    if event.kind is not Kind.UNDO:
+        line.append(event)
+
+
+def correct_reading(misreads: dict[Card, Card], shown: Card, real: Card) -> None:
+    """If `shown` was itself a correction, the camera goes on reading the name before it."""
+    misreads[next((read for read, told in misreads.items() if told == shown), shown)] = real
+
+
+def news_between(before: Record, after: Record) -> Iterator[Problem]:
+    """It comes of a change in the record, so a restart says none of it again."""
+    if before.rules != after.rules:
+        changed = vars(after.rules).items() - vars(before.rules).items()
+        yield Problem(Trouble.RULES_CHANGED, rules=tuple(sorted(changed)))
+    if after.result is Result.WON:
+        if before.result is not Result.WON:
+            yield Problem(Trouble.WON)
+    elif after.is_certain and not (before.is_certain or any(o.is_certain for o in before.outlooks)):
+        yield Problem(Trouble.CERTAIN_WIN)
+    elif after.outlook.is_stopped and not any(o.is_stopped for o in before.outlooks[-1:]):
+        yield Problem(Trouble.STOPPED)

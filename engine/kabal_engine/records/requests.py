@@ -1,0 +1,66 @@
+"""The events for what a player asks. Each raises KabalError if it cannot be."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from kabal_engine.cards import Card
+from kabal_engine.description import Rules
+from kabal_engine.errors import KabalError
+from kabal_engine.moves import Move, Turn, parse_move
+from kabal_engine.play import applied, is_legal
+from kabal_engine.records.corrections import with_card, with_count
+from kabal_engine.records.record import Event, Kind, Record, Result
+from kabal_engine.table import Table
+from kabal_engine.validity import checked
+
+
+def playing(record: Record, moves: Sequence[str]) -> list[Event]:
+    if record.result is Result.WON:
+        raise KabalError("This game is won already.")
+    table, events = record.table, []
+    for group in _grouped([parse_move(move) for move in moves]):
+        for move in group:
+            if not is_legal(table, move):
+                raise _refusal(table)
+            table = applied(table, move)
+        events.append(Event(Kind.PLAY, table, tuple(map(str, group)), by_player=True))
+    return events
+
+
+def _grouped(moves: list[Move]) -> Iterator[list[Move]]:
+    for is_turn, group in groupby(moves, lambda move: isinstance(move, Turn)):
+        run = list(group)
+        yield from [run] if is_turn else ([move] for move in run)
+
+
+def _refusal(table: Table) -> KabalError:
+    uncovered = [column.uncovered for column in table.columns if not column.is_empty]
+    if None in (*uncovered, *table.waste[-1:]):
+        return KabalError("That move cannot be made yet. First name the card that shows as ?.")
+    return KabalError("That move cannot be made as the cards lie now.")
+
+
+def correcting(record: Record, place: str, value: Card | int) -> Event:
+    if isinstance(value, Card):
+        table, read = with_card(record.table, place, value)
+        return Event(Kind.SEEN, checked(table), by_player=True, misreads=((read, value),))
+    return Event(Kind.MEND, with_count(record.table, place, value), by_player=True)
+
+
+def ruling(record: Record, rules: Rules) -> list[Event]:
+    """None for a game of another kind, or one that is finished."""
+    if rules.game != record.table.game or rules == record.rules or record.is_finished:
+        return []
+    return [Event(Kind.RULES, checked(under(record.table, rules)), by_player=True)]
+
+
+def under(table: Table, rules: Rules) -> Table:
+    number = min(table.pass_number, rules.passes or table.pass_number)
+    return replace(table, rules=rules, pass_number=number)
+
+
+def undoing(record: Record) -> Event:
+    if not record.can_undo:
+        raise KabalError("There is nothing to undo.")
+    return Event(Kind.UNDO, record.line[-2].table, undone=1, by_player=True)

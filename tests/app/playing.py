@@ -1,0 +1,45 @@
+"""Games played by hand, through a companion that saves them."""
+
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+from kabal.companion import Companion
+from kabal.saves import Store
+from kabal.settings import Settings
+from kabal_engine.dealing import as_seen, deal
+from kabal_engine.games import KlondikeRules
+from kabal_engine.moves import parse_move
+from kabal_engine.play import play
+
+
+@contextmanager
+def running():
+    """One run of the page's Kabal."""
+    with closing(Companion(store=Store(), settings=Settings.load())) as companion:
+        yield companion
+
+
+def kinds(companion):
+    return [news.problem.kind for news in companion.news]
+
+
+def play_and_name(companion, truth, moves):
+    """Makes the moves, and names each card that they show. Gives the true table after them."""
+    for move in moves.split():
+        companion.play([move])
+        truth = play(replace(truth, rules=companion.record.rules), parse_move(move))
+        for n, true in enumerate(truth.columns, 1):
+            if true.up and not companion.record.table.columns[n - 1].uncovered:
+                companion.correct(f"column:{n}", true.uncovered)
+        if None in companion.record.table.waste[-1:]:
+            companion.correct("waste", truth.waste[-1])
+    return truth
+
+
+def saved(moves="AH>F AC>F draw AS>F", rules=None, number=2):
+    """The record, with only the cards that showed, and the true table."""
+    truth = deal(number, rules or KlondikeRules())
+    with running() as companion:
+        companion.start(as_seen(truth))
+        truth = play_and_name(companion, truth, moves)
+        return companion.record, truth
