@@ -1,33 +1,34 @@
 """How fast the search runs, how much memory it takes, and how soon a command answers."""
 
+import json
 import os
 import signal
 import subprocess
 import sys
 import tempfile
 import time
-from collections import deque
+from pathlib import Path
 
-from kabal_engine.dealing import deal
-from kabal_engine.games import KlondikeRules
-from kabal_engine.klondike.search.packed import pack
-from kabal_engine.klondike.search.solving import walk_of
-from kabal_engine.legacy import KLONDIKE
+import click
 
-HARD_DEAL, HARD_RULES = (
-    100533,
-    KlondikeRules(3, None, True),
-)  # its proof of loss takes several seconds
-HARD = ["--deal", str(HARD_DEAL), "--draw", "3", "--take-back"]
+HARD = ["--deal", "100533", "--draw", "3", "--take-back"]  # its proof of loss takes several seconds
 KABAL = [sys.executable, "-m", "kabal"]
+ROUNDS = 5
 
 
-def states_per_second(states: int, times: int) -> float:
-    walk = walk_of(*pack(deal(HARD_DEAL, HARD_RULES)), 10**9)
-    start = time.perf_counter()
-    for _ in range(times):
-        deque(walk.run(states), maxlen=0)
-    return states * times / (time.perf_counter() - start)
+def seconds_of_work(checkout: Path) -> dict[str, float]:
+    folders = (str(checkout / folder) for folder in ("app", "engine", "models", "vision"))
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(folders)}
+    script = Path(__file__).with_name("search_work.py")
+    return dict(json.loads(subprocess.check_output([sys.executable, script], env=env)))
+
+
+def compare(checkouts: list[Path]) -> None:
+    """By turns, and by the least processor time, since other load only ever adds to it."""
+    rounds = [[seconds_of_work(checkout) for checkout in checkouts] for _ in range(ROUNDS)]
+    for name in rounds[0][0]:
+        ours, *theirs = (min(run[name] for run in runs) for runs in zip(*rounds, strict=True))
+        print(f"{name}: {ours:.2f} s", *(f"({ours / t:.2f} of the release's)" for t in theirs))
 
 
 def command(name: str, *words: str, env: dict[str, str] | None = None) -> None:
@@ -46,7 +47,15 @@ def ctrl_c() -> None:
     print(f"From Ctrl-C to exit: {time.perf_counter() - start:.2f} s")
 
 
-def main() -> None:
+@click.command()
+@click.option(
+    "--release", type=click.Path(True, path_type=Path), help="A checkout to compare with."
+)
+@click.option("--commands/--no-commands", default=True, help="Also time whole commands.")
+def main(release: Path | None, commands: bool) -> None:
+    compare([Path(__file__).parents[1], *filter(None, [release])])
+    if not commands:
+        return
     with tempfile.TemporaryDirectory() as empty:
         env = os.environ | {"NUMBA_CACHE_DIR": empty}
         command("The first run", "solve", "--deal", "0", "--no-shorten", env=env)
@@ -56,9 +65,6 @@ def main() -> None:
     command("The whole proof", "solve", *HARD, "--seconds", "60")
     command("To a cap of 200 MB", "solve", *HARD, "--seconds", "60", "--memory", "200")
     ctrl_c()
-    KLONDIKE.brain()
-    print(f"Short searches: {states_per_second(1500, 1000) / 1e6:.1f} M states/s on one core")
-    print(f"A long search: {states_per_second(4_000_000, 1) / 1e6:.1f} M states/s on one core")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from kabal.wording.phrases import sentence
 from kabal.wording.problems import assumed_game_text
 from kabal_engine.answers import Advice, Reason
 from kabal_engine.budget import Budget
+from kabal_engine.machine import minding_memory
 from kabal_engine.solvers import solver_for
 from kabal_engine.table import Table
 
@@ -30,6 +31,7 @@ class Hint:
     runners_up: tuple[RunnerUp, ...] = ()
 
 
+@minding_memory()
 def hint(position: AnyPosition, seconds: float = 1.0) -> Hint:
     """What to do next, using only the cards that `position` names."""
     table = table_of(position)

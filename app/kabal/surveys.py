@@ -9,13 +9,15 @@ from functools import partial
 
 from kabal_engine.answers import Outcome, Reason
 from kabal_engine.budget import LEAST_MEMORY, Budget
-from kabal_engine.legacy import AnyRules, game_of
+from kabal_engine.dealing import deal
+from kabal_engine.description import Rules
 from kabal_engine.selfplay import by_hints
+from kabal_engine.solvers import solver_for
 
 
 @dataclass(frozen=True)
 class Survey:
-    rules: AnyRules
+    rules: Rules
     deals: range
     played: range  # the deals that are also played by the hints
     seconds: float  # for each verdict
@@ -24,21 +26,20 @@ class Survey:
 
     def results(self) -> Generator[tuple[Outcome, bool | None], None, None]:
         """In the order of the deals, so that a survey cut short is still a fair sample."""
-        game_of(self.rules).brain()  # compiled once, and not by every process
+        solver_for(self.rules.game)  # compiled once, and not by every process
         cores = min(_cores(), len(self.deals))
         job = partial(self._result, max(LEAST_MEMORY, self.memory // cores))
         with multiprocessing.get_context("spawn").Pool(cores, _leave_ctrl_c_to_the_parent) as pool:
             yield from pool.imap(job, self.deals)
 
     def _result(self, memory: int, number: int) -> tuple[Outcome, bool | None]:
-        game = game_of(self.rules)
-        position, solve = game.deal(number, self.rules), game.brain().solve
+        position, solve = deal(number, self.rules), solver_for(self.rules.game).solve
         outcome = solve(position, Budget(self.seconds, memory, threads=1), write=False).outcome
         if number not in self.played:
             return outcome, None
         if outcome is Outcome.UNWINNABLE:
             return outcome, False
-        *_, (_, last) = by_hints(position, self.hint_seconds)
+        *_, (_, last) = by_hints(position, Budget(self.hint_seconds, memory, threads=1))
         return outcome, last.reason is Reason.WON
 
 

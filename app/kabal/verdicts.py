@@ -11,7 +11,7 @@ from kabal.wording.verdicts import verdict_text
 from kabal_engine import answers, verdicts
 from kabal_engine.answers import Outcome, Tally
 from kabal_engine.budget import MEGABYTE, USUAL_MEMORY, Budget
-from kabal_engine.errors import KabalError
+from kabal_engine.errors import KabalError, quoted
 from kabal_engine.solvers import solver_for
 from kabal_engine.table import Table
 from kabal_engine.unknowns import arrangement
@@ -40,7 +40,9 @@ def solve(
     """`memory` is the most that the search may hold, in megabytes."""
     table = table_of(position)
     if not isinstance(memory, int):
-        raise KabalError(f"The memory must be a whole number of megabytes, not {memory!r}.")
+        raise KabalError(
+            "The memory must be a whole number of megabytes, not {value}.", value=quoted(memory)
+        )
     solver_for(table.game)  # loaded before the clock starts
     budget = Budget(seconds, memory * MEGABYTE)
     return worded_verdict(table, verdicts.verdict(table, budget, shorten=shorten))

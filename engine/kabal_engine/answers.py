@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
-from typing import Any
 
 from kabal_engine.cards import Card
+from kabal_engine.moves import Move
 
-Line = tuple[Any, ...]  # moves of one game
+Line = tuple[Move, ...]
 
 RUNNERS_UP = 3  # in a hint, at most
 
@@ -117,4 +117,5 @@ class Verdict:
     moves: Line = ()
     tally: Tally | None = None
     obstacle: Obstacle | None = None
-    out_of_memory: bool = False
+    out_of_memory: bool = False  # the search reached its cap
+    is_machine_full: bool = False  # the computer had less memory than the cap

@@ -2,18 +2,30 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from threading import Event
 
-from kabal_engine.errors import KabalError
+from kabal_engine.errors import KabalError, quoted
 
 MEGABYTE = 10**6
 LEAST_MEMORY, USUAL_MEMORY = 10 * MEGABYTE, 1000 * MEGABYTE
+STATES_PER_SECOND = 5_000_000  # on two cores of an ordinary laptop
 SOLVING_SHARE = 0.7  # of a hint's time, where a proof is possible
 
 
 class CalledOff(Exception):
     """Nobody wants the answer any more."""
+
+
+@dataclass
+class _StateClock:
+    """Advances with the states that are searched, so every machine gives the same answer."""
+
+    states: int = 0
+
+    def __call__(self) -> float:
+        return self.states / STATES_PER_SECOND
 
 
 @dataclass(frozen=True)
@@ -23,18 +35,29 @@ class Budget:
     threads: int = 2
     start: float = field(default_factory=time.perf_counter)
     called_off: Event | None = None  # once this is set, the search ends with CalledOff
+    clock: Callable[[], float] = time.perf_counter
 
     def __post_init__(self) -> None:
         if not isinstance(self.seconds, int | float) or not 0 <= self.seconds < math.inf:
-            raise KabalError(f"The time must be a number of seconds, not {self.seconds!r}.")
+            raise KabalError(
+                "The time must be a number of seconds, not {value}.", value=quoted(self.seconds)
+            )
         if self.memory < LEAST_MEMORY:
-            raise KabalError(f"A search needs at least {LEAST_MEMORY // MEGABYTE} MB.")
+            raise KabalError("A search needs at least {count} MB.", count=LEAST_MEMORY // MEGABYTE)
+
+    @staticmethod
+    def of_states(states: int, memory: int = USUAL_MEMORY) -> "Budget":
+        return Budget(states / STATES_PER_SECOND, memory, threads=1, start=0, clock=_StateClock())
+
+    def spend(self, states: int) -> None:
+        if isinstance(self.clock, _StateClock):
+            self.clock.states += states
 
     @property
     def left(self) -> float:
         if self.called_off and self.called_off.is_set():
             raise CalledOff
-        return self.start + self.seconds - time.perf_counter()
+        return self.start + self.seconds - self.clock()
 
     @property
     def is_spent(self) -> bool:
@@ -42,9 +65,9 @@ class Budget:
 
     def anew(self, times: float = 1) -> "Budget":
         """That many times the whole time, from now."""
-        return replace(self, seconds=times * self.seconds, start=time.perf_counter())
+        return replace(self, seconds=times * self.seconds, start=self.clock())
 
-    def part(self, share: float) -> "Budget":
+    def part(self, share: float, threads: int | None = None) -> "Budget":
         """That share of the whole time, from now, as far as it lasts."""
         seconds = max(0, min(share * self.seconds, self.left))
-        return replace(self, seconds=seconds, start=time.perf_counter())
+        return replace(self, seconds=seconds, threads=threads or self.threads, start=self.clock())

@@ -1,27 +1,28 @@
 """Plays a deal by its hints, which see only what a player would."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from kabal_engine.answers import Advice
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card
-from kabal_engine.legacy import game_of
+from kabal_engine.dealing import as_seen
+from kabal_engine.play import play
+from kabal_engine.solvers import solver_for
+from kabal_engine.table import Table
 
 
 def by_hints(
-    position: Any, seconds: float, threads: int = 1, moves_per_hint: int | None = None
-) -> Iterator[tuple[Any, Advice]]:
+    table: Table, budget: Budget, moves_per_hint: int | None = None
+) -> Iterator[tuple[Table, Advice]]:
     """Each position as the player knows it, with its hint. The last hint has no moves."""
-    game = game_of(position)
-    advise = game.brain().advise
+    advise = solver_for(table.game).advise
     seen: set[Card | None] = set()
     while True:
-        view = game.as_seen(position, seen)
-        advice = advise(view, Budget(seconds, threads=threads))
+        view = as_seen(table, seen)
+        advice = advise(view, budget.anew())
         yield view, advice
         if not advice.moves:
             return
         for move in advice.moves[:moves_per_hint]:
-            position = game.play(position, move)
-            seen.update(position.waste)
+            table = play(table, move)
+            seen.update(table.waste)

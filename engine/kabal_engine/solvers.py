@@ -1,47 +1,57 @@
 """Each game's search. They are loaded on first use, as Numba is slow to import."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
+from typing import Protocol
 
 from kabal_engine.answers import Advice, Verdict
 from kabal_engine.budget import Budget
 from kabal_engine.description import Game
 from kabal_engine.errors import KabalError
+from kabal_engine.machine import loading
 from kabal_engine.table import Table
 
 
-@dataclass(frozen=True)
-class Solver:
-    advise: Callable[[Table, Budget], Advice]
-    solve: Callable[..., Verdict]  # with every card known
-    lost_whatever: Callable[[Table, Budget], Verdict | None]
-    won_whatever: Callable[[Table, Budget], Verdict | None]
+class Solver(Protocol):
+    """What the module `solver` in a game's folder offers."""
+
+    def advise(self, table: Table, budget: Budget, /) -> Advice:
+        """From the cards that `table` names, and no others."""
+
+    def solve(
+        self, table: Table, budget: Budget, /, *, shorten: bool = False, write: bool = True
+    ) -> Verdict:
+        """With every card known. Without `write`, the outcome is enough, which is quicker."""
+
+    def lost_whatever(self, table: Table, budget: Budget, /) -> Verdict | None:
+        """A proof of loss that holds however the unknown cards lie."""
+
+    def won_whatever(self, table: Table, budget: Budget, /) -> Verdict | None:
+        """A win that is over before any unknown card shows."""
+
+    def warm_up(self) -> None:
+        """Compile or load every kernel, so that no search spends its own time on that."""
 
 
-@cache
 def _klondike() -> Solver:
-    from kabal_engine.klondike import advice, proofs
-    from kabal_engine.klondike.search.solving import solve
+    from kabal_engine.klondike import solver
 
-    advice.warm_up()
-    # A winning line names every card.
-    return Solver(advice.advise, solve, proofs.lost_whatever, lambda _table, _budget: None)
+    return solver
 
 
-@cache
 def _pyramid() -> Solver:
-    from kabal_engine.pyramid import advice, proofs
-    from kabal_engine.pyramid.search.solving import solve
+    from kabal_engine.pyramid import solver
 
-    advice.warm_up()
-    return Solver(advice.advise, solve, proofs.lost_whatever, proofs.won_whatever)
+    return solver
 
 
 SOLVERS = {"klondike": _klondike, "pyramid": _pyramid}
 
 
+@cache
 def solver_for(game: Game) -> Solver:
     if game.name not in SOLVERS:
         raise KabalError("Kabal has no hints or verdicts for {game} yet.", game=game.name)
-    return SOLVERS[game.name]()
+    with loading("Numba"):
+        solver = SOLVERS[game.name]()
+        solver.warm_up()
+    return solver

@@ -21,7 +21,13 @@ SAMPLE_SHARE, PROOF_SHARE = 0.02, 0.5  # of the whole time
 
 
 def verdict(position: Table, budget: Budget, *, shorten: bool = True) -> Verdict:
-    solver = solver_for(position.game)
+    try:
+        return _verdict(solver_for(position.game), position, budget, shorten)
+    except MemoryError:
+        return Verdict(Outcome.UNDECIDED, is_machine_full=True)
+
+
+def _verdict(solver: Solver, position: Table, budget: Budget, shorten: bool) -> Verdict:
     if is_won(position):
         return Verdict(Outcome.WINNABLE)
     every = every_arrangement(position, MOST_ARRANGEMENTS)
@@ -64,7 +70,7 @@ def _tried(
                 sample = next(remaining, None)
             if sample is None:
                 return
-            each = replace(budget.part(share), threads=1, memory=memory)
+            each = replace(budget.part(share, threads=1), memory=memory)
             outcomes.append(solver.solve(sample, each, write=False).outcome)
 
     memory = max(LEAST_MEMORY, budget.memory // budget.threads)

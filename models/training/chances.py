@@ -4,46 +4,55 @@ A logistic regression for each family of rule sets, from a hint's evidence to ho
 """
 
 import json
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, product
 from pathlib import Path
 
 import click
 import numpy as np
-from tqdm import tqdm
+from tqdm import trange
 
-from kabal import PyramidRules, Rules, deal
 from kabal_engine.answers import Reason
-from kabal_engine.legacy import AnyRules
+from kabal_engine.budget import Budget
+from kabal_engine.dealing import deal
+from kabal_engine.description import Rules
+from kabal_engine.games import KlondikeRules, PyramidRules
 from kabal_engine.search import chances
 from kabal_engine.selfplay import by_hints
 
 FILE = Path(chances.__file__).with_suffix(".json")
 FIRST_DEAL = 1_000_000  # far from those that are measured
+STATES = 100_000
+LIMITS = (1, False), (2, False), (3, True)  # passes, and take-back
 PRIOR, PULL = np.array([0, 1, 0, 0, 0]), 20  # with few games, the chance stays near the score
-# The games to play, the seconds for each hint, and the rules. Draw 3 gains most from more time.
-FAMILIES: dict[str, tuple[int, float, Sequence[AnyRules]]] = {
-    "klondike, draw 1, unlimited": (400, 0.02, [Rules(), Rules(take_back=True)]),
-    "klondike, draw 3, unlimited": (700, 0.12, [Rules(3), Rules(3, take_back=True)]),
-    "klondike, draw 1, limited": (400, 0.02, [Rules(1, 1), Rules(1, 3)]),
-    "klondike, draw 3, limited": (400, 0.02, [Rules(3, 1), Rules(3, 3), Rules(3, 3, True)]),
-    **{
-        f"pyramid, {name}, {'must' if must else 'need not'} match": (
-            games,
-            0.02,
-            [PyramidRules(passes, first, must) for passes in many for first in (True, False)],
-        )
-        for name, games, many in (("one pass", 1600, [1]), ("more passes", 400, [2, 3, None]))
-        for must in (True, False)
-    },
-}
+Family = tuple[int, int, Sequence[Rules]]  # the games to play, the states for each hint, the rules
 
 
-def played(rule_sets: Sequence[AnyRules], seconds: float, number: int) -> list[list[float]]:
+def klondike_families() -> Iterator[tuple[str, Family]]:
+    for draw, gaps in product((1, 2, 3), (False, True)):
+        name, ending = f"klondike, draw {draw}", ", any in gap" if gaps else ""
+        unlimited = [KlondikeRules(draw, None, take_back, gaps) for take_back in (False, True)]
+        limited = [KlondikeRules(draw, n, back, gaps) for n, back in LIMITS]
+        states = 6 * STATES if draw == 3 and not gaps else STATES  # that game gains most from time
+        yield f"{name}, unlimited{ending}", (400, states, unlimited)
+        yield f"{name}, limited{ending}", (400, STATES, limited)
+
+
+def pyramid_families() -> Iterator[tuple[str, Family]]:
+    for must, covering in product((True, False), repeat=2):
+        ending = f"{'must' if must else 'need not'} match{', covering pair' if covering else ''}"
+        for name, games, many in (("one pass", 1600, [1]), ("more passes", 400, [2, 3, None])):
+            rules = [
+                PyramidRules(n, first, must, covering) for n in many for first in (True, False)
+            ]
+            yield f"pyramid, {name}, {ending}", (games, STATES, rules)
+
+
+def played(rule_sets: Sequence[Rules], states: int, number: int) -> list[list[float]]:
     """For each estimate in one game, its evidence and then whether the game was won."""
     position = deal(FIRST_DEAL + number, rule_sets[number % len(rule_sets)])
-    hints = [advice for _, advice in by_hints(position, seconds)]
+    hints = [advice for _, advice in by_hints(position, Budget.of_states(states))]
     return [[*hint.evidence, hints[-1].reason is Reason.WON] for hint in hints if hint.evidence]
 
 
@@ -58,14 +67,13 @@ def fit(facts: np.ndarray, won: np.ndarray) -> list[float]:
 
 
 @click.command()
-@click.option("--only", default="", help="The families whose names hold this.")
-def main(only: str) -> None:
-    with ProcessPoolExecutor() as pool:
-        for name in (name for name in FAMILIES if only in name):
-            games, seconds, rule_sets = FAMILIES[name]
-            results = pool.map(partial(played, rule_sets, seconds), range(games))
-            each = tqdm(results, name, games, mininterval=30)
-            rows = np.array([row for game in each for row in game], float)
+@click.option("--only", default="", help="A regular expression for the families' names.")
+@click.option("--share", default=1.0, help="Of the usual number of games.")
+def main(only: str, share: float) -> None:
+    for name, (games, states, rule_sets) in chain(klondike_families(), pyramid_families()):
+        if re.search(only, name):
+            numbers = trange(int(share * games), desc=name, mininterval=30)
+            rows = np.array([row for n in numbers for row in played(rule_sets, states, n)], float)
             fitted = json.loads(FILE.read_text()) | {name: fit(rows[:, :-1], rows[:, -1])}
             FILE.write_text(json.dumps(fitted).replace("], ", "],\n ") + "\n")
 

@@ -8,17 +8,21 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import kabal
+from kabal.position_types import table_of
 from kabal_engine.answers import Outcome, Tally
 from kabal_engine.budget import Budget
 from kabal_engine.dealing import as_seen, deal
 from kabal_engine.games import KlondikeRules
-from kabal_engine.legacy import KLONDIKE, PYRAMID
+from kabal_engine.klondike import solver as klondike_solver
+from kabal_engine.play import is_won, play
+from kabal_engine.pyramid import solver as pyramid_solver
+from kabal_engine.unknowns import every_arrangement
 from kabal_engine.validity import checked
 from kabal_engine.verdicts import verdict
+from tests.engine.budgets import ample
 from tests.engine.klondike.endgames import EVERY_RULE_SET, endgame
-from tests.engine.pyramid.test_moves import EVERY_PYRAMID_RULE_SET
-from tests.engine.pyramid.test_solving import small_game
-from tests.tables import AMPLE, known, pile, position, pyramid
+from tests.engine.pyramid.test_solving import EVERY_PYRAMID_RULE_SET, small_game
+from tests.tables import known, pile, position, pyramid
 
 CARRIED_IN_PLACE = """
 format: 1
@@ -44,38 +48,38 @@ def test_a_klondike_proof_of_loss_holds_for_every_arrangement(seed, rules, data)
     face_down = [*table.stock, *(card for column in table.columns for card in column.down)]
     assume(len(face_down) >= 3)
     hidden = data.draw(st.sets(st.sampled_from(face_down), min_size=3, max_size=3))
-    view, brain = as_seen(table, set(face_down) - hidden), KLONDIKE.brain()
-    outcomes = {brain.solve(t, Budget(AMPLE)).outcome for t in brain.every_arrangement(view, 6)}
-    assert bool(brain.lost_whatever(view, Budget(AMPLE))) == (outcomes == {Outcome.UNWINNABLE})
+    view, solver = as_seen(table, set(face_down) - hidden), klondike_solver
+    outcomes = {solver.solve(t, ample()).outcome for t in every_arrangement(view, 6)}
+    assert bool(solver.lost_whatever(view, ample())) == (outcomes == {Outcome.UNWINNABLE})
 
 
 @settings(max_examples=120)
 @given(st.integers(0, 10**6), st.sampled_from(EVERY_PYRAMID_RULE_SET), st.data())
 def test_a_pyramid_proof_holds_for_the_cards_that_were_hidden(seed, rules, data):
-    table, brain = small_game(seed, rules), PYRAMID.brain()
+    table, solver = small_game(seed, rules), pyramid_solver
     seen = data.draw(st.sets(st.sampled_from(table.stock + table.waste), min_size=5))
     waste = tuple(card if card in seen else None for card in table.waste[:-1]) + table.waste[-1:]
-    view = replace(PYRAMID.as_seen(table, seen), waste=waste)
-    if brain.lost_whatever(view, Budget(AMPLE)):
-        assert brain.solve(table, Budget(AMPLE)).outcome is Outcome.UNWINNABLE
-    if win := brain.won_whatever(view, Budget(AMPLE)):
-        assert PYRAMID.is_won(reduce(PYRAMID.play, win.moves, table))
+    view = replace(as_seen(table, seen), waste=waste)
+    if solver.lost_whatever(view, ample()):
+        assert solver.solve(table, ample()).outcome is Outcome.UNWINNABLE
+    if win := solver.won_whatever(view, ample()):
+        assert is_won(reduce(play, win.moves, table))
 
 
 def test_a_card_that_is_turned_up_needs_no_parent_to_carry_a_run():
-    table = kabal.from_text(CARRIED_IN_PLACE)
-    assert not KLONDIKE.brain().lost_whatever(table, Budget(AMPLE))
+    table = table_of(kabal.from_text(CARRIED_IN_PLACE))
+    assert not klondike_solver.lost_whatever(table, ample())
 
 
 def test_a_knot_of_known_cards_is_a_loss_whatever_the_rest_are():
     others = [f"{n}: 3 | {card}" for n, card in enumerate(pile("AS AC AD AH KS KC"), 2)]
-    table = kabal.from_text("\n".join(["stock: 24", "1: 8S 8C 6H | 7H", *others]))
-    assert verdict(table, Budget(AMPLE)).outcome is Outcome.UNWINNABLE
+    table = table_of(kabal.from_text("\n".join(["stock: 24", "1: 8S 8C 6H | 7H", *others])))
+    assert verdict(table, ample()).outcome is Outcome.UNWINNABLE
 
 
 def test_few_arrangements_are_all_counted():
     table = as_seen(known("JS QS KS TS 9S", "KC KD KH 8S"), set(pile("TS")))
-    found = verdict(table, Budget(AMPLE))
+    found = verdict(table, ample())
     # The jack must come before the queen, as a king can step aside but a queen cannot.
     assert (found.outcome, found.tally) == (Outcome.DEPENDS, Tally(3, 3, 0, is_complete=True))
     assert found.tally.margin == 0
@@ -83,23 +87,22 @@ def test_few_arrangements_are_all_counted():
 
 def test_one_unknown_card_is_no_secret():
     table = as_seen(known("KS QS", "KC KD KH JS"))
-    assert list(map(str, verdict(table, Budget(AMPLE)).moves)) == ["QS>F", "KS>F"]
+    assert list(map(str, verdict(table, ample()).moves)) == ["QS>F", "KS>F"]
 
 
 def test_a_table_that_is_stuck_is_lost_whatever_lies_hidden():
     table = position("# 7S | # # 7C | # 9S | # 9C | # 4S | # 4C | # JS", stock="2S 2C")
-    assert verdict(table, Budget(AMPLE)).outcome is Outcome.UNWINNABLE
+    assert verdict(table, ample()).outcome is Outcome.UNWINNABLE
 
 
 def test_a_fresh_deal_gets_an_estimate_with_a_margin():
-    KLONDIKE.brain()  # compiled before the clock starts
-    tally = verdict(as_seen(deal(100002, KlondikeRules())), Budget(0.5)).tally
+    tally = verdict(as_seen(deal(100002, KlondikeRules())), Budget.of_states(500_000)).tally
     assert tally.won
     assert 0 < tally.margin < 1
 
 
 def test_a_pyramid_can_be_won_before_the_unknown_cards_show():
-    found = verdict(pyramid("5H", "", "9S 8C ?? ?? ??"), Budget(AMPLE))
+    found = verdict(pyramid("5H", "", "9S 8C ?? ?? ??"), ample())
     assert " ".join(map(str, found.moves)) == "draw draw 5H+8C"
 
 

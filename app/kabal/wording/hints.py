@@ -3,36 +3,35 @@
 from collections.abc import Sequence
 from functools import reduce
 from itertools import islice
-from typing import Any
 
 from kabal.wording.language import words
 from kabal.wording.moves import instructions, joined
 from kabal.wording.phrases import numbered, sentence
 from kabal.wording.verdicts import obstacle_text
 from kabal_engine.answers import Advice, Reason
-from kabal_engine.legacy import AnyTable
-from kabal_engine.moves import Turn
+from kabal_engine.moves import Move, Turn
 from kabal_engine.observing import ASSUMED_IN_HAND
+from kabal_engine.table import Table
 from kabal_engine.turns import is_remembered
 
 MOST_STEPS = 3  # in one sentence
 _ENDS = (Reason.WON, Reason.STUCK, Reason.SHOW_WASTE)
 
 
-def reason_text(table: AnyTable, advice: Advice) -> str:
+def reason_text(table: Table, advice: Advice) -> str:
     reason = advice.reason.name.lower()
     text = obstacle_text(advice.obstacle) if advice.obstacle else words(f"reasons.{reason}")
     rests_on_guess = advice.is_certain and table.assumed and advice.reason is not Reason.WON
     return words("hints.if_right", text=text) if rests_on_guess else text
 
 
-def steps_text(table: AnyTable, moves: Sequence[Any], most: int = MOST_STEPS) -> str:
+def steps_text(table: Table, moves: Sequence[Move], most: int = MOST_STEPS) -> str:
     steps = list(islice(instructions(table, moves), most + 1))
     text = reduce(joined, steps[:most])
     return words("hints.and_so_on", text=text) if len(steps) > most > 1 else text
 
 
-def action_text(table: AnyTable, advice: Advice, most_steps: int = MOST_STEPS) -> str:
+def action_text(table: Table, advice: Advice, most_steps: int = MOST_STEPS) -> str:
     if advice.turn_up:
         key = "hints.fan_out" if advice.reason is Reason.FAN_OUT else "hints.turn_up"
         return words(key, columns=numbered("column", advice.turn_up))
@@ -49,7 +48,8 @@ def action_text(table: AnyTable, advice: Advice, most_steps: int = MOST_STEPS) -
     return action
 
 
-def advice_text(table: AnyTable, advice: Advice, *, is_followed: bool = False) -> str:
+def advice_text(table: Table, advice: Advice, *, is_followed: bool = False) -> str:
     is_blind = table.rules.passes is None and not (is_followed or is_remembered(table))
-    warning = f" {words('hints.give_up')}" * (is_blind and advice.reason is Reason.NEW_CARD)
-    return f"{sentence(action_text(table, advice))}: {reason_text(table, advice)}.{warning}"
+    text = f"{sentence(action_text(table, advice))}: {reason_text(table, advice)}."
+    may_never_end = is_blind and advice.reason is Reason.NEW_CARD
+    return f"{text} {words('hints.give_up')}" if may_never_end else text

@@ -23,20 +23,23 @@ def obstacle_text(obstacle: Obstacle) -> str:
 
 
 def _tally_text(tally: Tally) -> str:
-    counts = {"won": tally.won, "lost": tally.lost, "total": tally.total}
-    open_cases = words("verdicts.open", count=tally.undecided) * bool(tally.undecided)
+    open_cases = words("verdicts.open", count=tally.undecided) if tally.undecided else ""
     if tally.is_complete:
         key = "each_way" if tally.won == tally.total else "some_ways"
-        return words(f"verdicts.{key}", **counts) + open_cases
+        return words(f"verdicts.{key}", won=tally.won, total=tally.total) + open_cases
     low, high = map(percent, tally.bounds())
     opening = words(
         f"verdicts.{'may_depend' if tally.total in (tally.won, tally.lost) else 'depends'}"
     )
-    estimate = words("verdicts.estimate", share=percent(tally.share), low=low, high=high, **counts)
-    return f"{opening} {estimate}{open_cases}"
+    estimate = words("verdicts.estimate", share=percent(tally.share), low=low, high=high)
+    samples = words("verdicts.samples", count=tally.total)
+    results = words("verdicts.results", samples=samples, count=tally.won, lost=tally.lost)
+    return f"{opening} {estimate} {results}{open_cases}"
 
 
 def verdict_text(verdict: Verdict, *, has_unknown: bool, is_assumed: bool) -> str:
+    if verdict.is_machine_full:
+        return words("verdicts.machine_full")
     if verdict.outcome is Outcome.UNDECIDED:
         return words("verdicts.no_memory" if verdict.out_of_memory else "verdicts.no_time")
     if verdict.tally:
@@ -51,4 +54,4 @@ def verdict_text(verdict: Verdict, *, has_unknown: bool, is_assumed: bool) -> st
     if is_assumed:
         return f"{sentence(text)}. {words('verdicts.no_proof')}"
     is_proof = verdict.outcome is Outcome.UNWINNABLE
-    return f"{sentence(text)}." + f" {words('verdicts.proved')}" * is_proof
+    return f"{sentence(text)}. {words('verdicts.proved')}" if is_proof else f"{sentence(text)}."

@@ -6,7 +6,7 @@ from itertools import starmap
 
 import numpy as np
 
-from kabal_engine.answers import RUNNERS_UP, Advice, Choice, Line, Outcome, Reason
+from kabal_engine.answers import RUNNERS_UP, Advice, Choice, Line, Outcome, Reason, Verdict
 from kabal_engine.budget import LEAST_MEMORY, SOLVING_SHARE, Budget
 from kabal_engine.cards import Card
 from kabal_engine.dealing import as_seen, deal
@@ -22,7 +22,7 @@ from kabal_engine.klondike.search.plans import Plan, plans
 from kabal_engine.klondike.search.solving import search, walk_of
 from kabal_engine.moves import Transfer, Turn
 from kabal_engine.play import is_won
-from kabal_engine.search.chances import chance, evidence
+from kabal_engine.search.chances import Evidence, evidence, weighed
 from kabal_engine.search.racing import Style, race
 from kabal_engine.search.recall import Recall
 from kabal_engine.table import Table
@@ -33,8 +33,7 @@ STYLE = Style(most_states=300, most_peeks=10, peek_cost=0.2, fewest_samples=128,
 BEAM_WIDTH = 50
 GLANCE = 0.02  # of the time, when the hint is to look through the stock
 
-# Packed moves from the position's home, the best first, each with the evidence for its chance.
-Ranked = Sequence[tuple[Sequence[int], tuple[float, ...]]]
+Ranked = Sequence[tuple[Sequence[int], Evidence]]  # packed moves from the home, the best first
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,6 @@ def advise(position: Table, budget: Budget) -> Advice:
 
 
 def warm_up() -> None:
-    """Compile or load every kernel, so that no search spends its own time on that."""
     advisor = _Advisor(as_seen(deal(0, KlondikeRules(take_back=True))), Budget(0))
     layout, state = advisor.layout, advisor.state
     advisor.obvious(Reason.SAFE, ())
@@ -110,7 +108,7 @@ class _Advisor:
 
     def obvious(self, reason: Reason, moves: Line) -> Advice:
         ((_, facts),) = self._race([Plan((), self.state)], self.budget)
-        return Advice(reason, chance(self.family, facts), moves, evidence=facts)
+        return weighed(reason, self.family, [(moves, facts)])
 
     def _look_through(self) -> Advice:
         """For a player who would rather not, the runners-up are what to do without looking."""
@@ -129,14 +127,8 @@ class _Advisor:
         decision = _decisions.recall(key, lambda: self._decide(start, budget, remembers))
         if not decision.ranked:
             return Advice(decision.reason or Reason.STUCK, 0)
-        choices: dict[Line, float] = {}
-        for packed, facts in decision.ranked[: RUNNERS_UP + 1]:
-            estimate = chance(self.family, facts) if facts else 1
-            choices.setdefault(self._written(start, packed), min([estimate, *choices.values()]))
-        best, *others = starmap(Choice, choices.items())
-        packed, facts = decision.ranked[0]
-        reason, runners_up = decision.reason or self._reason(packed), [c for c in others if c.moves]
-        return Advice(reason, best.win_chance, best.moves, (), tuple(runners_up), evidence=facts)
+        ranked = [(self._written(start, packed), facts) for packed, facts in decision.ranked]
+        return weighed(decision.reason or self._reason(decision.ranked[0][0]), self.family, ranked)
 
     def _decide(self, start: State, budget: Budget, remembers: bool) -> _Decision:
         if self.unseen:
@@ -151,11 +143,11 @@ class _Advisor:
         return _Decision(self._race(found, budget), Reason.BEST_GUESS) if found else _Decision()
 
     def _solved(self, start: State, budget: Budget) -> _Decision | None:
-        verdict = search(self.layout, start, replace(budget.part(SOLVING_SHARE), threads=1))
-        if verdict.outcome is Outcome.WINNABLE:
-            line = beam.shortened(self.layout, start, verdict.moves, BEAM_WIDTH, budget)
-            return _Decision([(line or verdict.moves, ())], Reason.WINS)
-        return _Decision(reason=Reason.LOST) if verdict.outcome is Outcome.UNWINNABLE else None
+        line = search(self.layout, start, budget.part(SOLVING_SHARE, threads=1))
+        if isinstance(line, Verdict):
+            return _Decision(reason=Reason.LOST) if line.outcome is Outcome.UNWINNABLE else None
+        line = beam.shortened(self.layout, start, line, BEAM_WIDTH, budget) or line
+        return _Decision([(line, ())], Reason.WINS)
 
     def _race(self, found: list[Plan], budget: Budget) -> Ranked:
         cards = self.layout["cards"][: self.layout["ends"][-1]]
@@ -165,7 +157,7 @@ class _Advisor:
         in_talon = (self.layout["unseen"] & self.layout["talon"]).item().bit_count()
         shares = (len(places) - in_talon) / DEALT_HIDDEN, in_talon / DEALT_STOCK
         ranked = race(play_out, self.layout, given, starts, STYLE, budget)
-        return [(found[n].moves, evidence(score, *shares)) for n, score in ranked]
+        return [(found[n].moves, evidence(score, *shares)) for n, score in ranked[: RUNNERS_UP + 1]]
 
     def _written(self, start: State, moves: Sequence[int]) -> Line:
         if len(moves) > 1 and moves[-1] & LOOK:

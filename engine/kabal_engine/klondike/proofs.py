@@ -10,7 +10,6 @@ from kabal_engine.klondike.search.packed import CARD, bits, eased, pack
 from kabal_engine.klondike.search.plans import plans
 from kabal_engine.klondike.search.solving import solve, walk_of
 from kabal_engine.search.portfolio import first_answer
-from kabal_engine.search.walks import LOST
 from kabal_engine.table import Column, Table
 from kabal_engine.unknowns import arrangement, every_run, unknown_cards
 
@@ -23,17 +22,20 @@ def lost_whatever(position: Table, budget: Budget) -> Verdict | None:
     return Verdict(Outcome.UNWINNABLE)
 
 
+def won_whatever(_position: Table, _budget: Budget) -> None:
+    """There is none, as a winning line names every card."""
+
+
 def _lost_with_them_afloat(table: Table, budget: Budget) -> bool:
     """A relaxed game in which the unknown cards are in nobody's way and can always carry a card."""
     columns = tuple(Column(tuple(filter(None, c.down)), c.up) for c in table.columns)
     talon = tuple(filter(None, table.waste + table.stock))
-    layout, (held, leaders, done, clock) = pack(
-        Table(type(table.rules)(), columns, foundations=table.foundations, stock=talon)
-    )
+    known = replace(table, columns=columns, stock=talon, waste=())
+    layout, (held, leaders, done, clock) = pack(known)
     layout["afloat"] = afloat = bits(unknown_cards(table))
     easier = eased(layout, relaxed=True, open_talon=True)
     walk = walk_of(easier, (held, leaders, done & ~afloat, clock), budget.memory)
-    return first_answer([walk.run()], [], budget) == LOST
+    return bool(first_answer([walk.disprove()], [], budget))
 
 
 def _lost_case_by_case(table: Table, budget: Budget) -> bool:

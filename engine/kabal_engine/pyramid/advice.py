@@ -1,12 +1,10 @@
 """The hint: the move that wins most samples of the unseen stock."""
 
 import random
-from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from kabal_engine.answers import RUNNERS_UP, Advice, Choice, Line, Outcome, Reason
+from kabal_engine.answers import Advice, Line, Outcome, Reason
 from kabal_engine.budget import LEAST_MEMORY, SOLVING_SHARE, Budget
 from kabal_engine.dealing import as_seen, deal
 from kabal_engine.games import PyramidRules
@@ -14,16 +12,13 @@ from kabal_engine.moves import Move, Removal, Turn
 from kabal_engine.pairing import free_cards, unnamed_cards
 from kabal_engine.play import is_won, legal_moves, next_turn, play
 from kabal_engine.pyramid import DEALT_STOCK, PLACES
-from kabal_engine.pyramid.obstacles import obstacle
-from kabal_engine.pyramid.proofs import won_whatever
-from kabal_engine.pyramid.search.depth_first import play_out, step
+from kabal_engine.pyramid.proofs import lost_whatever, won_whatever
+from kabal_engine.pyramid.search.depth_first import play_out
 from kabal_engine.pyramid.search.packed import PASS, WASTE, State, by_place, pack
-from kabal_engine.pyramid.search.solving import lost_in_any_order, solve
-from kabal_engine.search.chances import chance, evidence
+from kabal_engine.pyramid.search.solving import solve, walk_of
+from kabal_engine.search.chances import Evidence, evidence, weighed
 from kabal_engine.search.compiled import Record
-from kabal_engine.search.portfolio import first_answer
 from kabal_engine.search.racing import Style, race
-from kabal_engine.search.walks import Walk
 from kabal_engine.table import Table
 from kabal_engine.turns import is_remembered, require_waste_card
 from kabal_engine.unknowns import arrangement, unknown_cards
@@ -36,7 +31,8 @@ PROOF_STATES = 2000
 def family(table: Table) -> str:
     """The rule sets that share their win chances."""
     passes = "one pass" if table.rules.passes == 1 else "more passes"
-    return f"pyramid, {passes}, {'must' if table.rules.must_match else 'need not'} match"
+    covering = ", covering pair" if table.rules.covering_pair else ""
+    return f"pyramid, {passes}, {'must' if table.rules.must_match else 'need not'} match{covering}"
 
 
 def advise(table: Table, budget: Budget) -> Advice:
@@ -46,32 +42,24 @@ def advise(table: Table, budget: Budget) -> Advice:
     moves = list(legal_moves(table))
     if not moves:
         return Advice(Reason.STUCK, 0)
-    if found := obstacle(table):
-        return Advice(Reason.LOST, 0, obstacle=found)
-    if not table.unknown_count:
-        verdict = solve(table, replace(budget.part(SOLVING_SHARE), threads=1))
-        if verdict.outcome is not Outcome.UNDECIDED:
-            return (
-                Advice(Reason.WINS, 1, verdict.moves) if verdict.moves else Advice(Reason.LOST, 0)
-            )
-    elif first_answer([lost_in_any_order(table, budget.memory, PROOF_STATES)], [], budget):
-        return Advice(Reason.LOST, 0)
-    elif win := won_whatever(table, replace(budget.part(SOLVING_SHARE), threads=1)):
-        return Advice(Reason.WINS, 1, win.moves)
+    share = budget.part(SOLVING_SHARE, threads=1)
+    if table.unknown_count:
+        proof = lost_whatever(table, share, PROOF_STATES) or won_whatever(table, share)
+    else:
+        proof = solve(table, share)
+    if proof and proof.moves:
+        return Advice(Reason.WINS, 1, proof.moves)
+    if proof and proof.outcome is Outcome.UNWINNABLE:
+        return Advice(Reason.LOST, 0, obstacle=proof.obstacle)
     raced, reason = _worth_racing(table, moves)
-    ranked = _race(table, raced, budget)
-    choices = [Choice(_line(table, move), chance(family(table), facts)) for move, facts in ranked]
-    best, (move, facts) = choices[0], ranked[0]
-    reason = reason or _reason(table, move, moves, best.moves)
-    others = tuple(choices[1 : RUNNERS_UP + 1])
-    return Advice(reason, best.win_chance, best.moves, runners_up=others, evidence=facts)
+    ranked = [(_line(table, move), facts) for move, facts in _race(table, raced, budget)]
+    return weighed(reason or _reason(table, moves, ranked[0][0]), family(table), ranked)
 
 
 def warm_up() -> None:
-    """Compile or load every kernel, so that no search spends its own time on that."""
     position = deal(0, PyramidRules())
     _race(as_seen(position), [Turn.DRAW], Budget(0))
-    Walk(partial(step, *pack(position)), LEAST_MEMORY).warm_up()
+    walk_of(*pack(position), LEAST_MEMORY).warm_up()
 
 
 def _worth_racing(table: Table, moves: list[Move]) -> tuple[list[Move], Reason | None]:
@@ -87,7 +75,7 @@ def _worth_racing(table: Table, moves: list[Move]) -> tuple[list[Move], Reason |
     return moves, None
 
 
-def _race(table: Table, moves: list[Move], budget: Budget) -> list[tuple[Move, tuple[float, ...]]]:
+def _race(table: Table, moves: list[Move], budget: Budget) -> list[tuple[Move, Evidence]]:
     layout, state = pack(arrangement(table))
     cards = by_place(table)
     unseen = [n for n, card in enumerate(cards) if n >= PLACES and not card]
@@ -123,8 +111,8 @@ def _line(table: Table, move: Move) -> Line:
     return tuple(line)
 
 
-def _reason(table: Table, move: Move, moves: list[Move], line: Line) -> Reason:
-    if not isinstance(move, Removal):
+def _reason(table: Table, moves: list[Move], line: Line) -> Reason:
+    if not isinstance(line[0], Removal):
         if len(moves) > 1:
             return Reason.SAVES_PARTNER
         for turn in line:
@@ -132,5 +120,5 @@ def _reason(table: Table, move: Move, moves: list[Move], line: Line) -> Reason:
         return Reason.KNOWN_CARD if all(table.waste[-1:]) else Reason.NEW_CARD
     if len(moves) == 1:
         return Reason.ONLY_MOVE
-    frees = set(free_cards(play(table, move))) - set(free_cards(table))
+    frees = set(free_cards(play(table, line[0]))) - set(free_cards(table))
     return Reason.FREES_CARDS if frees else Reason.BEST_PAIR

@@ -8,20 +8,20 @@ from kabal_engine.play import legal_moves
 from kabal_engine.pyramid.obstacles import obstacle
 from kabal_engine.pyramid.search.solving import lost_in_any_order, solve
 from kabal_engine.search.portfolio import first_answer
+from kabal_engine.search.walks import ENDLESS
 from kabal_engine.table import Table
 
 
-def lost_whatever(position: Table, budget: Budget) -> Verdict | None:
+def lost_whatever(position: Table, budget: Budget, most: int = ENDLESS) -> Verdict | None:
     if found := obstacle(position):
         return Verdict(Outcome.UNWINNABLE, obstacle=found)
-    if proof := first_answer([lost_in_any_order(position, budget.memory)], [], budget):
+    if proof := first_answer([lost_in_any_order(position, budget.memory, most)], [], budget):
         return proof
     is_stuck = None not in position.waste[-1:] and not any(legal_moves(position))
     return Verdict(Outcome.UNWINNABLE) if is_stuck else None
 
 
 def won_whatever(position: Table, budget: Budget) -> Verdict | None:
-    """A win that is over before any unknown card shows."""
     stock, waste = (*position.stock, None), (None, *position.waste)
     known = replace(
         position,

@@ -2,14 +2,20 @@
 
 import json
 import math
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import starmap
+
+from kabal_engine.answers import RUNNERS_UP, Advice, Choice, Line, Reason
+
+Evidence = tuple[float, ...]
 
 LEAST_CHANCE, GREATEST_CHANCE = 0.001, 0.99  # an estimate never claims to be certain
 SCORE_FLOOR = 0.002
 
 
-def evidence(score: float, unseen: float, unseen_in_talon: float) -> tuple[float, ...]:
+def evidence(score: float, unseen: float, unseen_in_talon: float) -> Evidence:
     """The last two are shares of the cards that a fresh deal hides."""
     odds = math.log((score + SCORE_FLOOR) / (1 - score + SCORE_FLOOR))
     return 1.0, odds, unseen, unseen * odds, unseen_in_talon
@@ -21,6 +27,16 @@ def _fitted() -> dict[str, list[float]]:
     return dict(json.loads(files(__package__).joinpath("chances.json").read_text()))
 
 
-def chance(family: str, facts: tuple[float, ...]) -> float:
+def chance(family: str, facts: Evidence) -> float:
     odds = sum(weight * fact for weight, fact in zip(_fitted()[family], facts, strict=True))
     return round(min(max(1 / (1 + math.exp(-odds)), LEAST_CHANCE), GREATEST_CHANCE), 3)
+
+
+def weighed(reason: Reason, family: str, ranked: Sequence[tuple[Line, Evidence]]) -> Advice:
+    """The first of `ranked`, with the next as runners-up. A line with no evidence is a sure win."""
+    choices: dict[Line, float] = {}
+    for line, facts in ranked[: RUNNERS_UP + 1]:
+        choices.setdefault(line, min([chance(family, facts) if facts else 1, *choices.values()]))
+    best, *others = starmap(Choice, choices.items())
+    runners_up = tuple(choice for choice in others if choice.moves)
+    return Advice(reason, best.win_chance, best.moves, runners_up=runners_up, evidence=ranked[0][1])

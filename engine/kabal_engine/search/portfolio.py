@@ -6,12 +6,27 @@ from collections.abc import Callable, Generator, Sequence
 from itertools import chain
 from typing import TypeVar
 
+from kabal_engine.answers import Outcome, Verdict
 from kabal_engine.budget import Budget
 
 Answer = TypeVar("Answer")
-Search = Generator[None, None, Answer | None]  # yields after each slice
+Search = Generator[int | None, None, Answer | None]  # yields the states of each slice
 
+FIRST_SLICE, SLICE = 500, 20_000  # in states. A slice takes a few milliseconds.
 TURNS_ALONE = 8  # most searches are over before a second thread would pay
+
+
+def decided(
+    main: Sequence[Search[Answer]], others: Sequence[Search[Answer]], budget: Budget
+) -> Answer | Verdict:
+    """The first answer, or else a verdict that says what ran out."""
+    try:
+        answer = first_answer(main, others, budget)
+    except MemoryError:
+        return Verdict(Outcome.UNDECIDED, is_machine_full=True)
+    if answer is None:
+        return Verdict(Outcome.UNDECIDED, out_of_memory=not budget.is_spent)
+    return answer
 
 
 def first_answer(
@@ -25,9 +40,10 @@ def first_answer(
         while searches and turns and not stop.is_set():
             turns -= 1
             try:
-                next(searches[0])
+                budget.spend(next(searches[0]) or SLICE)
                 searches.rotate(-1)
             except StopIteration as end:
+                budget.spend(FIRST_SLICE)
                 searches.popleft()
                 if end.value is not None:
                     answers.append(end.value)

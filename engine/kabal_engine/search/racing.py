@@ -12,15 +12,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from kabal_engine.budget import Budget
+from kabal_engine.budget import STATES_PER_SECOND, Budget
 from kabal_engine.search.compiled import Ints, Record
 from kabal_engine.search.portfolio import side_by_side
 from kabal_engine.search.visited import new_table
 from kabal_engine.search.walks import FRAME, new_walk
 
-# Effort is counted in states and not by the clock, so that the same question gets the same answer.
-# On a slow machine the clock still ends it.
-STATES_PER_SECOND = 5_000_000
 STATES_PER_ROUND = 40_000
 STATES_WORTH_A_THREAD = 5_000
 FIRST_SAMPLES = 8
@@ -75,6 +72,8 @@ def race(
     alive = np.arange(len(starts))
     scores = np.zeros((0, len(starts)))
     behind: dict[int, tuple[int, float]] = {}  # whom each one lost to, and by how much
+    # Effort is counted in states, so that the same question gets the same answer. On a slow machine
+    # the clock still ends it.
     count, states, effort = FIRST_SAMPLES, 0, STATES_PER_SECOND * budget.seconds
     while True:
         peeks, first, half = np.empty((count, len(alive)), np.int64), len(scores), count // 2
@@ -87,6 +86,7 @@ def race(
             one.play(given, starts[alive], first, peeks)
         scores = np.vstack([scores, worth(peeks, style)])
         round_states, states = one.states + other.states - states, one.states + other.states
+        budget.spend(round_states)
         is_over = states >= effort or budget.is_spent
         field = 1 if is_over else max(2, int(len(starts) * 0.5 ** (HALVINGS * states / effort)) + 1)
         leader, gaps, stays = _standings(scores, field, style.tolerance)

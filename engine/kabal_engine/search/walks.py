@@ -1,19 +1,22 @@
 """A depth-first search that is compiled for one game, and can be paused, resumed and given room."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 import numpy as np
 
+from kabal_engine.answers import Outcome, Verdict
 from kabal_engine.search.compiled import Ints, Record, inner, record
+from kabal_engine.search.portfolio import FIRST_SLICE, SLICE, Search
 from kabal_engine.search.visited import ENTRY_BYTES, copy_entries, new_table, share_taken
 
 PAUSED, WON, LOST, GAVE_UP = range(4)
+ENDLESS = 2**62
+Ending = list[int] | Verdict  # the packed moves that win, or why there are none
 
 DEEPEST = 2048
 # A frame is a state of up to four words, how many of its moves are left, and those moves.
 LEFT, MOVES, FRAME = 4, 5, 56
-FIRST_SLICE, SLICE = 500, 20_000  # in states. A slice takes a few milliseconds.
 FEWEST_ENTRIES, GROWTH = 2**12, 8
 FULL = 0.8  # a fuller table is slow
 
@@ -30,21 +33,16 @@ def insert(moves: Ints, total: int, entry: int) -> int:
 
 def new_walk() -> Record:
     """`depth` is -1 before the start. `peeks` counts the times that a sight was taken back."""
-    return record(
-        depth=np.int64,
-        states=np.int64,
-        stamp=np.int64,
-        peeks=np.int64,
-        most_peeks=np.int64,
-        seed=np.int64,
-        noise=np.int64,
-    )
+    names = "depth", "states", "stamp", "peeks", "most_peeks", "seed", "noise"
+    return record(**dict.fromkeys(names, np.int64))
 
 
 class Walk:
-    def __init__(self, step: Callable[[Record, Ints, Ints, int], int], memory: int) -> None:
+    def __init__(
+        self, step: Callable[[Record, Ints, Ints, int], int], move_bits: int, memory: int
+    ) -> None:
         """`step` takes the record, the frames, the table and the number of states to stop at."""
-        self._step = step
+        self._step, self._move_mask = step, 2**move_bits - 1
         # The largest table, and the one that is copied into it, must fit together.
         most = memory * GROWTH // ((GROWTH + 1) * ENTRY_BYTES)
         entries = self._most_entries = 1 << most.bit_length() - 1
@@ -53,37 +51,41 @@ class Walk:
         self._frames = np.empty((DEEPEST, FRAME), np.int64)
         self._table = new_table(entries)
         self._walk = new_walk()
-        self._walk["most_peeks"] = 2**62
+        self._walk["most_peeks"] = ENDLESS
 
     @property
     def states(self) -> int:
         return int(self._walk["states"])
 
-    def run(self, most: int = 2**62, noise: int = 0) -> Generator[None, None, int]:
-        """Search afresh, yielding after each slice. Gives WON, LOST or GAVE_UP."""
+    def run(self, most: int = ENDLESS, noise: int = 0) -> Search[Ending]:
+        """Search afresh. Gives None if the states or the memory run out."""
         walk = self._walk
         walk["depth"], walk["states"], walk["noise"] = -1, 0, noise
         walk["stamp"] += 1
         walk["seed"] = walk["stamp"] << 40
         while self.states < most:
-            until = min(most, self.states + min(SLICE, FIRST_SLICE + self.states // 4))
-            while not self._has_room(until):
+            states = min(most - self.states, SLICE, FIRST_SLICE + self.states // 4)
+            while not self._has_room(self.states + states):
                 if len(self._table) == self._most_entries:
-                    return GAVE_UP
+                    return None
                 yield from self._grow()
-            if outcome := self._step(walk, self._frames, self._table, until):
-                return outcome
-            yield
-        return GAVE_UP
+            outcome = self._step(walk, self._frames, self._table, self.states + states)
+            if outcome == WON:
+                frames = self._frames[: walk["depth"]].tolist()
+                return [frame[MOVES + frame[LEFT]] & self._move_mask for frame in frames]
+            if outcome:
+                return Verdict(Outcome.UNWINNABLE) if outcome == LOST else None
+            yield states
+        return None
+
+    def disprove(self, most: int = ENDLESS) -> Search[Verdict]:
+        """For an easier game, in which only a loss means anything."""
+        ending = yield from self.run(most)
+        return ending if isinstance(ending, Verdict) else None
 
     def warm_up(self) -> None:
-        for _ in chain(self.run(1), self._grow()):
+        for _ in chain(self.disprove(1), self._grow()):
             pass
-
-    def line(self, move_bits: int) -> list[int]:
-        """The moves that won."""
-        frames = self._frames[: self._walk["depth"]].tolist()
-        return [frame[MOVES + frame[LEFT]] % 2**move_bits for frame in frames]
 
     def _has_room(self, until: int) -> bool:
         """A state can take two entries."""
@@ -92,8 +94,8 @@ class Walk:
             return True
         return share_taken(self._table, self._walk["stamp"]) + (until - self.states) * share < FULL
 
-    def _grow(self) -> Generator[None, None, None]:
+    def _grow(self) -> Iterator[int]:
         old, self._table = self._table, new_table(GROWTH * len(self._table))
         for start in range(0, len(old), 2 * SLICE):
             copy_entries(old[start : start + 2 * SLICE], self._table, self._walk["stamp"])
-            yield
+            yield 1

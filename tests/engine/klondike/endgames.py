@@ -1,34 +1,41 @@
-"""Small, tight games, and two searches with no shortcut to hold the real one against."""
+"""Small, tight games, and two ways with no shortcut to check the search on them."""
 
 import random
+from functools import reduce
+from itertools import product
 
 import numba
 
+from kabal_engine.answers import Outcome
 from kabal_engine.cards import DECK, SUITS, Card
 from kabal_engine.description import Suits
 from kabal_engine.games import KlondikeRules
 from kabal_engine.klondike.search.cardsets import ALL
 from kabal_engine.klondike.search.options import legal
 from kabal_engine.klondike.search.packed import TO_COLUMN, after, in_reach
+from kabal_engine.klondike.search.solving import solve
 from kabal_engine.play import is_won, legal_moves, play
 from kabal_engine.table import Column, Table
+from tests.engine.budgets import ample
 
 EVERY_RULE_SET = [
-    KlondikeRules(d, p, t) for d in (1, 3) for p in (1, 2, None) for t in (False, True)
+    KlondikeRules(*rules) for rules in product((1, 2, 3), (1, 2, None), *[(False, True)] * 2)
 ]
 
 
 def endgame(seed, rules, lowest_height=3):
     """Uneven foundations make take-back matter, and few columns bury cards deep."""
     rng = random.Random(seed)
-    heights = {suit: rng.randint(lowest_height, 12) for suit in SUITS}
+    heights = {suit: rng.randint(lowest_height, 9 if rules.any_in_gap else 12) for suit in SUITS}
     cards = [card for card in DECK if card.rank > heights[card.suit]]
     rng.shuffle(cards)
     talon = [cards.pop() for _ in range(rng.randint(0, len(cards) // 2))]
     piles = [[] for _ in range(7)]
     used = rng.randint(2, 7)
-    for card in cards:
-        piles[rng.randrange(used)].append(card)
+    for n, card in enumerate(cards):
+        piles[n if rules.any_in_gap and n < 7 else rng.randrange(used)].append(card)
+    if rules.any_in_gap:  # one gap wins nearly any small game, so low cards lie deep
+        piles = [sorted(pile, key=lambda card: card.rank + rng.gauss(0, 3)) for pile in piles]
     columns = []
     for pile in piles:
         run = pile[-1:]
@@ -44,20 +51,17 @@ def endgame(seed, rules, lowest_height=3):
     return Table(rules, tuple(columns), foundations=foundations, stock=stock, waste=waste)
 
 
-def wins_by_the_plain_rules(table, most):
-    """None if there are more than `most` states."""
-    stack, met = [table], set()
-    while stack and len(met) < most:
-        table = stack.pop()
-        passes = table.rules.passes and table.pass_number
-        key = frozenset(table.columns), table.stock, table.waste, passes
-        if is_won(table):
-            return True
-        if key not in met:
-            met.add(key)
-            moves = sorted(legal_moves(table), key=lambda move: str(move).endswith("F"))
-            stack += [play(table, move) for move in moves]
-    return None if stack else False
+def is_sound(table, seed, steps):
+    """A win must replay. After a loss, each move along a random game must lead to another."""
+    rng, verdict = random.Random(seed), solve(table, ample())
+    if verdict.outcome is not Outcome.UNWINNABLE:
+        return is_won(reduce(play, verdict.moves, table))
+    for _ in range(steps):
+        tables = [play(table, move) for move in legal_moves(table)]
+        if any(solve(one, ample(), write=False) != verdict for one in tables):
+            return False
+        table = rng.choice(tables or [table])
+    return True
 
 
 @numba.njit

@@ -9,17 +9,17 @@ from kabal_engine.answers import Reason
 from kabal_engine.budget import Budget
 from kabal_engine.dealing import as_seen, deal
 from kabal_engine.games import KlondikeRules
-from kabal_engine.legacy import KLONDIKE
+from kabal_engine.klondike import solver as klondike_solver
 from kabal_engine.play import is_won, play
 from kabal_engine.validity import checked
 from tests.engine.klondike.endgames import EVERY_RULE_SET, endgame
-from tests.tables import AMPLE, known, pile, position
+from tests.tables import known, pile, position
 
 BLOCKED = "2C | 2S | 4S | 4C | 6C"
 
 
-def advise(table, seconds=0.05):
-    return KLONDIKE.brain().advise(table, Budget(seconds))
+def advise(table, states=250_000):
+    return klondike_solver.advise(table, Budget.of_states(states))
 
 
 def glimpsed(*words, **more):
@@ -44,6 +44,13 @@ def glimpsed(*words, **more):
         ),
         (position("||||||7S", waste="8D 9H", stock="", passes=1), Reason.STUCK, ""),
         (position("||||||7S", stock="8D 9H 9D", draw=3), Reason.STUCK, ""),
+        (position("||||||7S", stock="8D 9H", draw=2), Reason.STUCK, ""),
+        (position("||||||7S", stock="", any_in_gap=True), Reason.UNCOVERS_MOST, "7S>1"),
+        (
+            position("9S | 8H | 2C | 2S | 4S | 4C | 6C", stock="", any_in_gap=True),
+            Reason.UNCOVERS_MOST,
+            "8H>1 6C>2",
+        ),
         (position("", "KC KD KH KS"), Reason.WON, ""),
     ],
 )
@@ -58,7 +65,7 @@ def test_a_card_that_waits_is_turned_up_first():
 
 
 def test_with_every_card_known_the_hint_is_the_whole_win():
-    advice = advise(deal(100002, KlondikeRules(3)), AMPLE)
+    advice = advise(deal(100002, KlondikeRules(3)), 10**8)
     assert (advice.reason, advice.win_chance) == (Reason.WINS, 1)
     assert is_won(reduce(play, advice.moves, deal(100002, KlondikeRules(3))))
 
@@ -70,20 +77,20 @@ def test_a_proved_loss_gets_no_move():
 
 def test_of_two_twins_the_one_that_hides_more_is_moved():
     fresh = "7S | # 6H | # # 9C | # # # 9S | # # # # JC | # # # # # JS | # # # # # # 6D"
-    advice = advise(glimpsed(fresh), 0.3)
+    advice = advise(glimpsed(fresh), 1_500_000)
     assert [str(move) for move in advice.moves] == ["6D>1"]
     assert [str(other.moves[0]) for other in advice.runners_up] == ["6H>1"]
     assert 0 < advice.runners_up[0].win_chance <= advice.win_chance < 1
 
 
-@settings(max_examples=60)
+@settings(max_examples=100)
 @given(st.integers(0, 10**6), st.sampled_from(EVERY_RULE_SET), st.data())
 def test_a_hint_stops_at_the_first_unknown_card_and_never_names_one(seed, rules, data):
     table = checked(endgame(seed, rules))
     face_down = [*table.stock, *(card for column in table.columns for card in column.down)]
     seen = data.draw(st.sets(st.sampled_from(face_down))) if face_down else set()
     view = as_seen(table, seen)
-    moves = advise(view, 0.01).moves
+    moves = advise(view, 50_000).moves
     for move in moves[:-1]:
         view = play(view, move)
         assert None not in view.waste

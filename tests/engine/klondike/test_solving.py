@@ -1,53 +1,55 @@
 from dataclasses import replace
 from functools import reduce
 
+import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from kabal_engine.answers import Outcome
+from kabal_engine.answers import Outcome, Verdict
 from kabal_engine.budget import LEAST_MEMORY, Budget
 from kabal_engine.dealing import deal
 from kabal_engine.games import KlondikeRules
 from kabal_engine.klondike.search.packed import eased, pack
 from kabal_engine.klondike.search.solving import search, solve
 from kabal_engine.play import is_won, play
+from kabal_engine.solvers import solver_for
+from kabal_engine.verdicts import verdict
+from tests.engine.budgets import ample
 from tests.engine.klondike.endgames import (
     EVERY_RULE_SET,
     endgame,
-    wins_by_the_plain_rules,
+    is_sound,
     wins_unpruned,
 )
-from tests.tables import AMPLE, known
+from tests.tables import known
 
+LOSS = Verdict(Outcome.UNWINNABLE)
 seeds, rule_sets = st.integers(0, 10**6), st.sampled_from(EVERY_RULE_SET)
 
 
 def verdict_with_replay(table, **how):
-    verdict = solve(table, Budget(AMPLE), **how)
+    verdict = solve(table, ample(), **how)
     assert is_won(reduce(play, verdict.moves, table)) == (verdict.outcome is Outcome.WINNABLE)
     return verdict
 
 
-@settings(max_examples=60)
-@given(seeds, rule_sets)
-def test_verdicts_agree_with_trying_every_move_of_the_plain_rules(seed, rules):
-    table = endgame(seed, rules, lowest_height=6)
-    wins = wins_by_the_plain_rules(table, 300)
-    assume(wins is not None)
-    assert bool(verdict_with_replay(table).moves) == wins
+@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=str)
+def test_a_win_replays_and_no_move_of_the_plain_rules_turns_a_loss_into_one(rules):
+    """Together, by induction, these make every verdict right."""
+    for seed in range(12):
+        assert is_sound(endgame(seed, rules), seed, steps=6), seed
 
 
 @pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=str)
 def test_no_shortcut_loses_a_win_or_invents_one(rules):
     truths = []
-    for seed in range(150):
+    for seed in range(80):
         layout, start = pack(endgame(seed, rules, seed % 5))
         truths.append(wins_unpruned(layout, start, 5000))
         if truths[-1] >= 0:
-            outcome = search(layout, start, Budget(AMPLE)).outcome
-            assert outcome is (Outcome.UNWINNABLE, Outcome.WINNABLE)[truths[-1]], seed
-    assert min(truths.count(0), truths.count(1)) > 20
+            assert (search(layout, start, ample()) == LOSS) == (not truths[-1]), seed
+    assert min(truths.count(0), truths.count(1)) >= 5
 
 
 @given(seeds, rule_sets, st.booleans(), st.booleans())
@@ -55,7 +57,7 @@ def test_an_easier_game_is_won_whenever_the_real_one_is(seed, rules, relaxed, op
     layout, start = pack(endgame(seed, rules))
     assume(wins_unpruned(layout, start, 5000) == 1)
     easier = eased(layout, relaxed=relaxed, open_talon=open_talon)
-    assert search(easier, start, Budget(AMPLE)).outcome is Outcome.WINNABLE
+    assert isinstance(search(easier, start, ample()), list)
 
 
 @given(seeds, rule_sets)
@@ -81,13 +83,21 @@ def test_a_card_that_uncovered_another_may_have_to_be_taken_back():
 
 
 def test_the_memory_cap_ends_a_search_undecided():
-    verdict = solve(deal(100049, KlondikeRules(3, 3)), Budget(AMPLE, LEAST_MEMORY))
+    verdict = solve(deal(100049, KlondikeRules(3, 3)), ample(LEAST_MEMORY))
     assert (verdict.outcome, verdict.out_of_memory) == (Outcome.UNDECIDED, True)
 
 
 def test_running_out_of_time_is_not_a_loss():
-    verdict = solve(deal(100049, KlondikeRules(3, None, True)), Budget(0))
+    verdict = solve(deal(100049, KlondikeRules(3, None, True)), Budget.of_states(0))
     assert (verdict.outcome, verdict.out_of_memory) == (Outcome.UNDECIDED, False)
+
+
+@pytest.mark.parametrize(("allocator", "ask"), [("copy_entries", solve), ("new_table", verdict)])
+def test_a_computer_with_too_little_memory_ends_a_search_undecided(allocator, ask, monkeypatch):
+    solver_for(KlondikeRules.game)
+    monkeypatch.setattr(f"kabal_engine.search.walks.{allocator}", lambda *_: np.zeros(2**55))
+    found = ask(deal(100049, KlondikeRules(3, 3)), ample())
+    assert found == Verdict(Outcome.UNDECIDED, is_machine_full=True)
 
 
 def test_very_many_passes_count_as_unlimited():

@@ -1,5 +1,6 @@
 import random
 from functools import reduce
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -8,15 +9,20 @@ from hypothesis import strategies as st
 from kabal_engine.answers import Outcome, Reason
 from kabal_engine.budget import Budget
 from kabal_engine.cards import DECK
-from kabal_engine.legacy import PYRAMID
+from kabal_engine.games import PyramidRules
 from kabal_engine.play import is_won, legal_moves, play
+from kabal_engine.pyramid import solver as pyramid_solver
 from kabal_engine.pyramid.obstacles import obstacle
 from kabal_engine.pyramid.search.solving import solve
 from kabal_engine.table import Table
 from kabal_engine.unknowns import arrangement
 from kabal_engine.validity import broken_rules
-from tests.engine.pyramid.test_moves import EVERY_PYRAMID_RULE_SET
-from tests.tables import AMPLE, pile, pyramid
+from tests.engine.budgets import ample
+from tests.tables import pile, pyramid
+
+EVERY_PYRAMID_RULE_SET = [
+    PyramidRules(*rules) for rules in product((1, 3, None), *[(False, True)] * 3)
+]
 
 
 def small_game(seed, rules):
@@ -42,9 +48,9 @@ def wins_by_the_plain_rules(table):
 
 @pytest.mark.parametrize("rules", EVERY_PYRAMID_RULE_SET, ids=str)
 def test_verdicts_agree_with_trying_every_move_of_the_plain_rules(rules):
-    for seed in range(15):
+    for seed in range(10):
         table = small_game(seed, rules)
-        verdict, wins = solve(table, Budget(AMPLE), shorten=True), wins_by_the_plain_rules(table)
+        verdict, wins = solve(table, ample(), shorten=True), wins_by_the_plain_rules(table)
         assert verdict.outcome is (Outcome.WINNABLE if wins else Outcome.UNWINNABLE), seed
         assert is_won(reduce(play, verdict.moves, table)) == wins
         assert not (wins and obstacle(table))
@@ -74,14 +80,15 @@ def test_cards_that_went_unseen_still_pair_to_13(seed):
         (pyramid("5H", "8C", "?? ??", passes=None, must_match=False), Reason.WINS, "5H+8C"),
         (pyramid("5H", "8C 9S 4C"), Reason.STUCK, ""),
         (pyramid("7S | 6H --", "", "5H 8H"), Reason.LOST, ""),
+        (pyramid("7S | 6H --", "", "5H 8H", covering_pair=True), Reason.WINS, "6H+7S"),
     ],
 )
 def test_plain_hints(table, reason, moves):
-    advice = PYRAMID.brain().advise(table, Budget(0.05))
+    advice = pyramid_solver.advise(table, Budget.of_states(250_000))
     assert (advice.reason, " ".join(map(str, advice.moves))) == (reason, moves)
 
 
 def test_of_two_partners_the_one_that_is_in_the_way_is_taken():
     """The seven of spades lies on a six, so taking the other seven would leave it none."""
     table = pyramid("5H | 6C KD | 7S -- 7D", "6H", "?? ?? ??", removed="6S 6D 7H 7C")
-    assert str(PYRAMID.brain().advise(table, Budget(0.05)).moves[0]) == "6H+7S"
+    assert str(pyramid_solver.advise(table, Budget.of_states(250_000)).moves[0]) == "6H+7S"

@@ -21,6 +21,12 @@ def test_the_first_answer_ends_the_others(threads):
     assert first_answer([search(10**12, "won")], others, Budget(AMPLE, threads=threads)) == "lost"
 
 
+def test_a_budget_in_states_ends_after_that_many():
+    slices = iter([1000] * 100)
+    assert first_answer([(states for states in slices)], [], Budget.of_states(30_000)) is None
+    assert len(list(slices)) == 70
+
+
 def test_a_failure_on_the_second_thread_is_not_swallowed():
     with pytest.raises(MemoryError):
         first_answer([search(10**12)], [search(100, failure=MemoryError)], Budget(AMPLE))

@@ -10,6 +10,7 @@ from kabal_engine.klondike.search.depth_first import state_in
 from kabal_engine.klondike.search.options import legal
 from kabal_engine.klondike.search.packed import (
     CARD,
+    MOST_MOVES,
     PASS,
     TO_COLUMN,
     WASTE,
@@ -23,7 +24,6 @@ from kabal_engine.search.visited import MOST_SLACK, is_new, new_table
 
 # A row is a state, and then:
 COST, PARENT, MOVE, OUTLOOK, ROW = 4, 5, 6, 7, 8
-MOST_MOVES = 20  # from one state
 # What is left to do, in tenths of a move, for each card that is not done, hidden or in the talon.
 PER_CARD, PER_HIDDEN, PER_TALON = 13, 28, 10
 LONGEST = 400
@@ -74,7 +74,7 @@ def shortened(
     layout: Record, start: State, line: Sequence[int], width: int, budget: Budget
 ) -> list[int] | None:
     """The shortest winning line that the beam finds, or None if the time runs out first."""
-    table = new_table(1 << (8 * MOST_MOVES * width).bit_length())
+    table = new_table(1 << (4 * MOST_MOVES * width).bit_length())
     room = np.empty((MOST_MOVES * width + 1, ROW), np.int64)
     rows = np.array([[*start, 0, 0, 0, 0]])
     layers: list[Ints] = []
@@ -85,6 +85,7 @@ def shortened(
             stored, stamp = 0, stamp + 1
         guide = line[len(layers)] if len(layers) < len(line) else -1
         total, winner = _expand(layout, rows, guide, table, stamp, room)
+        budget.spend(total)
         stored, rows = stored + total, room[:total]
         lengths = rows[:, COST] + 52 - np.bitwise_count(rows[:, 2])
         if winner >= 0 and lengths[winner] < least:

@@ -59,6 +59,13 @@ def pair_counts(cards: int) -> int:
 
 
 @inner
+def fewer(one: int, other: int) -> int:
+    """As `pair_counts`, the lesser of two sets' counts."""
+    both = one & one >> 1 & other & other >> 1
+    return ((one | one >> 1) & (other | other >> 1) & FIRST_TWINS) + (both & FIRST_TWINS)
+
+
+@inner
 def due(done: int) -> int:
     """The next card of each foundation."""
     return (successors(done) | ACES) & ~done

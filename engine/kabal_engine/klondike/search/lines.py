@@ -20,25 +20,34 @@ def written_out(table: Table, packed: Sequence[int]) -> Iterator[Step]:
         while card in table.stock + table.waste[:-1] and (turn := next_turn(table)):
             table = play(table, turn)
             yield turn, table
-        for move in _shifts(table, card, code, packed[n + 1 :]):
+        is_made = bool(code & LOOK)
+        while not is_made:
+            move = _towards(table, card, code, packed[n + 1 :])
             table = play(table, move)
+            is_made = move.card == card and bool(move.column) == bool(code & TO_COLUMN)
             yield move, table
 
 
-def _shifts(table: Table, card: Card, code: int, later: Sequence[int]) -> list[Transfer]:
-    if code & LOOK:
-        return []
-    if code & TO_COLUMN:
-        # Of two twins, cover the one that stays longer, or the run would have to cross over.
-        def stay(shift: Transfer) -> int:
-            parent = table.columns[(shift.column or 0) - 1].uncovered
-            return later.index(number(parent)) if parent and number(parent) in later else len(later)
+def _towards(table: Table, card: Card, code: int, later: Sequence[int]) -> Transfer:
+    """The move of `card`, or else one that the packed state takes for granted."""
 
-        return [max((shift for shift in transfers(table, card) if shift.column), key=stay)]
-    column = table.column_of(card)
-    run = table.columns[column - 1].up if column else (card,)
-    children = filter(None, run[run.index(card) + 1 :][:1])
-    return [[*transfers(table, child)][-1] for child in children] + [Transfer(card)]
+    def stay(move: Transfer) -> int:
+        """Of two twins, cover the one that stays longer, or the run would have to cross over."""
+        parent = table.columns[(move.column or 0) - 1].uncovered
+        return [*later, number(parent)].index(number(parent)) if parent else -1
+
+    if not code & TO_COLUMN:
+        column = table.column_of(card)
+        run = table.columns[column - 1].up if column else (card,)
+        if run[-1] == card:
+            return Transfer(card)
+        card = run[run.index(card) + 1] or card
+    if moves := [move for move in transfers(table, card) if move.column]:
+        return max(moves, key=stay)
+    # No gap is free yet, so a run leaves the table for its parent.
+    grounded = (column.up[0] for column in table.columns if column.up and not column.down)
+    loose = (move for one in filter(None, grounded) for move in transfers(table, one))
+    return next(move for move in loose if move.column and stay(move) >= 0)
 
 
 def finish(table: Table) -> Iterator[Step]:
@@ -46,7 +55,7 @@ def finish(table: Table) -> Iterator[Step]:
     while not is_won(table):
         moves = list(legal_moves(table))
         rising = [move for move in moves if isinstance(move, Transfer) and not move.column]
-        move = min(rising, key=lambda shift: shift.card.rank) if rising else moves[-1]
+        move = min(rising, key=lambda move: move.card.rank) if rising else moves[-1]
         table = play(table, move)
         yield move, table
 

@@ -1,6 +1,7 @@
 """The moves worth trying. Each rule looks at the state alone, never at the path that led to it."""
 
 from kabal_engine.klondike.search.cardsets import (
+    ALL,
     FIRST_TWINS,
     due,
     pairs,
@@ -24,8 +25,10 @@ from kabal_engine.search.compiled import Record, count, inner
 def legal(layout: Record, state: State, reach: int) -> tuple[int, int]:
     """The cards that can go to a foundation, and those that can go to a column."""
     _, leaders, done, _ = state
-    uncovered, fits = places(layout, state)
-    rising = due(done) & (reach | (leaders | loose_cards(state)) & pairs(uncovered))
+    uncovered, fillers, _ = places(layout, state)
+    free = ALL if fillers == ALL else pairs(uncovered)  # a run can step aside into the gap
+    rising = due(done) & (reach | (leaders | loose_cards(state)) & free)
+    fits = pairs(uncovered) >> 4 | fillers
     returning = done & ~predecessors(done) if layout.take_back else 0
     return rising, fits & (reach | leaders & ~layout.grounded | returning)
 
@@ -76,22 +79,23 @@ def worthwhile(layout: Record, state: State, reach: int) -> tuple[int, int]:
         return safe, 0
     if layout.relaxed:
         landing &= ~rising
-    uncovered, fits = places(layout, state)
-    face_up = leaders | loose_cards(state)
+    uncovered, _, awaited = places(layout, state)
+    face_up, fits = leaders | loose_cards(state), pairs(uncovered) >> 4
 
     # A card on a foundation, or in an open talon, loses nothing by waiting there. So it comes to a
-    # column only to carry a card with no other place, or to take the run off a twin that is due.
+    # column only to carry a card with no other parent, or to take the run off a twin that is due.
     at_call = reach if layout.open_talon else 0
     spare = at_call | (done & ~unneeded(done, True) if layout.take_back else 0)
     needy = (leaders | reach) & ~at_call & ~fits
-    wanted = parents(needy) | twins(due(done) & face_up & ~pairs(uncovered))
+    wanted = awaited | parents(needy) | twins(due(done) & face_up & ~pairs(uncovered))
     landing &= held & ~at_call | helpers(wanted, spare, done, fits)
     if rising & at_call:
         rising &= ~at_call | leading_up_to(face_up, at_call)
 
     # With take-back, a loose card goes to its foundation for free. A held card can as well move
-    # after that, unless it needs the last place that the loose card's pair has to offer.
-    free = rising & ~held if layout.take_back else 0
+    # after that, unless it needs the last place that the loose card's pair has to offer. With
+    # any_in_gap it may also need the gap that the loose card's run goes to, so the rule is off.
+    free = rising & ~held if layout.take_back and not layout.any_in_gap else 0
     if free:
         pair = pairs(free)
         needed = pair if count(pair) == 2 and uncovered & pair & FIRST_TWINS else 0

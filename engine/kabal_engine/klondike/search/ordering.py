@@ -24,10 +24,10 @@ from kabal_engine.klondike.search.packed import (
     TO_COLUMN,
     State,
     after,
+    fitting,
     in_reach,
     is_blind,
     loose_cards,
-    places,
     turns_to,
 )
 from kabal_engine.search.compiled import Ints, Record, count, inner, lowest, scrambled
@@ -42,8 +42,9 @@ UNSCORED = -1
 
 
 def family(layout: Record) -> str:
-    """The rule sets that share their weights."""
-    return f"draw {layout['draw']}, {'unlimited' if layout['endless'] else 'limited'}"
+    """The rule sets that share their weights and their win chances."""
+    gaps = ", any in gap" if layout["any_in_gap"] else ""
+    return f"draw {layout['draw']}, {'unlimited' if layout['endless'] else 'limited'}{gaps}"
 
 
 @cache
@@ -56,7 +57,7 @@ def fitted_weights(name: str) -> Ints:
 @inner
 def _sets(layout: Record, state: State, reach: int) -> tuple[int, ...]:
     held, leaders, done, _ = state
-    uncovered, fits = places(layout, state)
+    uncovered, fits = fitting(layout, state)
     talon, loose = held & layout.talon, loose_cards(state)
     hidden = held & ~leaders & ~talon
     waiting = leaders & ~fits & ~layout.grounded
@@ -94,7 +95,7 @@ def _sequel(layout: Record, state: State, move: int, weights: Ints) -> int:
     """What a talon move opens up, since it decides which other talon cards come into reach."""
     held, leaders, done, clock = after(layout, state, move)
     state, talon = (held, leaders, done, clock), held & layout.talon
-    reach, fits = in_reach(layout, state), places(layout, state)[1]
+    reach, fits = in_reach(layout, state), fitting(layout, state)[1]
     rising, waiting = due(done), leaders & ~layout.grounded
     wanted = helpers(parents(waiting & ~fits), talon, done, fits) & fits
     wanted |= leading_up_to(leaders, talon | loose_cards(state)) & rising & talon
@@ -165,7 +166,8 @@ def put_in_order(
         row = weights[kind + (move >= TO_COLUMN)]
         score = (row[SETS] * ahead + row[SETS + 2] * turns >> 2) + row[SETS + 3] * recycles
         score += row[SETS + 1] * (card - count(done)) // 24
-        score += row[SETS + 4] * (ahead % 3 == 2) + row[SETS + 5] * (ahead % 3 == 0)
+        in_packet = 2 * (ahead & 1) if layout.draw == 2 else ahead % 3
+        score += row[SETS + 4] * (in_packet == 2) + row[SETS + 5] * (in_packet == 0)
         for trait, cards in enumerate(sets):
             score += row[trait] & -(cards >> card & 1)
         if is_blind(layout, state):

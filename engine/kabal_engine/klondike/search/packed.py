@@ -6,7 +6,9 @@
     clock    the size of the waste, plus 64 for each time that it may still be turned over
 
 The talon is the waste and stock together. Every other card is loose: it lies in a run. Which of two
-twins it lies on is left out, since it can cross over whenever the other is uncovered.
+twins it lies on is left out, since it can cross over whenever the other is uncovered. With
+any_in_gap a loose card may lie on the table instead. That too is left out: it can join an uncovered
+parent and go back, so it counts as doing so, and takes up a column only when there is none.
 
 A move is a card's number, plus TO_COLUMN unless it goes to its foundation. Turning is implied.
 """
@@ -15,12 +17,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from kabal_engine.cards import KING, Card, Pile
+from kabal_engine.cards import Card, Pile
 from kabal_engine.klondike import COLUMNS
 from kabal_engine.klondike.search.cardsets import (
     ALL,
+    FIRST_TWINS,
     KINGS,
     due,
+    fewer,
     heights,
     number,
     pair_counts,
@@ -34,23 +38,22 @@ State = tuple[int, int, int, int]
 
 TO_COLUMN, CARD = 64, 63
 PASS, WASTE = 64, 63
-EVERY_THIRD = ((1 << 60) - 1) // 7
+MOST_MOVES = 40  # from one state
 
 
 def bits(cards: Iterable[Card | None]) -> int:
     return sum(1 << number(card) for card in cards if card)
 
 
-def _held(column: Column) -> Pile:
-    """A king that leads from the table counts as loose, as it would if it had been moved there."""
-    first = column.up[0] if column.up else None
-    return () if first and first.rank == KING and not column.down else column.down + column.up[:1]
+def _held(column: Column, fillers: int) -> Pile:
+    """A card that could have been moved to the table counts as loose when it leads from there."""
+    return column.down + column.up[:1] if column.down or bits(column.up[:1]) & ~fillers else ()
 
 
 def pack(table: Table, unseen: Iterable[Card] = ()) -> tuple[Record, State]:
     """`table` names every card. Those in `unseen` only stand in for cards that are not known."""
-    piles = [_held(column) for column in table.columns]
     talon, rules = table.waste + table.stock, table.rules
+    piles = [_held(column, ALL if rules.any_in_gap else KINGS) for column in table.columns]
     cards = [number(card) for pile in (*piles, talon) for card in pile if card]
     by_card = (np.int64, 52)
     layout = record(
@@ -59,24 +62,24 @@ def pack(table: Table, unseen: Iterable[Card] = ()) -> tuple[Record, State]:
         beneath=by_card,  # the card that each one lies on, as a set
         ahead=by_card,  # all the cards before each one in its pile
         talon=np.int64,
-        grounded=np.int64,  # kings with nothing beneath, which gain nothing by moving
+        grounded=np.int64,  # those with nothing beneath that may fill a gap, so need no move
         unseen=np.int64,
         afloat=np.int64,  # in a relaxed game, loose cards that need nothing to lie on
         blind_pass=np.int64,  # the clock's pass while turning shows unseen cards at a cost, or -1
         draw=np.int64,
+        strides=np.int64,  # as bits, the multiples of `draw`
         endless=np.bool_,  # unlimited passes
         open_talon=np.bool_,  # every talon card is always in reach
         take_back=np.bool_,
+        any_in_gap=np.bool_,
         relaxed=np.bool_,  # see `eased`
     )
     recycles = len(talon) + 1 if rules.passes is None else rules.passes - table.pass_number
     layout["cards"][: len(cards)] = cards
     layout["ends"] = np.cumsum([len(pile) for pile in (*piles, talon)])
-    layout["unseen"], layout["draw"], layout["take_back"] = (
-        bits(unseen),
-        rules.draw,
-        rules.take_back,
-    )
+    layout["unseen"], layout["draw"] = bits(unseen), rules.draw
+    layout["strides"] = (2**60 - 1) // (2**rules.draw - 1)
+    layout["take_back"], layout["any_in_gap"] = rules.take_back, rules.any_in_gap
     # Each pass that matters takes a card, so more passes than cards are as good as unlimited.
     layout["endless"] = recycles > len(talon)
     layout["open_talon"] = layout["endless"] and rules.draw == 1
@@ -97,7 +100,8 @@ def eased(layout: Record, *, relaxed: bool, open_talon: bool) -> Record:
     easier = layout.copy()
     easier["relaxed"], easier["take_back"] = relaxed, not relaxed
     if open_talon:
-        easier["draw"], easier["endless"], easier["open_talon"] = 1, True, True
+        easier["draw"], easier["strides"] = 1, -1
+        easier["endless"] = easier["open_talon"] = True
     return easier
 
 
@@ -115,7 +119,7 @@ def lay_out(layout: Record, held: int) -> int:
             leader = held & beneath or leader
         if pile < COLUMNS and ahead:
             leaders |= leader
-            grounded |= 1 << layout.cards[start] & KINGS
+            grounded |= 1 << layout.cards[start] & (ALL if layout.any_in_gap else KINGS)
         start = layout.ends[pile]
     layout.talon, layout.grounded = ahead, grounded
     return leaders
@@ -132,21 +136,37 @@ def loose_cards(state: State) -> int:
 
 
 @inner
-def places(layout: Record, state: State) -> tuple[int, int]:
-    """How many of each pair are uncovered (as `pair_counts`), and the cards that fit somewhere."""
+def places(layout: Record, state: State) -> tuple[int, int, int]:
+    """How many of each pair are uncovered, as `pair_counts`, and the cards that a gap can take.
+
+    Then the pairs for which a card on the table waits.
+    """
     _, leaders, done, _ = state
     loose = loose_cards(state)
     carriers = loose | leaders | (done if layout.relaxed else 0)
     carried = loose & ~layout.afloat
-    uncovered = pair_counts(carriers) - pair_counts(carried << 4 & ALL)
-    has_space = count(leaders | carried & KINGS) < COLUMNS
-    return uncovered, pairs(uncovered) >> 4 | (KINGS if has_space else 0)
+    if not layout.any_in_gap:
+        uncovered = pair_counts(carriers) - pair_counts(carried << 4 & ALL)
+        return uncovered, KINGS if count(leaders | carried & KINGS) < COLUMNS else 0, 0
+    carried |= leaders & layout.grounded
+    covered = fewer(carriers, carried << 4 & ALL)
+    on_parents = count(covered) + count(covered & ~FIRST_TWINS)
+    has_gap = count(leaders | carried) - on_parents < COLUMNS
+    awaited = pairs(pair_counts(carried << 4 & ALL) - covered)
+    return pair_counts(carriers) - covered, ALL if has_gap else 0, awaited
+
+
+@inner
+def fitting(layout: Record, state: State) -> tuple[int, int]:
+    """The first of `places`, and the cards that fit somewhere."""
+    uncovered, fillers, _ = places(layout, state)
+    return uncovered, pairs(uncovered) >> 4 | fillers
 
 
 @inner
 def stops(layout: Record, waste: int, size: int) -> int:
     """As bits, the sizes that the waste takes from `waste` on, to the end of this pass."""
-    return ((EVERY_THIRD if layout.draw == 3 else -1) << waste | 1 << size) & (2 << size) - 1
+    return (layout.strides << waste | 1 << size) & (2 << size) - 1
 
 
 @inner
@@ -211,7 +231,8 @@ def is_as_good_as_won(layout: Record, state: State) -> bool:
 def offset(layout: Record, state: State) -> int:
     """How far the waste is out of step with a fresh pass."""
     waste: int = state[3] & WASTE
-    return 0 if layout.draw == 1 or waste == count(state[0] & layout.talon) else waste % 3
+    shift: int = waste % 3 if layout.draw == 3 else waste & layout.draw - 1  # dividing is slow
+    return 0 if waste == count(state[0] & layout.talon) else shift
 
 
 @inner

@@ -11,6 +11,7 @@ from kabal_engine.klondike.search.lines import LOOK
 from kabal_engine.klondike.search.options import worthwhile
 from kabal_engine.klondike.search.packed import (
     CARD,
+    MOST_MOVES,
     PASS,
     TO_COLUMN,
     WASTE,
@@ -26,7 +27,6 @@ from kabal_engine.search.visited import new_table
 # A row is a state and how it was reached. The last two are the cards that showed something, by
 # going to a foundation or to a column, at this state or on the way to it.
 PARENT, MOVE, SHOWED_RISING, SHOWED_LANDING, ROW = 4, 5, 6, 7, 8
-MOST_MOVES = 21
 ENOUGH_STATES, MOST_STATES = 1500, 60_000  # with some plans found, and with none
 PLANS_PER_LAST_MOVE, MOST_PLANS = 8, 32
 

@@ -12,8 +12,8 @@ from kabal_engine.klondike.search.lines import winning_line
 from kabal_engine.klondike.search.ordering import MOVE_BITS, family, fitted_weights
 from kabal_engine.klondike.search.packed import State, eased, pack
 from kabal_engine.search.compiled import Record
-from kabal_engine.search.portfolio import Search, first_answer
-from kabal_engine.search.walks import GAVE_UP, LOST, WON, Walk
+from kabal_engine.search.portfolio import Search, decided
+from kabal_engine.search.walks import Ending, Walk
 from kabal_engine.table import Table
 
 BEAM_WIDTHS = (100, 1000)
@@ -22,48 +22,34 @@ RESTART_NOISES = (200, 600, 2000)
 
 
 def solve(table: Table, budget: Budget, *, shorten: bool = False, write: bool = True) -> Verdict:
-    """Without `write`, a win comes with no line, which saves a few milliseconds."""
     layout, start = pack(table)
-    found = search(layout, start, budget)
-    if found.outcome is not Outcome.WINNABLE:
-        return found
+    line = search(layout, start, budget)
+    if isinstance(line, Verdict):
+        return line
     if not write:
         return Verdict(Outcome.WINNABLE)
-    line = list(found.moves)
     lines: list[Line] = [winning_line(table, line)]
-    for width in BEAM_WIDTHS * shorten:
+    for width in BEAM_WIDTHS if shorten else ():
         if shorter := beam.shortened(layout, start, line, width, budget):
             line = shorter
             lines.append(winning_line(table, line))
     return Verdict(Outcome.WINNABLE, min(lines, key=len))
 
 
-def search(layout: Record, start: State, budget: Budget) -> Verdict:
-    """A verdict with packed moves.
+def search(layout: Record, start: State, budget: Budget) -> Ending:
+    """One search tries everything.
 
-    One search tries everything. Beside it, easier games look for a quick proof of loss, and
-    restarts in other orders look for a win that the first would come to late.
+    Beside it, easier games look for a quick proof of loss, and restarts in other orders look for a
+    win that the first would come to late.
     """
-    exhaustive = _exhaustive(layout, start, budget.memory * 62 // 100)
+    exhaustive = walk_of(layout, start, budget.memory * 62 // 100).run()
     proofs = _proofs(layout, start, budget.memory * 31 // 100)
     restarts = _restarts(layout, start, budget.memory // 20)
-    found = first_answer([exhaustive], [proofs, restarts], budget)
-    return found or Verdict(Outcome.UNDECIDED, out_of_memory=not budget.is_spent)
+    return decided([exhaustive], [proofs, restarts], budget)
 
 
 def walk_of(layout: Record, start: State, memory: int) -> Walk:
-    return Walk(partial(step, layout, start, fitted_weights(family(layout))), memory)
-
-
-def _verdict(walk: Walk, outcome: int) -> Verdict | None:
-    if outcome == WON:
-        return Verdict(Outcome.WINNABLE, tuple(walk.line(MOVE_BITS)))
-    return Verdict(Outcome.UNWINNABLE) if outcome == LOST else None
-
-
-def _exhaustive(layout: Record, start: State, memory: int) -> Search[Verdict]:
-    walk = walk_of(layout, start, memory)
-    return _verdict(walk, (yield from walk.run()))
+    return Walk(partial(step, layout, start, fitted_weights(family(layout))), MOVE_BITS, memory)
 
 
 def _easier_games(layout: Record) -> Iterator[Record]:
@@ -75,18 +61,18 @@ def _easier_games(layout: Record) -> Iterator[Record]:
         yield eased(layout, relaxed=False, open_talon=False)
 
 
-def _proofs(layout: Record, start: State, memory: int) -> Search[Verdict]:
+def _proofs(layout: Record, start: State, memory: int) -> Search[Ending]:
     for easier in _easier_games(layout):
-        if (yield from walk_of(easier, start, memory).run()) == LOST:
-            return Verdict(Outcome.UNWINNABLE)
+        if proof := (yield from walk_of(easier, start, memory).disprove()):
+            return proof
     return None
 
 
-def _restarts(layout: Record, start: State, memory: int) -> Search[Verdict]:
+def _restarts(layout: Record, start: State, memory: int) -> Search[Ending]:
     walk = walk_of(layout, start, memory)
     for n in count():
         most = int(RESTART_STATES * RESTART_GROWTH**n)
-        outcome = yield from walk.run(most, RESTART_NOISES[n % len(RESTART_NOISES)])
-        if outcome != GAVE_UP or walk.states < most:
-            return _verdict(walk, outcome)
+        ending = yield from walk.run(most, RESTART_NOISES[n % len(RESTART_NOISES)])
+        if ending is not None or walk.states < most:
+            return ending
     return None

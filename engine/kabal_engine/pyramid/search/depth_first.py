@@ -48,7 +48,8 @@ def _list_moves(layout: Record, state: State, moves: Ints) -> int:
         first, rest = lowest(rest), rest & rest - 1
         if kings >> first & 1:
             total = insert(moves, total, PER_TURN << MOVE_BITS | first + NOWHERE * SECOND)
-        partners = rest & layout.of_rank[SUM - layout.ranks[first]]
+        freed = free_places(cards ^ 1 << first) & ~free if layout.covering_pair else 0
+        partners = (rest | freed) & layout.of_rank[SUM - layout.ranks[first]]
         total = _add_pairs(moves, total, cards, first, partners, PER_TURN)
     if total and layout.table_first:
         return total
@@ -59,9 +60,7 @@ def _list_moves(layout: Record, state: State, moves: Ints) -> int:
         first, rest, size = lowest(rest), rest & rest - 1, size + 1
         rank = layout.ranks[first]
         turns = size - waste if size >= waste else talon_size + 1 + size - waste
-        if (
-            layout.open_talon
-        ):  # where cards of one rank are all alike, and a king is never in the way
+        if layout.open_talon:  # cards of one rank are then alike, and a king is never in the way
             if ranks_met >> rank & 1 or rank == KING:
                 continue
             ranks_met, turns = ranks_met | 1 << rank, 0

@@ -13,6 +13,7 @@ import numpy as np
 from kabal_engine.cards import KING, Card
 from kabal_engine.pairing import SUM, lies_under
 from kabal_engine.pyramid import PLACES, ROWS
+from kabal_engine.pyramid.obstacles import never_pair
 from kabal_engine.search.compiled import Record, count, inner, kernel, lowest, record
 from kabal_engine.table import Table
 
@@ -25,7 +26,13 @@ PASS, WASTE = 64, 63
 
 _SPOTS = [(row, n) for row in range(ROWS) for n in range(row + 1)]
 _UNDER = np.array([sum(lies_under(a, b) << n for n, a in enumerate(_SPOTS)) for b in _SPOTS])
-_OVER = np.array([sum(lies_under(b, a) << n for n, a in enumerate(_SPOTS)) for b in _SPOTS])
+# Without `covering_pair` and with it, the places that each one cannot pair with.
+_APART = np.array(
+    [
+        [sum(never_pair(a, b, rule) << n for n, a in enumerate(_SPOTS)) for b in _SPOTS]
+        for rule in (False, True)
+    ]
+)
 
 
 def by_place(table: Table) -> list[Card | None]:
@@ -44,11 +51,13 @@ def pack(table: Table, talon: list[Card] | None = None) -> tuple[Record, State]:
         unseen=np.int64,
         table_first=np.bool_,
         must_match=np.bool_,
+        covering_pair=np.int64,
         endless=np.bool_,
         open_talon=np.bool_,  # every talon card is always in reach
     )
     layout["ranks"][: len(cards)] = [card.rank if card else 0 for card in cards]
     layout["size"], layout["table_first"] = len(cards), rules.table_first
+    layout["covering_pair"] = rules.covering_pair
     layout["must_match"] = rules.must_match and talon is None
     # A pass that removes nothing is wasted, so one for each card is as good as unlimited.
     recycles = 52 if rules.passes is None or talon is not None else rules.passes - table.pass_number
@@ -90,7 +99,7 @@ def lacks_partners(layout: Record, cards: int, rank: int) -> bool:
     while group:
         rest, blocked = group, PYRAMID
         while rest:
-            blocked &= _UNDER[lowest(rest)] | _OVER[lowest(rest)]
+            blocked &= _APART[layout.covering_pair, lowest(rest)]
             rest &= rest - 1
         if count(partners & ~blocked) < count(group):
             return True

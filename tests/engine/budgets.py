@@ -1,0 +1,5 @@
+from kabal_engine.budget import USUAL_MEMORY, Budget
+
+
+def ample(memory=USUAL_MEMORY):
+    return Budget.of_states(10**8, memory)
