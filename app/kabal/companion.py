@@ -8,13 +8,14 @@ from uuid import uuid4
 
 from kabal.saves import Store
 from kabal.settings import Settings
+from kabal.wording.problems import refusal
 from kabal_engine import dealing
 from kabal_engine.cards import Card
 from kabal_engine.description import Rules
 from kabal_engine.errors import KabalError
 from kabal_engine.games import rules_type
 from kabal_engine.observing import ASSUMED_READING
-from kabal_engine.problems import Problem, Trouble
+from kabal_engine.problems import BrokenRules, Problem, Trouble
 from kabal_engine.records import requests
 from kabal_engine.records.decks import Spread, dealt_as, without_spoilers
 from kabal_engine.records.record import Event, Record, Result, Stamp, news_between
@@ -144,7 +145,10 @@ class Companion:
     def changing(self) -> Iterator[None]:
         with self.lock:
             record, spread, stamp, news = self.record, self.spread, self.stamp, list(self.news)
-            yield
+            try:
+                yield
+            except BrokenRules as error:
+                raise refusal(error.problems) from None
             if self.stamp != stamp:
                 self.news = [one for one in self.news if one not in news]
             if self.record != record or self.spread is not spread:
