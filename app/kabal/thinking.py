@@ -47,6 +47,7 @@ class Thoughts:
 class _Question:
     stamp: Stamp = field(default_factory=Stamp)
     position: Table | None = None
+    is_won: bool = False  # sweeping up a certain win is no step
     spread: Spread | None = None
     deals: tuple[Table, ...] = ()  # that the spread gives
 
@@ -82,7 +83,8 @@ class Thinker:
             if table:
                 assumed = tuple(name for name in table.assumed if name != ASSUMED_READING)
                 table = replace(table, assumed=assumed)
-            question = _Question(companion.stamp, table, spread, deals_of(companion))
+            is_won = bool(companion.record and companion.record.result is Result.WON)
+            question = _Question(companion.stamp, table, is_won, spread, deals_of(companion))
             if question == self._question or self._is_closed:
                 return
             asked, last = self._question, self._thoughts
@@ -140,7 +142,7 @@ class Thinker:
             yield (now := replace(now, decks=(*now.decks, deck_verdict(deal, order, longer))))
         if not record or not (table := asked.position):
             return
-        if record.result is Result.WON:
+        if asked.is_won:
             yield replace(now, advice=Advice(Reason.WON, 1))
             return
         solver_for(table.game)  # loaded before the clock starts
