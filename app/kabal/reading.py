@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -12,14 +13,19 @@ from typing import TYPE_CHECKING
 
 from kabal.position_types import AnyPosition, public
 from kabal.wording.problems import problem_text
-from kabal_engine.cards import DECK, Card
+from kabal_engine.cards import Card
+from kabal_engine.completing import complete
+from kabal_engine.dealing import laid_out
+from kabal_engine.description import Rules
 from kabal_engine.errors import KabalError
 from kabal_engine.following.decks import with_stock
-from kabal_engine.legacy import GAMES, KLONDIKE, AnyRules, AnyTable, game_of
+from kabal_engine.games import GAMES, rules_from, rules_type
 from kabal_engine.machine import minding_memory
 from kabal_engine.notation import Json
 from kabal_engine.observing import ASSUMED_IN_HAND, ASSUMED_READING, Told
 from kabal_engine.problems import Problem, Trouble
+from kabal_engine.table import Table
+from kabal_engine.validity import broken_rules, named_cards
 
 if TYPE_CHECKING:
     from kabal_vision.arrays import Array
@@ -31,13 +37,11 @@ SPREAD = "spread"
 # A guess is listed only as a doubt, unless the position or order needs a name for that card.
 WORTH_NAMING = 2 / 3
 # After these, a card may be missing from the table or be in the wrong pile.
-_UNSETTLING = (
-    Trouble.CUT_OFF,
-    Trouble.PYRAMID_CUT_OFF,
-    Trouble.GAP_UNDER,
-    Trouble.STRAY_CARD,
-    Trouble.DOUBLED_CARD,
-)
+_UNSETTLING = {
+    *(Trouble.CUT_OFF, Trouble.PYRAMID_CUT_OFF, Trouble.GAP_UNDER, Trouble.STRAY_CARD),
+    *(Trouble.DOUBLED_CARD, Trouble.THIRD_COPY, Trouble.UNEVEN_STOCK),
+}
+MOST_FAULTS = 12  # a table that breaks more rules than this is some other game
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ class Reading:
     doubts: tuple[Note, ...]
     problems: tuple[Note, ...]
     sure: bool
-    _table: AnyTable | None = field(repr=False)
+    _table: Table | None = field(repr=False)
 
     @property
     def position(self) -> AnyPosition:
@@ -82,7 +86,7 @@ class Reading:
 @minding_memory()
 def read(
     photo: str | os.PathLike[str] | Array,
-    rules: AnyRules | None = None,
+    rules: Rules | None = None,
     *,
     down: Mapping[int, int] | None = None,
     stock: int | None = None,
@@ -100,10 +104,10 @@ def read(
     return reading_of(see(opened.picture, house_rules, told), house_rules, told, opened.reduction)
 
 
-def house_rules_of(rules: AnyRules | None) -> Json:
-    if rules is not None and not isinstance(rules, AnyRules):
-        raise KabalError(f"Rules or PyramidRules are needed, not {type(rules).__name__}.")
-    return {"game": game_of(rules).name} | vars(rules) if rules else {}
+def house_rules_of(rules: Rules | None) -> Json:
+    if rules is not None and not isinstance(rules, Rules):
+        raise KabalError("A game's rules are needed, not {kind}.", kind=type(rules).__name__)
+    return {"game": rules.game.name} | rules.to_json() if rules else {}
 
 
 def photo_of(photo: str | os.PathLike[str] | Array) -> Photo:
@@ -141,43 +145,53 @@ def note(problem: Problem) -> Note:
     return Note(problem.kind.value, problem_text(problem), problem.cards, problem.column)
 
 
-def _table_of(sight: Sight, house_rules: Json, told: Told) -> AnyTable | None:
+def _table_of(sight: Sight, house_rules: Json, told: Told) -> Table | None:
     order = sight.spread.order if sight.spread else ()
-    game = GAMES[sight.table.game if sight.table else house_rules.get("game", KLONDIKE.name)]
-    rules = game.rules(**game.own_rules(house_rules))
     if not sight.table:
-        return (
-            game.laid_out(list(order), rules)
-            if len(order) == len(set(order)) == len(DECK)
-            else None
-        )
-    table: AnyTable = game.sense.complete(sight.table.observation, rules, told)
+        # The first game that is played with such a pack, unless one is asked for.
+        for game in [house_rules["game"]] if house_rules.get("game") else GAMES:
+            if Counter(rules_type(game).game.pack) == Counter(order):
+                return laid_out(order, rules_from(house_rules, game))
+        return None
+    seen = sight.table.observation
+    table = complete(seen, rules_from(house_rules, seen.game.name), told)
     if order and (stocked := with_stock(table, order)):
         table = replace(stocked, assumed=tuple(a for a in table.assumed if a != ASSUMED_IN_HAND))
     return table
 
 
+def _seen_cards(sight: Sight, table: Table | None, reduction: float) -> tuple[SeenCard, ...]:
+    """Each name once for each deck, where it is clearest."""
+    placed = {*(named_cards(table) if table else ()), *(sight.spread.order if sight.spread else ())}
+    decks, counts, cards = table.game.decks if table else 1, Counter[Card](), []
+    for named in sorted(sight.cards, key=lambda named: -named.confidence):
+        is_wanted = named.confidence >= WORTH_NAMING or named.card in placed
+        if is_wanted and counts[named.card] < decks:
+            counts[named.card] += 1
+            x, y = (sight.in_frame(named.face.showing) * reduction).round().astype(int).tolist()
+            cards.append(SeenCard(named.card, round(named.confidence, 4), (x, y)))
+    return tuple(sorted(cards, key=lambda seen: seen.at))
+
+
 def reading_of(sight: Sight, house_rules: Json, told: Told, reduction: float = 1) -> Reading:
     table = _table_of(sight, house_rules, told)
-    problems = sight.problems + (game_of(table).broken_rules(table) if table else [])
-    is_short = sight.spread and any(problem.kind is Trouble.CARD_COUNT for problem in problems)
-    is_settled = not sight.doubts and not any(problem.kind in _UNSETTLING for problem in problems)
-    sure = bool(sight.table or sight.spread) and is_settled and not is_short
+    faults = broken_rules(table) if table else []
+    kinds = {problem.kind for problem in sight.problems + faults}
+    # Where no card is hidden, the count tells whether one was missed or misread.
+    is_open = sight.spread or (table and not table.game.dealt_stock)
+    is_short = is_open and kinds & {Trouble.CARD_COUNT, Trouble.UNDER_FOUNDATION}
+    is_settled = not (sight.doubts or kinds & _UNSETTLING or is_short)
+    if len(faults) > MOST_FAULTS:
+        faults = [Problem(Trouble.OTHER_GAME)]
+    sure = is_settled and bool(sight.table or sight.spread)
     if table and not sure:
         table = replace(table, assumed=(*table.assumed, ASSUMED_READING))
-    placed = game_of(table).sense.matcher.named(table) if table else set()
-    placed, cards = placed.union(sight.spread.order if sight.spread else ()), {}
-    for named in sorted(sight.cards, key=lambda named: named.confidence):
-        if named.confidence < WORTH_NAMING and named.card not in placed:
-            continue
-        x, y = (sight.in_frame(named.face.showing) * reduction).round().astype(int).tolist()
-        cards[named.card] = SeenCard(named.card, round(named.confidence, 4), (x, y))
     return Reading(
-        layout=sight.table.game if sight.table else SPREAD if sight.spread else None,
+        layout=sight.table.ground.game.name if sight.table else SPREAD if sight.spread else None,
         order=sight.spread.order if sight.spread else None,
-        cards=tuple(sorted(cards.values(), key=lambda seen: seen.at)),
+        cards=_seen_cards(sight, table, reduction),
         doubts=tuple(map(note, sight.doubts)),
-        problems=tuple(map(note, problems)),
+        problems=tuple(map(note, sight.problems + faults)),
         sure=sure,
         _table=table,
     )

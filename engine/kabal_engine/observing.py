@@ -1,25 +1,62 @@
-"""What one picture cannot show, in either game: the player tells it, or it is assumed."""
+"""What one picture shows of any game, and what the player tells of the rest."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from kabal_engine.cards import Card, Pile
-from kabal_engine.errors import KabalError
-from kabal_engine.klondike import COLUMNS, DEALT_STOCK
+from kabal_engine.description import Game
+from kabal_engine.table import Table
 
 ASSUMED_PASS = "pass"
 ASSUMED_STOCK = "stock"  # how the stock and waste divide
 ASSUMED_IN_HAND = "stock_in_hand"  # that there is a stock at all, as none is in view
 ASSUMED_DOWN = "down:"  # followed by a column's number
+ASSUMED_FINISHED = "finished_runs"  # how many have been put out of view, and their suits
 ASSUMED_READING = "reading"  # that the cards in doubt were read right
 ASSUMED_ORDER = "order"  # where the stock cards lie that went by unseen
 ASSUMED_PACKETS = "packets"  # that threes, once turned in reverse, will be flipped as one
 
+SURE = 0.93  # a name that is less likely than this is asked about
+# Costs of a miscount, as minus the logarithm of its chance
+GUESSED, CERTAIN = 4.0, 7.0
 
-@dataclass(frozen=True, kw_only=True)
-class SeenTalon:
-    waste: Pile = ()  # as much of it as shows, the buried card first
-    is_fanned: bool = False  # so its cards are neighbours, and not odd corners of a heap
+
+@dataclass(frozen=True, eq=False)
+class SeenCard:
+    """One face-up card."""
+
+    card: Card  # its likeliest name
+    chances: Mapping[Card, float]  # of each name
+    real: float = 1.0  # the chance that it is a card at all
+
+    @staticmethod
+    def clear(card: Card) -> "SeenCard":
+        return SeenCard(card, {card: 1.0})
+
+
+@dataclass(frozen=True)
+class SeenColumn:
+    up: tuple[SeenCard | None, ...] = ()  # the buried one first. None is a card that was not read.
+    backs: int = 0
+    miscount: tuple[float, float] = (CERTAIN, CERTAIN)  # the cost of one back fewer, and one more
+
+    @property
+    def is_counted(self) -> bool:
+        return min(self.miscount) > GUESSED
+
+
+@dataclass(frozen=True)
+class Observation:
+    """It may break every rule. The kinds of pile that its game lacks stay empty."""
+
+    game: Game
+    columns: tuple[SeenColumn, ...] = ()
+    rows: tuple[tuple[SeenCard | None, ...], ...] = ()  # None where no card was seen
+    cells: tuple[SeenCard, ...] = ()
+    foundations: tuple[SeenCard, ...] = ()
+    waste: tuple[SeenCard, ...] = ()  # as much of it as shows, the buried card first
+    removed: tuple[SeenCard, ...] = ()  # face up beside the game
+    is_fanned: bool = False  # so the waste's cards are neighbours, and not odd corners of a heap
     stock_in_view: bool = False
 
 
@@ -32,32 +69,22 @@ class Told:
     pass_number: int | None = None
     cards: Mapping[Card, Card] = field(default_factory=dict)  # from what was read to what it is
 
-    def __post_init__(self) -> None:
-        for column, count in self.down.items():
-            if column not in range(1, COLUMNS + 1) or count not in range(COLUMNS):
-                raise KabalError(
-                    f"Column {column} cannot have {count} face-down cards: "
-                    f"the columns are 1 to {COLUMNS}, and each hides 0 to {COLUMNS - 1}."
-                )
-        if self.stock is not None and self.stock not in range(DEALT_STOCK + 1):
-            raise KabalError(f"The stock holds 0 to {DEALT_STOCK} cards, not {self.stock}.")
 
+def observed(table: Table) -> Observation:
+    """What a perfect camera sees of a table whose waste is squared up."""
 
-def divided(
-    seen: SeenTalon, unseen: int, packet: int, passes: int | None, told: Told
-) -> tuple[Pile, Pile, list[str]]:
-    """The stock and the waste, which share `unseen` unknown cards, and what that assumes."""
-    assumed = []
-    if told.stock is None:
-        # The fewest turns that explain the waste.
-        buried = min(-len(seen.waste) % packet, max(unseen - seen.stock_in_view, 0))
-        assumed += [ASSUMED_STOCK] * bool(seen.waste and unseen > seen.stock_in_view)
-        assumed += [ASSUMED_IN_HAND] * (unseen > buried and not seen.stock_in_view)
-    elif told.stock > unseen or (told.stock < unseen and not seen.waste):
-        raise KabalError(
-            f"The stock cannot hold {told.stock}: the table leaves {unseen} cards unseen."
-        )
-    else:
-        buried = unseen - told.stock
-    assumed += [ASSUMED_PASS] * (told.pass_number is None and (passes or 1) > 1)
-    return (None,) * (unseen - buried), (None,) * buried + seen.waste, assumed
+    def places(pile: Pile) -> tuple[SeenCard | None, ...]:
+        return tuple(card and SeenCard.clear(card) for card in pile)
+
+    def cards(pile: Iterable[Card | None]) -> tuple[SeenCard, ...]:
+        return tuple(SeenCard.clear(card) for card in pile if card)
+
+    return Observation(
+        table.game,
+        columns=tuple(SeenColumn(places(one.up), len(one.down)) for one in table.columns),
+        rows=tuple(map(places, table.rows)),
+        cells=cards(table.cells),
+        foundations=cards(table.foundations),
+        waste=cards(table.waste[-1:]),
+        stock_in_view=bool(table.stock),
+    )

@@ -33,6 +33,7 @@ class Trouble(StrEnum):
     # The picture
     NO_CARDS = "no_cards"
     NO_TABLE = "no_table"
+    OTHER_GAME = "other_game"
     NO_COLOUR = "no_colour"
     NEVER_STILL = "never_still"
     TOO_DARK = "too_dark"

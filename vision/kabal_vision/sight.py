@@ -1,71 +1,28 @@
-"""Everything that one frame shows."""
+"""Everything that one frame shows: the results of all the stages, and what to say about them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from kabal_engine.cards import Card
-from kabal_engine.following.evidence import SURE
-from kabal_engine.legacy import KLONDIKE, PYRAMID
-from kabal_engine.moves import Turn
+from kabal_engine.moves import FOUNDATION, Removal, Turn, parse_move
+from kabal_engine.observing import SURE
 from kabal_engine.problems import Problem, Trouble
 from kabal_vision.arrays import Array
-from kabal_vision.cards.colours import without_grain
 from kabal_vision.cards.detector import Detections
-from kabal_vision.cards.faces import join_faces
-from kabal_vision.cards.naming import NamedCard, corrected, mistrusted, name_faces
-from kabal_vision.cards.second_deck import second_deck
+from kabal_vision.cards.naming import NamedCard, corrected, name_faces
+from kabal_vision.cards.reading import cards_in
 from kabal_vision.frames.pixels import WHOLE_FRAME
-from kabal_vision.layouts.klondike import reading as klondike
-from kabal_vision.layouts.layout import STOCK, WASTE, Layout, Size
-from kabal_vision.layouts.pyramid import reading as pyramid
-from kabal_vision.layouts.spreads import Spread, read_spread
-from kabal_vision.piles.plane import Plane, fit_plane
-from kabal_vision.quality import is_grey, picture_problems
+from kabal_vision.frames.quality import picture_problems
+from kabal_vision.layouts.choosing import fit_layouts
+from kabal_vision.layouts.layout import Layout
+from kabal_vision.layouts.side_piles import STOCK, WASTE
+from kabal_vision.piles.piles import Piles
+from kabal_vision.piles.plane import Size
+from kabal_vision.piles.spreads import Spread
 
-LEAST_REAL = 0.5
-LEAST_CONFIDENCE = 0.2
 STEEPEST = 50  # degrees
-# Each has `read_afresh` and `read_again`. The first that finds its game has it.
-GEOMETRIES: dict[str, Any] = {PYRAMID.name: pyramid, KLONDIKE.name: klondike}
-
-
-@dataclass(frozen=True)
-class Cards:
-    """The cards in a frame, before they are taken as any game."""
-
-    named: list[NamedCard]
-    ends: Array
-    size: Size
-    problems: list[Problem]
-    is_mirrored: bool = False
-
-    @cached_property
-    def plane(self) -> Plane:
-        return fit_plane(np.concatenate([named.face.indices for named in self.named]))
-
-    @cached_property
-    def spread(self) -> Spread | None:
-        return read_spread(self.named, self.plane) if self.named else None
-
-    @cached_property
-    def on_table(self) -> list[NamedCard]:
-        return [named for named in self.named if not self.spread or named not in self.spread.cards]
-
-    def tables(self, game: str | None) -> Iterator[Layout]:
-        """Ways to take them as that game, or with None as any, the likeliest first."""
-        for name, geometry in GEOMETRIES.items():
-            if self.on_table and game in (None, name):
-                found = geometry.read_afresh(
-                    self.on_table, self.ends, self.plane, self.size, is_asked_for=bool(game)
-                )
-                if first := next(found, None):
-                    yield first
-                    yield from found
-                    return
 
 
 @dataclass(frozen=True)
@@ -95,69 +52,52 @@ class Sight:
         """The cards to ring for a move, or else the two ends of its arrow."""
         if not self.table:
             return [], None
-        places, faces = self.table.places, {str(one.card): one.face for one in self.cards}
-        if move in tuple(Turn):
-            ends = places[STOCK], places[WASTE]
-            return [], ends if move == Turn.DRAW else (ends[1], ends[0])
-        card, is_shift, target = move.partition(">")
-        if not is_shift:
-            return [faces[name].middle for name in move.split("+") if name in faces], None
-        if not (face := faces.get(card)):
+        places, parsed = self.table.places, parse_move(move)
+        if isinstance(parsed, Turn):
+            ends = places[STOCK], places[WASTE if WASTE in self.table.ground.game.piles else "1"]
+            return [], ends if parsed is Turn.DRAW else (ends[1], ends[0])
+        if isinstance(parsed, Removal):
+            return [one.face.middle for one in self.cards if one.card in parsed.cards], None
+        cards = self.table.runs[parsed.source - 1] if parsed.source else self.cards
+        if not (face := {one.card: one.face for one in cards}.get(parsed.card)):
             return [], None
-        end = places[target] if target in places else places[target + card[-1]]
+        end = places[f"{parsed.target}{parsed.card.suit if parsed.target == FOUNDATION else ''}"]
         return [], (face.middle if face.shows_both_ends else face.showing, end)
-
-
-def cards_in(frame: Array, detections: Detections, misread: Mapping[Card, Card]) -> Cards:
-    """`misread` is what the player has said of earlier frames."""
-    faces = [face for face in join_faces(detections) if face.real > LEAST_REAL]
-    size = frame.shape[1], frame.shape[0]
-    # The namer goes by colour first, and would call every card of a grey picture black.
-    if faces and is_grey(frame):
-        return Cards([], detections.ends[:0], size, [Problem(Trouble.NO_COLOUR)])
-    legible = [f for f in faces if not f.joker and f.real * f.chances.max() > LEAST_CONFIDENCE]
-    jokers = [Problem(Trouble.JOKER)] * any(face.joker for face in faces)
-    named = name_faces(legible)
-    if misread:
-        named = name_faces(mistrusted(named, misread))
-    upright = frame[:, ::-1] if detections.is_mirrored else frame
-    ends = without_grain(upright, detections.ends)
-    problems = jokers + second_deck(upright, named, ends)
-    return Cards(named, ends, size, problems, detections.is_mirrored)
 
 
 def understand(
     frame: Array, detections: Detections, game: str | None, corrections: Mapping[Card, Card]
 ) -> Sight:
     """`corrections` go from a card as it was read to what the player says that it is."""
-    cards = cards_in(frame, detections, {})
-    sight = sight_of(frame, cards, next(cards.tables(game), None))
+    piles = Piles(cards_in(frame, detections, {}))
+    sight = sight_of(frame, piles, next(fit_layouts(piles, game), None))
     if corrections:
-        cards = replace(cards, named=name_faces(corrected(sight.cards, corrections)))
-        sight = sight_of(frame, cards, next(cards.tables(game), None))
+        piles = Piles(replace(piles.cards, named=name_faces(corrected(sight.cards, corrections))))
+        sight = sight_of(frame, piles, next(fit_layouts(piles, game), None))
     return sight
 
 
-def sight_of(frame: Array, cards: Cards, table: Layout | None) -> Sight:
-    spread = cards.spread
-    parts = [part for part in (table, spread) if part]
-    named = (table.cards if table else cards.on_table) + (spread.cards if spread else [])
+def sight_of(frame: Array, piles: Piles, layout: Layout | None) -> Sight:
+    cards, spread = piles.cards, piles.spread
+    if Problem(Trouble.NO_COLOUR) in cards.problems:
+        return Sight([], None, None, [], cards.problems)
+    parts = [part for part in (layout, spread) if part]
+    named = (layout.cards if layout else piles.on_table) + (spread.cards if spread else [])
+    unclear = [one for one in named if one.confidence < SURE]
     doubts = [doubt for part in parts for doubt in part.doubts]
-    doubts += [
-        Problem(Trouble.WHICH_CARD, (n.card, *n.others)) for n in named if n.confidence < SURE
-    ]
-    problems = [problem for part in parts for problem in part.problems] + cards.problems
-    if Problem(Trouble.NO_COLOUR) in problems:
-        return Sight([], None, None, [], problems)
+    problems = [problem for part in parts for problem in part.problems]
     if not parts:
-        problems.insert(0, Problem(Trouble.NO_TABLE if named else Trouble.NO_CARDS))
-    elif not table and cards.on_table:
-        problems.append(Problem(Trouble.STRAY_CARD, tuple(one.card for one in cards.on_table)))
+        problems.append(Problem(Trouble.NO_TABLE if named else Trouble.NO_CARDS))
+    else:
+        doubts += [Problem(Trouble.WHICH_CARD, (one.card, *one.others)) for one in unclear]
+        has_two_decks = piles.has_neighbour or (layout and layout.ground.game.decks > 1)
+        problems += [p for p in cards.problems if p.kind is Trouble.JOKER or not has_two_decks]
+    if spread and not layout and piles.on_table:
+        problems.append(Problem(Trouble.STRAY_CARD, tuple(one.card for one in piles.on_table)))
     # A picture that was read without trouble is good enough, however it measures.
     if doubts or not parts:
+        if named and piles.plane.tilt > STEEPEST:
+            problems.insert(0, Problem(Trouble.TOO_STEEP))
         indices = np.concatenate([cards.ends[:0], *(one.face.indices for one in named)])
-        is_steep = bool(named) and cards.plane.tilt > STEEPEST
-        problems = (
-            picture_problems(frame, indices) + [Problem(Trouble.TOO_STEEP)] * is_steep + problems
-        )
-    return Sight(named, table, spread, doubts, problems, cards.is_mirrored, cards.size)
+        problems = picture_problems(frame, indices) + problems
+    return Sight(named, layout, spread, doubts, problems, cards.is_mirrored, cards.size)

@@ -9,6 +9,7 @@ from kabal_engine.errors import KabalError
 from kabal_engine.formats.typed import Source
 from kabal_engine.observing import (
     ASSUMED_DOWN,
+    ASSUMED_FINISHED,
     ASSUMED_IN_HAND,
     ASSUMED_ORDER,
     ASSUMED_PACKETS,
@@ -93,6 +94,7 @@ def assumption_texts(table: Table, *, with_flags: bool) -> list[str]:
         ASSUMED_IN_HAND: f"--stock 0 {words('assumed.if_used_up')}",
         ASSUMED_STOCK: f"--stock {stock}",
         ASSUMED_PASS: f"--pass {number}",
+        ASSUMED_FINISHED: "",
         ASSUMED_ORDER: "",
         ASSUMED_PACKETS: "",
     }

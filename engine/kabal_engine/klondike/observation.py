@@ -3,12 +3,40 @@
 from dataclasses import dataclass
 
 from kabal_engine.cards import DECK, Card, Pile
+from kabal_engine.errors import KabalError
 from kabal_engine.games import KlondikeRules
 from kabal_engine.klondike import COLUMNS, DEALT_STOCK
-from kabal_engine.observing import ASSUMED_DOWN, SeenTalon, Told, divided
+from kabal_engine.observing import ASSUMED_DOWN, ASSUMED_IN_HAND, ASSUMED_PASS, ASSUMED_STOCK, Told
 from kabal_engine.table import Column, Table
 
 GREATEST_MISCOUNT = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeenTalon:
+    waste: Pile = ()  # as much of it as shows, the buried card first
+    is_fanned: bool = False  # so its cards are neighbours, and not odd corners of a heap
+    stock_in_view: bool = False
+
+
+def divided(
+    seen: SeenTalon, unseen: int, packet: int, passes: int | None, told: Told
+) -> tuple[Pile, Pile, list[str]]:
+    """The stock and the waste, which share `unseen` unknown cards, and what that assumes."""
+    assumed = []
+    if told.stock is None:
+        # The fewest turns that explain the waste.
+        buried = min(-len(seen.waste) % packet, max(unseen - seen.stock_in_view, 0))
+        assumed += [ASSUMED_STOCK] * bool(seen.waste and unseen > seen.stock_in_view)
+        assumed += [ASSUMED_IN_HAND] * (unseen > buried and not seen.stock_in_view)
+    elif told.stock > unseen or (told.stock < unseen and not seen.waste):
+        raise KabalError(
+            f"The stock cannot hold {told.stock}: the table leaves {unseen} cards unseen."
+        )
+    else:
+        buried = unseen - told.stock
+    assumed += [ASSUMED_PASS] * (told.pass_number is None and (passes or 1) > 1)
+    return (None,) * (unseen - buried), (None,) * buried + seen.waste, assumed
 
 
 @dataclass(frozen=True)

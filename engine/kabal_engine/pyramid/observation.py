@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from kabal_engine.cards import Card
 from kabal_engine.games import PyramidRules
-from kabal_engine.observing import ASSUMED_STOCK, SeenTalon, Told, divided
+from kabal_engine.klondike.observation import SeenTalon, divided
+from kabal_engine.observing import ASSUMED_STOCK, Told
 from kabal_engine.pairing import ways_to_have_gone
 from kabal_engine.pyramid import DEALT_STOCK, PLACES
 from kabal_engine.table import Table

@@ -71,7 +71,7 @@ def test_squared_piles_are_an_assumption_that_the_player_can_override():
     assert "down:7" in kabal.read(picture).position.assumed
     counts = {n: len(column.down) for n, column in enumerate(MID_GAME.columns, 1)}
     told = kabal.read(picture, down=counts, stock=len(MID_GAME.stock)).position
-    assert told == MID_GAME
+    assert kabal.to_json(told) == kabal.to_json(MID_GAME)
 
 
 def test_a_misplay_is_reported_and_not_explained_away():

@@ -9,7 +9,7 @@ from kabal_engine.cards import DECK
 from kabal_vision.arrays import Array
 from kabal_vision.cards import namer
 from kabal_vision.cards.detector import Detections
-from kabal_vision.cards.marks import Kind
+from kabal_vision.cards.marks import clear_face_ends
 
 LEAST_REAL = 0.05  # an index less likely than this to be one is dropped at once
 MISREAD = 0.004  # the chance that the namer is wrong however certain it is
@@ -20,7 +20,7 @@ ACROSS_SPREAD = 0.13
 SAME_CARD_ODDS = 5.0  # a logarithm: of two indices that agree exactly about that, being one card's
 PLAINLY_TWO_CARDS = -3.0  # such odds are not outweighed by a third mark that would suit both
 TO_INDEX_END = 0.455  # from a card's middle to the outer end of a rank sign, in card lengths
-SEEN_END, LONER = 0.5, 0.7
+LONER = 0.7
 SAME_SPOT = 0.55  # in glyph heights
 
 
@@ -113,7 +113,7 @@ def join_faces(detections: Detections) -> list[Face]:
 def _doubting_loners(faces: list[Face], ends: Array) -> list[Face]:
     """A card with no other near it shows its far end too. One end alone is likelier clutter."""
     spots = np.reshape([face.middle for face in faces], (-1, 2))
-    clear = ends[(ends["kind"] == Kind.FACE_END) & (ends["score"] > SEEN_END)]
+    clear = clear_face_ends(ends)
 
     def is_loner(face: Face) -> bool:
         if face.shows_both_ends:

@@ -4,6 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from kabal_vision.arrays import Array
+
 
 class Kind(IntEnum):
     INDEX = 0  # the middle of the rank sign in a corner
@@ -27,3 +29,9 @@ MARK = np.dtype(
         ("uncovered", "f4"),  # the chance that nothing lies on the card
     ]
 )
+CLEAR_END = 0.55
+
+
+def clear_face_ends(ends: Array) -> Array:
+    clear: Array = ends[(ends["kind"] == Kind.FACE_END) & (ends["score"] > CLEAR_END)]
+    return clear

@@ -41,16 +41,17 @@ def joint_chances(looks: Array) -> Array:
     return chances
 
 
-def name_faces(faces: list[Face], prior: Array | None = None) -> list[NamedCard]:
+def name_faces(faces: list[Face], prior: Array | None = None, copies: int = 1) -> list[NamedCard]:
     """`prior` weighs each card for each face by what a game's rules expect there."""
     looks = np.array([face.chances for face in faces]).reshape(-1, len(DECK))
-    chances = joint_chances(looks if prior is None else looks * prior)
+    looks = np.tile(looks if prior is None else looks * prior, copies)
+    chances = joint_chances(looks).reshape(-1, copies, len(DECK)).sum(axis=1)
     named: dict[int, NamedCard] = {}
-    taken = np.zeros(len(DECK), bool)
+    taken = np.zeros(len(DECK), int)
     for n in np.argsort(-chances.max(axis=1), kind="stable").tolist():
         # Of two faces that may be either of two cards, each must get one.
-        best = int(np.argmax(chances[n] * np.where(taken, 0.05, 1)))
-        taken[best] = True
+        best = int(np.argmax(chances[n] * np.where(taken >= copies, 0.05, 1)))
+        taken[best] += 1
         likeliest = [c for c in np.argsort(-chances[n])[:4].tolist() if c != best]
         others = [c for c in likeliest if chances[n, c] > LEAST_LIKELY_ANSWER][:3]
         confidence = float(chances[n, best]) * faces[n].real

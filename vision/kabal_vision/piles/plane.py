@@ -12,6 +12,9 @@ STEPS, SETTLED = 6, 0.001
 # How firmly each term is held at zero: scale, stretch, shear, the two of perspective, card length.
 STIFFNESS = np.array([0, 0.02, 0.02, 1.5, 1.5, 3.0])
 
+Size = tuple[int, int]  # of a frame, in pixels
+Spot = tuple[float, float]  # on the plane
+
 
 @dataclass(frozen=True)
 class Plane:
@@ -51,12 +54,16 @@ class Plane:
         """The way that each vector, drawn from `at` in the picture, points on the table."""
         return _unit(self.from_picture(at + _unit(vector)) - self.from_picture(at))
 
+    def shows(self, spots: list[Spot], size: Size) -> bool:
+        """Whether all of them are in a frame of that size."""
+        pixels = self.to_picture(np.array(spots)).tolist()
+        return all(0 <= x <= size[0] and 0 <= y <= size[1] for x, y in pixels)
+
+    def centre(self, size: Size) -> Array:
+        return self.from_picture(np.divide(size, 2))
+
     def turned_round(self) -> "Plane":
         return Plane(np.diag([-1, -1, 1]) @ self.matrix, self.card_length)
-
-
-def in_frame(pixels: Array, size: tuple[int, int]) -> bool:
-    return bool(np.all((pixels >= 0) & (pixels <= size)))
 
 
 def _unit(vectors: Array) -> Array:

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from kabal_engine.cards import Card
-from kabal_engine.following.evidence import Look
+from kabal_engine.following.evidence import Glimpse, Look
+from kabal_engine.klondike import observation as klondike
+from kabal_engine.pyramid import observation as pyramid
 from kabal_vision.arrays import Array
 from kabal_vision.cards.naming import NamedCard
+from kabal_vision.layouts.choosing import fit_layouts, refit_layouts
 from kabal_vision.layouts.layout import Ground, Layout
+from kabal_vision.piles.piles import Piles
 from kabal_vision.piles.plane import Plane
-from kabal_vision.sight import GEOMETRIES, Cards
 
 # In card widths
 UNMOVED, ROUGHLY_AGREED, AGREED = 0.14, 0.55, 0.3
@@ -28,16 +32,14 @@ class Tracker:
         self._anchors: dict[Card, Array] = {}  # where each card last lay
         self._offered: dict[Look, Layout] = {}
 
-    def looks(self, cards: Cards) -> Iterator[Look]:
+    def looks(self, cards: Piles) -> Iterator[Look]:
         """Ways to take the frame: first as the known game, then afresh."""
         self._offered = {}
         if self._known:
             ground = replace(self._known.ground, plane=self._plane(cards, self._known.ground))
-            again = GEOMETRIES[self._known.game].read_again(
-                cards.on_table, cards.ends, ground, cards.size
-            )
+            again = refit_layouts(cards, ground)
             yield from self._offer(again, 0, stands_alone=False)
-        yield from self._offer(cards.tables(self._asked_for), FORGETTING, stands_alone=True)
+        yield from self._offer(fit_layouts(cards, self._asked_for), FORGETTING, stands_alone=True)
 
     @property
     def ground(self) -> Ground | None:
@@ -64,11 +66,13 @@ class Tracker:
         self, tables: Iterator[Layout], cost: float, *, stands_alone: bool
     ) -> Iterator[Look]:
         for _, table in zip(range(MOST_WAYS), tables, strict=False):
-            look = table.look(cost, stands_alone=stands_alone)
+            if "waste" not in table.ground.game.piles:
+                continue
+            look = _look(table, cost, stands_alone)
             self._offered[look] = table
             yield look
 
-    def _plane(self, cards: Cards, ground: Ground) -> Plane:
+    def _plane(self, cards: Piles, ground: Ground) -> Plane:
         """The view in which most piles lie where they did."""
         known = [named for named in cards.on_table if named.card in self._anchors]
         if not known:
@@ -93,6 +97,27 @@ class Tracker:
         if agreed < 2 or agreed <= still or (still >= 2 and agreed < 1.5 * still):
             return ground.plane
         return replace(moved, card_length=ground.plane.card_length)
+
+
+def _look(layout: Layout, cost: float, stands_alone: bool) -> Look:
+    seen, glimpses = layout.observation, dict[Card, Glimpse]()
+
+    def names(pile: Any) -> Any:
+        glimpses.update({one.card: Glimpse(one.chances, one.real) for one in pile if one})
+        return tuple(one and one.card for one in pile)
+
+    talon: Any = {"waste": names(seen.waste), "is_fanned": seen.is_fanned}
+    talon["stock_in_view"], columns = seen.stock_in_view, seen.columns
+    observation: Any
+    if seen.rows:
+        observation = pyramid.Observation(
+            tuple(map(names, seen.rows)), names(seen.removed), **talon
+        )
+    else:
+        runs, backs = tuple(names(c.up) for c in columns), tuple(c.backs for c in columns)
+        estimated = frozenset(n for n, column in enumerate(columns) if not column.is_counted)
+        observation = klondike.Observation(runs, backs, names(seen.foundations), estimated, **talon)
+    return Look(seen.game.name, observation, glimpses, layout.cost + cost, stands_alone)
 
 
 def _spot(named: NamedCard, plane: Plane) -> Array:

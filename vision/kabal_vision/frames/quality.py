@@ -22,7 +22,7 @@ def picture_problems(frame: Array, indices: Array) -> list[Problem]:
     glyph = float(np.median(indices["glyph"])) if len(indices) else max(frame.shape) / GLYPHS_ACROSS
     if glyph < SMALLEST_GLYPH:
         return [Problem(Trouble.TOO_FAR)]
-    return [Problem(Trouble.TOO_BLURRED)] * (edge_width(frame, glyph) > WIDEST_EDGE)
+    return [Problem(Trouble.TOO_BLURRED)] if edge_width(frame, glyph) > WIDEST_EDGE else []
 
 
 def is_grey(frame: Array) -> bool:

@@ -1,0 +1,44 @@
+"""The stage's result: the cards in a frame, before they are taken as any game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from kabal_engine.cards import Card
+from kabal_engine.problems import Problem, Trouble
+from kabal_vision.arrays import Array
+from kabal_vision.cards.colours import without_grain
+from kabal_vision.cards.detector import Detections
+from kabal_vision.cards.faces import join_faces
+from kabal_vision.cards.naming import NamedCard, mistrusted, name_faces
+from kabal_vision.cards.second_deck import second_deck
+from kabal_vision.frames.quality import is_grey
+
+LEAST_REAL = 0.5
+LEAST_CONFIDENCE = 0.2
+
+
+@dataclass(frozen=True)
+class Cards:
+    named: list[NamedCard]
+    ends: Array
+    size: tuple[int, int]
+    problems: list[Problem]
+    is_mirrored: bool = False
+
+
+def cards_in(frame: Array, detections: Detections, misread: Mapping[Card, Card]) -> Cards:
+    """`misread` is what the player has said of earlier frames."""
+    faces = [face for face in join_faces(detections) if face.real > LEAST_REAL]
+    size = frame.shape[1], frame.shape[0]
+    # The namer goes by colour first, and would call every card of a grey picture black.
+    if faces and is_grey(frame):
+        return Cards([], detections.ends[:0], size, [Problem(Trouble.NO_COLOUR)])
+    legible = [f for f in faces if not f.joker and f.real * f.chances.max() > LEAST_CONFIDENCE]
+    jokers = [Problem(Trouble.JOKER)] * any(face.joker for face in faces)
+    named = name_faces(legible)
+    if misread:
+        named = name_faces(mistrusted(named, misread))
+    upright = frame[:, ::-1] if detections.is_mirrored else frame
+    ends = without_grain(upright, detections.ends)
+    problems = jokers + second_deck(upright, named, ends)
+    return Cards(named, ends, size, problems, detections.is_mirrored)

@@ -1,0 +1,32 @@
+"""The ways to take a frame as a game, the likeliest first. Each is worked out when it is drawn."""
+
+from collections.abc import Iterator, Mapping
+
+from kabal_engine.games import GAMES, rules_type
+from kabal_vision.layouts.describing import layout_of
+from kabal_vision.layouts.doubts import runs_of
+from kabal_vision.layouts.fitting import Fit, best_fits, refits
+from kabal_vision.layouts.layout import Ground, Layout
+from kabal_vision.layouts.weights import Cost
+from kabal_vision.piles.piles import Piles
+from kabal_vision.piles.plane import Spot
+
+
+def fit_layouts(piles: Piles, game: str | None) -> Iterator[Layout]:
+    """As that game, or with None as any. There are none if the cards are likelier no game."""
+    games = [rules.game for rules in ([rules_type(game)] if game else GAMES.values())]
+    yield from _layouts(piles, best_fits(piles, games), {})
+
+
+def refit_layouts(piles: Piles, ground: Ground) -> Iterator[Layout]:
+    yield from _layouts(piles, refits(piles, ground), ground.sides)
+
+
+def _layouts(piles: Piles, fits: list[Fit], known: Mapping[str, Spot]) -> Iterator[Layout]:
+    """One for each fit that puts some face-up card elsewhere than the better fits do."""
+    taken = []
+    for fit in fits:
+        if (parts := (runs_of(fit), fit.sides.waste, fit.sides.foundations)) not in taken:
+            taken.append(parts)
+            rivals = [other for other in fits if other.cost < fit.cost + Cost.CLOSE]
+            yield layout_of(piles, fit, rivals, known, fit.cost - fits[0].cost)

@@ -1,0 +1,48 @@
+"""What is uncertain about the role of each pile."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from kabal_engine.description import Goal
+from kabal_engine.problems import Trouble
+from kabal_vision.cards.naming import NamedCard
+from kabal_vision.layouts.columns import Columns
+from kabal_vision.layouts.fitting import Fit
+
+
+def runs_of(fit: Fit) -> list[list[NamedCard]]:
+    piles = fit.geometry.piles if isinstance(fit.geometry, Columns) else ()
+    return [pile.run if pile else [] for pile in piles]
+
+
+def _roles(fit: Fit) -> set[tuple[str, NamedCard]]:
+    return {(role[0], pile.buried_first[-1]) for role, pile in fit.sides.roles if pile.faces}
+
+
+def pile_doubts(fit: Fit, rivals: list[Fit]) -> Iterator[tuple[Trouble, list[NamedCard]]]:
+    for rival in rivals:
+        if runs_of(rival) != runs_of(fit):
+            yield Trouble.WHICH_COLUMNS, []
+            break
+        if moved := {named for _, named in _roles(rival) ^ _roles(fit)}:
+            yield Trouble.WHICH_PILE, sorted(moved, key=lambda named: str(named.card))
+            break
+    else:
+        if twins := _suspect_twins(fit):
+            yield Trouble.WHICH_PILE, twins
+    heaps = fit.sides.foundations if fit.game.goal is Goal.BUILD_UP else ()
+    for pile in (fit.sides.waste, *heaps):
+        if pile and pile.rivals:
+            yield Trouble.WHICH_UNCOVERED, [pile.buried_first[-1], *pile.rivals]
+
+
+def _suspect_twins(fit: Fit) -> list[NamedCard]:
+    """Where the runs were built by the rules, two foundations of a suit are likelier a bad fit."""
+    runs, fits = runs_of(fit), fit.game.builds.fit
+    pairs = [pair for run in runs for pair in pairwise(run)]
+    has_other_role = not all(runs) or (pairs and not fit.sides.waste)
+    if fit.game.decks > 1 or not has_other_role or not all(fits(b.card, a.card) for a, b in pairs):
+        return []
+    highest = [pile.buried_first[-1] for pile in fit.sides.foundations]
+    suits = [named.card.suit for named in highest]
+    return [named for named in highest if suits.count(named.card.suit) > 1]

@@ -1,0 +1,201 @@
+"""Gives each pile beside the columns or rows its role, wherever the player put it."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, pairwise, product
+
+from kabal_engine.cards import ACE, DECK, KING, SUITS, Card
+from kabal_engine.description import Game, Goal
+from kabal_engine.moves import CELL, FOUNDATION
+from kabal_engine.pairing import SUM
+from kabal_vision.layouts.columns import Columns
+from kabal_vision.layouts.lattice import Lattice
+from kabal_vision.layouts.weights import Cost, Length, Share
+from kabal_vision.piles.gathering import Pile
+from kabal_vision.piles.plane import Spot
+
+STOCK, WASTE, REMOVED = "stock", "waste", "removed"
+MOST_CELLS, MOST_CANDIDATES = 6, 6
+
+Geometry = Columns | Lattice
+
+
+@dataclass(frozen=True)
+class SidePiles:
+    stock: Pile | None
+    waste: Pile | None
+    foundations: tuple[Pile, ...]
+    cells: tuple[Pile, ...]
+    removed: tuple[Pile, ...]
+    strays: tuple[Pile, ...]
+
+    @property
+    def roles(self) -> list[tuple[str, Pile]]:
+        """Each by a name that lasts from frame to frame. Those of a kind have one initial."""
+        roles = [(STOCK, self.stock), (WASTE, self.waste)]
+        roles += [(FOUNDATION + uncovered(pile).suit, pile) for pile in self.foundations]
+        roles += [(f"{CELL}{round(pile.x)}", pile) for pile in self.cells]
+        roles += [(REMOVED, pile) for pile in self.removed[::-1]]
+        return [(name, pile) for name, pile in roles if pile]
+
+
+def uncovered(pile: Pile) -> Card:
+    return pile.buried_first[-1].card
+
+
+def capacity(game: Game) -> int:
+    """How many face-up side piles a game with columns can have."""
+    return game.decks * len(SUITS) + (WASTE in game.piles) + (MOST_CELLS if game.has_cells else 0)
+
+
+def as_stray(pile: Pile) -> float:
+    if not pile.faces:
+        return Cost.STRAY_FAINT_BACK if pile.is_faint else Cost.STRAY_BACKS
+    return Cost.STRAY * min(sum(named.confidence for named in pile.run), 2)
+
+
+def as_side_pile(pile: Pile, game: Game) -> float:
+    """The cost of its looks, wherever it lies."""
+    if not pile.faces:
+        has_stock = STOCK in game.piles
+        return (0 if pile.is_faint else Cost.PLACED_STOCK) if has_stock else math.inf
+    cost = Cost.PLACED_PILE - math.log(max(named.confidence for named in pile.run))
+    if game.goal is Goal.FINISH_RUNS:
+        return cost + (
+            0 if uncovered(pile).rank in (ACE, KING) else Cost.UNFINISHED_RUN + Cost.STRAY
+        )
+    return cost + (0 if game.rows else Cost.FANNED * max(pile.reach - Length.FANNED, 0))
+
+
+def possible_side_piles(
+    game: Game, geometry: Geometry, piles: list[Pile], known: Mapping[str, Spot], most_cost: float
+) -> Iterator[tuple[SidePiles, float]]:
+    """`known` is where side piles lay in earlier frames. Leaves out those that cost too much."""
+    left_out = {pile: as_stray(pile) for pile in piles}
+    gains = {p: as_side_pile(p, game) + geometry.placing(p) - left_out[p] for p in piles}
+    usable = sorted((pile for pile in piles if gains[pile] < 0), key=gains.__getitem__)
+    as_strays = sum(left_out.values())
+    if as_strays + sum(gains[pile] for pile in usable) >= most_cost:
+        return
+    face_up, stocks = [p for p in usable if p.faces], [p for p in usable if not p.faces][:2]
+    columns = filter(None, geometry.piles) if isinstance(geometry, Columns) else ()
+    in_columns = [named.card for pile in columns for named in pile.run]
+    as_foundations = cache(lambda chosen: _as_foundations(chosen, in_columns, game))
+    apart = cache(lambda one, other: _apart(one, other) / geometry.pitch)
+    for waste in [None, *face_up[:MOST_CANDIDATES]] if WASTE in game.piles else [None]:
+        rest = [pile for pile in face_up if pile is not waste]
+        for foundations, stock in product(_possible_foundations(rest, game), [None, *stocks]):
+            others = tuple(pile for pile in rest if pile not in foundations)
+            cells = others[:MOST_CELLS] if game.has_cells else ()
+            removed = others if REMOVED in game.piles else ()
+            used = [pile for pile in (stock, waste, *foundations, *cells, *removed) if pile]
+            cost = as_strays + sum(gains[pile] for pile in used)
+            if cost < most_cost:
+                strays = tuple(pile for pile in piles if pile not in used)
+                sides = SidePiles(stock, waste, foundations, cells, removed, strays)
+                cost += as_foundations(foundations) + _arrangement(sides, geometry, apart)
+                cost += _contents(sides, geometry, game, len(in_columns))
+                yield sides, cost + (_strangeness(sides, known, geometry.pitch) if known else 0)
+
+
+def _possible_foundations(piles: list[Pile], game: Game) -> Iterator[tuple[Pile, ...]]:
+    """From the likeliest piles, each choice from left to right."""
+    if game.goal is not Goal.BUILD_UP:
+        return iter([tuple(piles) if game.goal is Goal.FINISH_RUNS else ()])
+    if game.has_cells:  # only the lowest of a suit can be one
+        by_rank = sorted(piles, key=lambda pile: -uncovered(pile).rank)
+        piles = list({uncovered(pile).suit: pile for pile in by_rank}.values())
+    piles = sorted(piles[:MOST_CANDIDATES], key=lambda pile: pile.x)
+    most = min(len(piles), len(SUITS))
+    counts = range(0 if game.has_cells else max(most - 2, 0), most + 1)
+    return (chosen for count in counts for chosen in combinations(piles, count))
+
+
+def _apart(one: Pile, other: Pile) -> float:
+    """The shortest step between two piles, which is naturally longer along the cards."""
+    spots = [[face.at for face in pile.faces] or [pile.last] for pile in (one, other)]
+    return min(math.hypot(a[0] - b[0], (a[1] - b[1]) / 1.4) for a in spots[0] for b in spots[1])
+
+
+def _as_foundations(foundations: tuple[Pile, ...], in_columns: list[Card], game: Game) -> float:
+    if game.goal is not Goal.BUILD_UP:
+        return 0
+    highest = [uncovered(pile) for pile in foundations]
+    broken = len(highest) - len({card.suit for card in highest})
+    broken += sum(any(c.suit == h.suit and c.rank < h.rank for c in in_columns) for h in highest)
+    mixed = sum(one.card.suit != uncovered(p).suit for p in foundations for one in p.run)
+    mixed += sum(any(abs(f.x - p.last[0]) > Length.FANNED for f in p.faces) for p in foundations)
+    # Foundations rise together, and as the columns empty.
+    *_, second, first = sorted([ACE, ACE, *(card.rank for card in highest)])
+    return Cost.BROKEN_RULE * broken + Cost.MIXED * mixed + Cost.TOWERING * min(first - second, 8)
+
+
+def _arrangement(
+    sides: SidePiles, geometry: Geometry, apart: Callable[[Pile, Pile], float]
+) -> float:
+    """The waste lies by the stock, and the foundations lie together, away from the rest."""
+    stock, waste, foundations = sides.stock, sides.waste, sides.foundations
+    gaps = (max(apart(*pair) - Share.NEXT_TO, 0) for pair in pairwise(foundations))
+    cost = Cost.FOUNDATIONS_APART * sum(min(gap, 2.5) for gap in gaps)
+    if stock and waste:
+        cost += Cost.STOCK_FROM_WASTE * min(max(apart(stock, waste) - Share.NEXT_TO, 0), 2)
+    if stock and any(apart(stock, pile) < Share.NEXT_TO for pile in foundations):
+        cost += Cost.BESIDE_FOUNDATIONS
+    if not stock and not sides.cells and isinstance(geometry, Columns):
+        # The stock and waste usually lie by the first two columns.
+        cost += sum(Cost.NO_STOCK for p in foundations if geometry.slot(p) < Share.NEXT_TO)
+        beyond = min(max(geometry.slot(waste) - Share.IN_ONE_ROW, 0), 4) if waste else 0
+        cost += Cost.UNUSUAL_PLACE * beyond + (Cost.NO_STOCK if waste else 0)
+    for gap in (apart(waste, pile) for pile in foundations) if waste else ():
+        cost += Cost.BESIDE_FOUNDATIONS if gap < Share.IN_ONE_ROW else 0
+        cost += Cost.STRAY if gap * geometry.pitch < Length.TOUCHING else 0
+    for group, others in ((foundations, sides.cells), (sides.cells, foundations)):
+        for one, other in combinations(group, 2):
+            between = (max(apart(one, p), apart(p, other)) < apart(one, other) for p in others)
+            if any(between):
+                cost += Cost.AMONG_OTHERS
+                break
+    return cost
+
+
+def _ranks(pile: Pile | None) -> list[int]:
+    return [named.card.rank for named in pile.buried_first] if pile else []
+
+
+def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: int) -> float:
+    """How unlikely the rules make it that the piles hold what they do."""
+    if isinstance(geometry, Lattice):
+        cost = Cost.HEAP * (len(sides.removed) + bool(sides.removed))
+        cost += (Cost.HEAP - Cost.PLACED_PILE) * len(sides.removed[1:])  # any cards could be those
+        if len(geometry.filled) == len(geometry.spots):
+            cost += sum(Cost.NOTHING_GONE for pile in sides.removed[:1] if _ranks(pile) != [KING])
+        is_pair = len(ranks := _ranks(sides.waste)[-2:]) == 2 and sum(ranks) == SUM
+        return cost + (Cost.PAIRED_IN_WASTE if is_pair else 0)
+    cost = Cost.IDLE_ACE * sum(_ranks(pile) == [ACE] for pile in (sides.waste, *sides.cells))
+    if not game.hides:
+        placed = in_columns + len(sides.cells) + sum(uncovered(p).rank for p in sides.foundations)
+        cost += Cost.UNACCOUNTED * math.log1p(abs(len(DECK) - placed))
+    return cost
+
+
+def _strangeness(sides: SidePiles, known: Mapping[str, Spot], pitch: float) -> float:
+    """The cost of the piles' lying otherwise than they have."""
+    started = [spot for name, spot in known.items() if name.startswith(FOUNDATION)]
+    # One photo seldom catches an ace on the waste, but a follower sees every one.
+    cost = -Cost.IDLE_ACE if _ranks(sides.waste) == [ACE] else 0.0
+    for role, pile in sides.roles:
+        kinds = {
+            name[0]
+            for name, spot in known.items()
+            if any(math.dist(face.at, spot) < Length.SAME_PLACE for face in pile.faces)
+        }
+        if role == WASTE:  # a fanned waste's first card may seem to lie where the stock does
+            kinds.discard(STOCK[0])
+        if kinds:
+            cost += Cost.AS_BEFORE if role[0] in kinds else Cost.ROLE_CHANGED
+        elif role[0] == FOUNDATION and started and WASTE not in known:
+            is_far = all(math.dist(pile.last, spot) > Share.IN_ONE_ROW * pitch for spot in started)
+            cost += Cost.BESIDE_FOUNDATIONS if is_far else 0
+    return cost

@@ -1,0 +1,43 @@
+"""The stage's result: the cards of one frame as they lie, before they are taken as any game."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kabal_vision.cards.naming import NamedCard
+from kabal_vision.cards.reading import Cards
+from kabal_vision.piles.gathering import Lying, lying_on
+from kabal_vision.piles.plane import Plane, fit_plane
+from kabal_vision.piles.spreads import Spread, read_spread
+from kabal_vision.piles.weights import Score
+
+
+@dataclass(frozen=True)
+class Piles:
+    cards: Cards
+    has_neighbour: bool = False  # so the edge of another player's game may be in view
+
+    @cached_property
+    def plane(self) -> Plane:
+        return fit_plane(np.concatenate([named.face.indices for named in self.cards.named]))
+
+    @cached_property
+    def spread(self) -> Spread | None:
+        return read_spread(self.cards.named, self.plane) if self.cards.named else None
+
+    @cached_property
+    def on_table(self) -> list[NamedCard]:
+        spread = {named.face for named in self.spread.cards} if self.spread else set()
+        return [named for named in self.cards.named if named.face not in spread]
+
+    def lying_on(self, plane: Plane) -> list[Lying]:
+        return lying_on(plane, self.on_table, self.cards.ends)
+
+    def views(self) -> Iterator[tuple[Plane, list[Lying]]]:
+        """From each side on which the player may sit. Covered cards peep out on the far side."""
+        for plane in (self.plane, self.plane.turned_round()) if self.on_table else ():
+            lying = self.lying_on(plane)
+            if sum(one.weight * one.peeps for one in lying) > -Score.ONE_WAY_UP:
+                yield plane, lying
