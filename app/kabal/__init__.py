@@ -4,8 +4,8 @@ The names in `__all__` are the public API. The modules that they come from are n
 """
 
 from importlib import import_module, util
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # as `typing` has it, which is itself slow to import
 if TYPE_CHECKING:
     from kabal.api import *  # noqa: F403
 else:

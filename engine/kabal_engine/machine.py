@@ -26,8 +26,10 @@ _OUT_OF_MEMORY = (
 )
 
 
-def cause_of(error: OSError) -> KabalError:
+def cause_of(error: OSError | ValueError) -> KabalError:
     """To follow a colon. A rare cause is given in the system's own words."""
+    if isinstance(error, ValueError):
+        return KabalError("no file can have that name")
     return _CAUSES.get(error.errno or 0) or KabalError(error.strerror or error)
 
 
@@ -56,6 +58,8 @@ def loading(library: str) -> Iterator[None]:
         with minding_memory():
             yield
     except (ImportError, OSError) as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):  # as a compiled module reports Ctrl-C
+            raise KeyboardInterrupt from None
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise KabalError(
             "{library} cannot start ({cause}). {advice}",

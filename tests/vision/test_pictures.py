@@ -1,3 +1,6 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import cv2
 import numpy as np
 import pillow_heif
@@ -107,3 +110,42 @@ def test_a_mirrored_picture_gives_the_same_reading_at_its_own_pixels(picture):
     assert (mirrored.position, mirrored.sure) == (plain.position, True)
     places = {seen.card: (SHOT.size[0] - 1 - seen.at[0], seen.at[1]) for seen in plain.cards}
     assert {seen.card: seen.at for seen in mirrored.cards} == places
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".tif"])
+def test_a_huge_photo_is_decoded_small_and_its_cards_placed_in_its_own_pixels(
+    picture, tmp_path, monkeypatch, suffix
+):
+    monkeypatch.setattr(pictures, "MOST_DECODED", 1_200_000)
+    exif, path = Image.Exif(), tmp_path / f"huge{suffix}"
+    exif[EXIF_ORIENTATION] = 6
+    large = cv2.resize(picture, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+    Image.fromarray(np.rot90(large[..., ::-1])).save(path, exif=exif, compress_level=1)
+    assert load_picture(path).shape == picture.shape
+    places = {seen.card: 2 * np.array(seen.at) for seen in kabal.read(picture).cards}
+    for cards in (kabal.read(path).cards, next(kabal.watch(path)).reading.cards):
+        assert {seen.card for seen in cards} == places.keys()
+        assert max(abs(seen.at - places[seen.card]).max() for seen in cards) < 20
+
+
+@pytest.mark.parametrize("mode", ["1", "P", "L", "LA", "RGBA", "I;16"])
+def test_every_kind_of_png_can_be_reduced(tmp_path, monkeypatch, mode):
+    monkeypatch.setattr(pictures, "MOST_DECODED", 100)
+    Image.new(mode, (40, 10)).save(tmp_path / "huge.png")
+    assert load_picture(tmp_path / "huge.png").shape == (5, 20, 3)
+
+
+def test_large_photos_are_decoded_one_at_a_time(photo, monkeypatch):
+    monkeypatch.setattr(pictures, "LARGEST_FRAME", 1000)
+    busy, most, convert = [], [], pictures._as_bgr
+
+    def counting(image):
+        busy.append(image)
+        time.sleep(0.05)
+        most.append(len(busy))
+        return convert(busy.pop())
+
+    monkeypatch.setattr(pictures, "_as_bgr", counting)
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(load_picture, [photo] * 3))
+    assert most == [1, 1, 1]

@@ -3,7 +3,7 @@
 import io
 import threading
 import warnings
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -46,7 +46,7 @@ def load_photo(path: Path) -> Photo:
     try:
         with path.open("rb") as file:
             return decode_photo(file, str(path))
-    except OSError as error:
+    except (OSError, ValueError) as error:
         raise KabalError("Cannot read {path}: {cause}.", path=path, cause=cause_of(error)) from None
 
 
@@ -59,7 +59,10 @@ def decode_photo(file: BinaryIO, name: str | KabalError) -> Photo:
         pi_heif.register_heif_opener()
         formats.append("HEIF")
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=formats) as image:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            closing(Image.open(file, "r", formats)) as image,
+        ):
             return _decoded(image)
     except Image.DecompressionBombError:
         cause = KabalError("it has more than {count} megapixels", count=MOST_PIXELS // 10**6)

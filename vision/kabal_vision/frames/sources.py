@@ -40,9 +40,7 @@ Frames = Generator[Frame, None, None]
 
 
 def _is_camera(source: object) -> bool:
-    return isinstance(source, int) or bool(
-        isinstance(source, str) and re.fullmatch("[0-9]{1,3}", source)
-    )
+    return isinstance(source, int | str) and bool(re.fullmatch("[0-9]{1,3}", str(source)))
 
 
 def is_live(source: object) -> bool:
