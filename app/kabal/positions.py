@@ -15,6 +15,7 @@ from kabal_engine.errors import KabalError, quoted
 from kabal_engine.formats.lists import WrongPack
 from kabal_engine.formats.typed import source_of
 from kabal_engine.games import rules_from
+from kabal_engine.machine import cause_of
 from kabal_engine.moves import parse_move
 from kabal_engine.notation import Json
 from kabal_engine.problems import Trouble
@@ -132,5 +133,5 @@ def _opening(path: Path, size: int) -> bytes:
     try:
         with path.open("rb") as file:
             return file.read(size)
-    except OSError as error:
-        raise KabalError("Cannot read {path}: {cause}.", path=path, cause=error.strerror) from None
+    except (OSError, ValueError) as error:
+        raise KabalError("Cannot read {path}: {cause}.", path=path, cause=cause_of(error)) from None
