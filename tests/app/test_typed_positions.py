@@ -135,6 +135,7 @@ def test_pysol_in_mid_game():
         ("passes 3 take back no", kabal.Rules(1, 3, False)),
         ("take-back, draw 3", kabal.Rules(3, None, True)),
         ("take-back no any-in-gap", kabal.Rules(1, None, True)),
+        ("take-back no-any-in-gap", kabal.Rules(1, None, True)),
         ("draw 2, any in gap", kabal.Rules(2, any_in_gap=True)),
         ("passes 1000000000", kabal.Rules(passes=10**9)),
         ("Vegas", kabal.Rules(1, 1)),
@@ -206,6 +207,15 @@ def test_a_bare_list_is_a_pyramid_and_the_answer_says_so(width):
     table = kabal.from_text("\n".join(words(cards[n : n + width]) for n in range(0, 52, width)))
     assert table == PYRAMID
     assert table.is_game_assumed
+
+
+def test_eight_ragged_lines_are_freecell_only_if_play_could_lead_there():
+    cards = iter(shuffled(7))
+    ragged = "\n".join(words(islice(cards, size)) for size in (8, 7, 6, 3, 13, 1, 2, 12))
+    assert kabal.from_text(ragged) == PYRAMID
+    start = kabal.deal(7, kabal.FreeCellRules())
+    moved = kabal.play(start, next(move for move in kabal.moves(start) if move[-1].isdecimal()))
+    assert kabal.from_text("\n".join(words(column.up) for column in moved.columns)) == moved
 
 
 def test_only_an_assumed_game_is_mentioned():

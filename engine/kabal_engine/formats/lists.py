@@ -1,8 +1,9 @@
 """Text with no labels: cards in the order of dealing, as names or as Klondike-Solver's digits."""
 
 from dataclasses import replace
+from itertools import pairwise
 
-from kabal_engine.cards import DECK, KING, SUITS, Card
+from kabal_engine.cards import DECK, KING, SUITS, Card, readings
 from kabal_engine.dealing import laid_out, showing, shown_count
 from kabal_engine.description import Game, Rules
 from kabal_engine.errors import KabalError
@@ -30,7 +31,7 @@ def as_board(lines: list[Entry]) -> list[Entry] | None:
         return None
     for game in (rules.game for rules in GAMES.values() if rules.game.columns):
         heading = Entry(0, "game", (game.name,))
-        if sizes == game.columns or _fits_open_columns(sizes, game):
+        if sizes == game.columns or _fits_open_columns(lines, game):
             return [heading, *lines]
         for at in (0, len(lines) - 1):
             if sizes[at] == game.dealt_stock and sizes[:at] + sizes[at + 1 :] == game.columns:
@@ -38,13 +39,17 @@ def as_board(lines: list[Entry]) -> list[Entry] | None:
     return None
 
 
-def _fits_open_columns(sizes: tuple[int, ...], game: Game) -> bool:
+def _fits_open_columns(lines: list[Entry], game: Game) -> bool:
     """Whether this is a game with no stock after some moves, or with a column left out."""
-    if game.dealt_stock or max(sizes) >= max(game.columns) + KING:
-        return False
-    if len(sizes) == len(game.columns):
-        return len(set(sizes[:-1])) > 1  # or else it is a list with so many on each line
-    return len(sizes) == len(game.columns) - 1 and set(sizes) <= set(game.columns)
+    sizes = [len(entry.words) for entry in lines]
+    if game.dealt_stock or len(sizes) != len(game.columns):
+        is_one_short = not game.dealt_stock and len(sizes) == len(game.columns) - 1
+        return is_one_short and set(sizes) <= set(game.columns)
+    # What lies beyond the dealt length can only have been built there.
+    ends = ([readings(word)[0] for word in e.words[max(game.columns) - 1 :]] for e in lines)
+    links = (link for end in ends for link in pairwise(end))
+    is_built = all(parent and card and game.builds.fit(card, parent) for parent, card in links)
+    return is_built and len(set(sizes[:-1])) > 1  # or it is a list with so many on each line
 
 
 def _dealt_in_these_rows(sizes: tuple[int, ...]) -> str | None:

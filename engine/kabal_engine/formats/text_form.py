@@ -138,7 +138,7 @@ def _rules(text: str, kind: type[Rules]) -> Json:
     declared, rules = kind.declared(), Json()
     switches = "|".join(pattern(rule.name) for rule in declared if rule.is_switch)
     # In "take-back no must-match", the "no" belongs to what follows.
-    answer = rf"(?:[ =:]*(yes|no|true|false)\b(?! (?:{switches})))?"
+    answer = rf"(?:[ =:]*(yes|no|true|false)(?![^ ,])(?! (?:{switches})))?"
     for preset in sorted(kind.presets, key=len, reverse=True):
         text, is_named = re.subn(rf"\b{pattern(preset)}\b", " ", text)
         rules |= kind.presets[preset] if is_named else {}
