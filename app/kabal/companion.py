@@ -18,7 +18,7 @@ from kabal_engine.observing import ASSUMED_READING
 from kabal_engine.problems import BrokenRules, Problem, Trouble
 from kabal_engine.records import requests
 from kabal_engine.records.decks import Spread, dealt_as, without_spoilers
-from kabal_engine.records.record import Event, Record, Result, Stamp, news_between
+from kabal_engine.records.record import NO_GAME, Event, Record, Result, Stamp, news_between
 from kabal_engine.table import Table
 from kabal_engine.validity import checked
 
@@ -62,7 +62,7 @@ class Companion:
 
     @property
     def stamp(self) -> Stamp:
-        return self.record.stamp if self.record else Stamp()
+        return self.record.stamp if self.record else NO_GAME
 
     @property
     def position(self) -> Table | None:

@@ -7,6 +7,9 @@ from kabal_engine.budget import Budget
 from kabal_engine.moves import Turn
 from kabal_engine.observing import ASSUMED_ORDER
 from kabal_engine.play import applied, next_turn
+from kabal_engine.problems import Problem, Trouble
+from kabal_engine.records.decks import without_spoilers
+from kabal_engine.records.record import Outlook, Record
 from kabal_engine.solvers import solver_for
 from kabal_engine.table import Table
 
@@ -43,13 +46,40 @@ def _can_show_news(table: Table) -> bool:
     return False
 
 
-def loss(
-    then: Advice, played: str, now: Advice, is_nothing_new: bool
-) -> tuple[float, float] | None:
+def concluded(
+    record: Record, table: Table, advice: Advice, earlier: Advice | None, step: int
+) -> tuple[Record, list[Problem]]:
+    """The record with what the search found, and news. The `earlier` advice was given at `step`."""
+    wins = advice.reason is Reason.WINS and not table.assumed
+    # With every card known from the start, the win is there but has still to be played.
+    was_hidden = table.game.dealt_stock and (
+        record.is_deal_known or record.line[0].table.unknown_count
+    )
+    is_certain = bool(wins and was_hidden and without_spoilers(record) == record.table)
+    if record.outlook.chance is not None:  # this step was thought about before
+        outlook = replace(record.outlook, is_certain=is_certain or record.outlook.is_certain)
+        return record.with_outlook(outlook), []
+    since = record.events[step:]
+    played = [] if any(e.undone for e in since) else [move for e in since for move in e.moves]
+    hinted = map(str, earlier.moves) if earlier else ()
+    is_own_move = any(one != other for one, other in zip(played, hinted, strict=False))
+    loss = None
+    if earlier and is_own_move:
+        is_nothing_new = record.table.unknown_count == record.events[step - 1].table.unknown_count
+        loss = _loss(
+            earlier, played[0], advice if is_nothing_new and advice.is_weighed else earlier
+        )
+    chance = advice.win_chance if advice.is_weighed else None
+    is_stopped = advice.reason in (Reason.STUCK, Reason.LOST)
+    outlook = Outlook(record.step, chance, is_certain, is_stopped, loss)
+    return record.with_outlook(outlook), [
+        Problem(Trouble.STILL_WINNABLE)
+    ] if is_own_move and wins else []
+
+
+def _loss(then: Advice, played: str, now: Advice) -> tuple[float, float] | None:
     """The chance before and after a costly move. The luck of a card that it showed is left out."""
     chances = [other.win_chance for other in then.runners_up if str(other.moves[0]) == played]
-    if not chances and is_nothing_new and now.is_weighed:
-        chances = [now.win_chance]
-    before, after = then.win_chance, max(chances, default=then.win_chance)
+    before, after = then.win_chance, max(chances, default=now.win_chance)
     is_great = before - after >= GREAT_LOSS or before > max(after / SMALL_SHARE, WORTH_KEEPING)
     return (before, after) if is_great else None

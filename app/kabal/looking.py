@@ -132,6 +132,8 @@ class Looker:
 
     def _under_house_rules(self) -> Record | None:
         record = self.companion.record
+        if record and record.is_left:  # it was won by sweeping it up
+            return None
         if not record or record.id != self._resumed:
             return record
         rules = record.rules.changed(**record.rules.own(self._house_rules))
@@ -165,6 +167,7 @@ class Looker:
             return False
         if companion.is_pinned:
             events = [replace(e, table=requests.under(e.table, record.rules)) for e in events]
+            events = [event for event in events if event.kind is not Kind.RULES]
         news = [Problem(Trouble.RESUMED)] if record.id == self._resumed else []
         self._resumed, after = "", record.added(*events)
         companion.update(after, [*news, *found.news])

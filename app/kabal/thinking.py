@@ -4,20 +4,18 @@ import logging
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from kabal.companion import Companion
 from kabal.decks import DeckVerdict, deals_of, deck_verdict
-from kabal.followed_advice import followed_advice, loss
+from kabal.followed_advice import concluded, followed_advice
 from kabal_engine import reviews, verdicts
 from kabal_engine.answers import Advice, Reason, Verdict
 from kabal_engine.budget import Budget, CalledOff
 from kabal_engine.errors import KabalError
 from kabal_engine.machine import minding_memory
-from kabal_engine.observing import ASSUMED_READING
-from kabal_engine.problems import Problem, Trouble
-from kabal_engine.records.decks import Spread, without_spoilers
-from kabal_engine.records.record import Outlook, Record, Result, Stamp
+from kabal_engine.records.decks import Spread
+from kabal_engine.records.record import NO_GAME, Record, Result, Stamp
 from kabal_engine.records.tables import with_talon
 from kabal_engine.solvers import solver_for
 from kabal_engine.table import Table
@@ -33,7 +31,7 @@ log = logging.getLogger(__name__)
 class Thoughts:
     """All that has been found so far about one step of one game."""
 
-    stamp: Stamp = field(default_factory=Stamp)
+    stamp: Stamp = NO_GAME
     position: Table | None = None
     advice: Advice | None = None
     verdict: Verdict | None = None
@@ -45,7 +43,7 @@ class Thoughts:
 
 @dataclass(frozen=True)
 class _Question:
-    stamp: Stamp = field(default_factory=Stamp)
+    stamp: Stamp = NO_GAME
     position: Table | None = None
     is_won: bool = False  # sweeping up a certain win is no step
     spread: Spread | None = None
@@ -66,23 +64,14 @@ class Thinker:
 
     @property
     def thoughts(self) -> Thoughts:
-        with self._companion.lock:
-            thoughts, record = self._thoughts, self._companion.record
-            if thoughts.stamp != self._companion.stamp:
-                return Thoughts(self._companion.stamp, is_done=False)
-            if record and record.doubts and (table := thoughts.position):
-                doubted = replace(table, assumed=(*table.assumed, ASSUMED_READING))
-                return replace(thoughts, position=doubted)
-            return thoughts
+        thoughts, stamp = self._thoughts, self._companion.stamp
+        return thoughts if thoughts.stamp == stamp else Thoughts(stamp, is_done=False)
 
     def update(self, *, with_game: bool = True) -> None:
         """Starts anew if the game, the spread or the rules have changed."""
         companion = self._companion
         with companion.lock:
             table, spread = companion.position if with_game else None, companion.spread
-            if table:
-                assumed = tuple(name for name in table.assumed if name != ASSUMED_READING)
-                table = replace(table, assumed=assumed)
             is_won = bool(companion.record and companion.record.result is Result.WON)
             question = _Question(companion.stamp, table, is_won, spread, deals_of(companion))
             if question == self._question or self._is_closed:
@@ -150,41 +139,17 @@ class Thinker:
         now = replace(now, position=advised, advice=advice)
         if advice.reason in (Reason.STUCK, Reason.LOST) and not table.unknown_count:
             now = replace(now, take_back=reviews.moves_to_take_back(record, budget))
-        self._conclude(now, last)
+        with self._companion.changing():
+            record = self._companion.record
+            if record and record.stamp == now.stamp and record.result is not Result.WON:
+                earlier = last.advice if last.stamp.game == record.id else None
+                self._companion.update(
+                    *concluded(record, advised, advice, earlier, last.stamp.step)
+                )
         yield now
         if not now.verdict and None not in table.waste[-1:]:
             found = verdicts.verdict(table, budget.anew(VERDICT_SHARE), shorten=False)
             yield replace(now, verdict=found)
-
-    def _conclude(self, now: Thoughts, last: Thoughts) -> None:
-        """Puts what the search found into the record, where a restart finds it."""
-        companion, advice, table = self._companion, now.advice, now.position
-        with companion.changing():
-            record = companion.record
-            if not (record and advice and table) or record.stamp != now.stamp:
-                return
-            if record.outlook.chance is not None or record.result is Result.WON:
-                return
-            played = record.moves_since(last.stamp)
-            hinted = last.advice.moves if last.advice else ()
-            is_own_move = bool(played and hinted) and played[0] != str(hinted[0])
-            wins = advice.reason is Reason.WINS and not (table.assumed or record.doubts)
-            # With every card known from the start, the win is there but has still to be played.
-            was_hidden = record.is_deal_known or record.line[0].table.unknown_count
-            is_found_out = was_hidden and without_spoilers(record) == record.table
-            outlook = Outlook(
-                record.step,
-                advice.win_chance if advice.is_weighed else None,
-                is_certain=bool(wins and is_found_out and table.game.dealt_stock),
-                is_stopped=advice.reason in (Reason.STUCK, Reason.LOST),
-            )
-            if is_own_move and last.advice and last.position:
-                is_nothing_new = table.unknown_count == last.position.unknown_count
-                outlook = replace(
-                    outlook, loss=loss(last.advice, played[0], advice, is_nothing_new)
-                )
-            news = [Problem(Trouble.STILL_WINNABLE)] if is_own_move and wins else []
-            companion.update(record.with_outlook(outlook), news)
 
 
 def _standing(table: Table | None) -> Table | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from kabal.companion import Companion, News
-from kabal.looking import Looker
+from kabal.looking import Looker, Seen
 from kabal.position_types import AnyPosition, public
 from kabal.reading import Note, Reading, house_rules_of, note, reading_of
 from kabal.saves import Store
@@ -136,17 +136,16 @@ class Watcher(Looker):
                 self._complaints = ()
             is_new = companion.spread is not spread
             order = companion.spread.order if companion.spread and is_new else ()
-            return self._happening(stamp, order, is_seen=seen.shows_game or stamp != seen.stamp)
+            return self._happening(seen, stamp, order)
 
-    def _happening(
-        self, since: Stamp, order: tuple[Card, ...], *, is_seen: bool
-    ) -> Happening | None:
+    def _happening(self, seen: Seen, since: Stamp, order: tuple[Card, ...]) -> Happening | None:
         record, said, position = self.companion.record, self._said, self.companion.position
         shown = position and replace(position, assumed=())
         is_other = (shown, self.companion.stamp.game) != (said.position, self._said_game)
-        found = Happening(None, (), order, self.unsaid_news(), super().problems, self.doubts)
+        doubts = self.doubts if seen.shows_game else seen.doubts
+        found = Happening(None, (), order, self.unsaid_news(), super().problems, doubts)
         self._said = replace(found, position=said.position)
-        if record and is_seen and is_other:
+        if record and is_other and (seen.shows_game or seen.stamp != since):
             self._said, self._said_game = replace(found, position=shown), record.id
             events = record.events[since.step if since.game == record.id else 0 :]
             moves = tuple(move for event in events for move in event.moves)

@@ -13,7 +13,7 @@ from kabal_engine.observing import ASSUMED_ORDER
 from kabal_engine.play import is_won
 from kabal_engine.problems import Problem, Trouble
 from kabal_engine.records.hindsight import leads_to
-from kabal_engine.records.tables import is_as_good_as_won, tidied
+from kabal_engine.records.tables import face_up, is_as_good_as_won, tidied
 from kabal_engine.table import Table
 from kabal_engine.validity import broken_rules
 
@@ -38,8 +38,11 @@ class Result(StrEnum):
 class Stamp(NamedTuple):
     """What a hint, a picture or a tap was made for."""
 
-    game: str = ""
-    step: int = 0
+    game: str
+    step: int
+
+
+NO_GAME = Stamp("", 0)
 
 
 @dataclass(frozen=True)
@@ -93,8 +96,8 @@ class Record:
                 continue
             if not event.follows(record.table):
                 event = replace(event, kind=Kind.MEND)
-            answered = {read for read, _ in event.misreads}
-            doubts = tuple(cards for cards in record.doubts if cards[0] not in answered)
+            unanswered = set(face_up(event.table)) - {read for read, _ in event.misreads}
+            doubts = tuple(cards for cards in record.doubts if cards[0] in unanswered)
             record = replace(record, events=(*record.events, event), is_left=False, doubts=doubts)
         return record
 
@@ -138,11 +141,6 @@ class Record:
     @property
     def move_count(self) -> int:
         return sum(len(event.moves) for event in self.line)
-
-    def moves_since(self, stamp: Stamp) -> list[str]:
-        """None if that was another game, or anything was taken back since."""
-        events = self.events[stamp.step :] if stamp.game == self.id else ()
-        return [] if any(e.undone for e in events) else [m for e in events for m in e.moves]
 
     @property
     def told(self) -> frozenset[Card]:
