@@ -57,15 +57,10 @@ class Thinker:
         self._pool = ThreadPoolExecutor(1)
         self._job: Future[None] | None = None
         self._called_off = threading.Event()
-        self._question, self._thoughts, self._is_closed = _Question(), Thoughts(), False
+        self._question, self.thoughts, self._is_closed = _Question(), Thoughts(), False
         if is_eager:
             companion.listeners.insert(0, self.update)
             self.update()
-
-    @property
-    def thoughts(self) -> Thoughts:
-        thoughts, stamp = self._thoughts, self._companion.stamp
-        return thoughts if thoughts.stamp == stamp else Thoughts(stamp, is_done=False)
 
     def update(self, *, with_game: bool = True) -> None:
         """Starts anew if the game, the spread or the rules have changed."""
@@ -76,13 +71,13 @@ class Thinker:
             question = _Question(companion.stamp, table, is_won, spread, deals_of(companion))
             if question == self._question or self._is_closed:
                 return
-            asked, last = self._question, self._thoughts
+            asked, last = self._question, self.thoughts
             self._called_off.set()
             self._called_off, self._question = threading.Event(), question
             is_same_deck = (asked.spread, asked.deals) == (spread, question.deals)
             is_same_game = table and asked.position and asked.stamp.game == question.stamp.game
             keeps_verdict = is_same_game and _standing(asked.position) == _standing(table)
-            self._thoughts = Thoughts(
+            self.thoughts = Thoughts(
                 question.stamp,
                 table,
                 verdict=last.verdict if keeps_verdict else None,
@@ -90,7 +85,7 @@ class Thinker:
                 is_done=False,
             )
             budget = Budget(self._seconds, SEARCH_MEMORY, called_off=self._called_off)
-            work = self._about(self._thoughts, question, companion.record, last, budget)
+            work = self._about(self.thoughts, question, companion.record, last, budget)
             self._job = self._pool.submit(self._think, work, self._called_off)
 
     def wait(self) -> None:
@@ -110,7 +105,7 @@ class Thinker:
                     with self._companion.changing():
                         if called_off.is_set():
                             return
-                        self._thoughts = thoughts
+                        self.thoughts = thoughts
         except CalledOff:
             return
         except KabalError as error:
@@ -120,7 +115,7 @@ class Thinker:
             failure = KabalError("The search failed: {cause}", cause=repr(error))
         with self._companion.changing():
             if not called_off.is_set():
-                self._thoughts = replace(self._thoughts, error=failure, is_done=True)
+                self.thoughts = replace(self.thoughts, error=failure, is_done=True)
 
     def _about(
         self, now: Thoughts, asked: _Question, record: Record | None, last: Thoughts, budget: Budget

@@ -86,11 +86,6 @@ class Watcher(Looker):
     def problems(self) -> tuple[Problem, ...]:
         return (*self._complaints, *super().problems)
 
-    @property
-    def has_reported_game(self) -> bool:
-        """A resumed game is not reported until it is seen."""
-        return self._said_game == self.companion.stamp.game
-
     def take(self, frame: Frame) -> Happening | None:
         picture, seconds = frame.picture, frame.seconds
         if isinstance(picture, KabalError):

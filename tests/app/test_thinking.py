@@ -78,9 +78,7 @@ def test_a_fault_in_the_search_is_shown_and_logged(monkeypatch, caplog, kabal_co
 
 def test_a_game_with_no_search_says_so_and_can_still_be_played(monkeypatch):
     monkeypatch.setattr(solvers, "SOLVERS", {})
-    monkeypatch.setattr(
-        thinking, "solver_for", getattr(solvers.solver_for, "__wrapped__", solvers.solver_for)
-    )
+    monkeypatch.setattr(thinking, "solver_for", solvers.solver_for.__wrapped__)
     companion = Companion()
     companion.deal(2, KlondikeRules())
     assert "no hints" in str(thought(companion).error)

@@ -75,7 +75,7 @@ def _follow(source: str, flags: Flags) -> None:
                 report(frame.number, happening)
                 display.hear(happening)
                 if (happening.position or happening.order) and not flags["no_hints"]:
-                    thinker.update(with_game=watcher.has_reported_game)
+                    thinker.update(with_game=bool(happening.position))
             if not is_live(source):  # its time stands still, so every position gets its hint
                 thinker.wait()
             with companion.lock:
