@@ -44,7 +44,13 @@ def _pyramid() -> Solver:
     return solver
 
 
-SOLVERS = {"klondike": _klondike, "pyramid": _pyramid}
+def _freecell() -> Solver:
+    from kabal_engine.freecell import solver
+
+    return solver
+
+
+SOLVERS = {"klondike": _klondike, "pyramid": _pyramid, "freecell": _freecell}
 
 
 @cache

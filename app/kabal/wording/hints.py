@@ -18,9 +18,17 @@ MOST_STEPS = 3  # in one sentence
 _ENDS = (Reason.WON, Reason.STUCK, Reason.SHOW_WASTE)
 
 
+def _is_plan_with_cells(table: Table, advice: Advice) -> bool:
+    return table.game.has_cells and advice.reason is Reason.WINS
+
+
 def reason_text(table: Table, advice: Advice) -> str:
     reason = advice.reason.name.lower()
     text = obstacle_text(advice.obstacle) if advice.obstacle else words(f"reasons.{reason}")
+    if _is_plan_with_cells(table, advice):
+        from kabal.wording import freecell  # not before, as it loads Numba
+
+        text = freecell.reason_text(table, advice.moves)
     rests_on_guess = advice.is_certain and table.assumed and advice.reason is not Reason.WON
     return words("hints.if_right", text=text) if rests_on_guess else text
 
@@ -41,6 +49,10 @@ def action_text(table: Table, advice: Advice, most_steps: int = MOST_STEPS) -> s
             if advice.reason in _ENDS
             else words("hints.lost")
         )
+    if _is_plan_with_cells(table, advice):
+        from kabal.wording import freecell
+
+        return freecell.action_text(table, advice.moves)
     action = steps_text(table, advice.moves, most_steps)
     may_be_used_up = ASSUMED_IN_HAND in table.assumed and advice.moves[0] is Turn.DRAW
     if may_be_used_up and table.waste and table.rules.passes != table.pass_number:

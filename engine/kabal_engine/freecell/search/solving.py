@@ -1,0 +1,81 @@
+"""Decides a FreeCell position in which every card is known, and finds a short way to win it."""
+
+from collections.abc import Iterator
+
+from kabal_engine.answers import Outcome, Verdict
+from kabal_engine.budget import Budget
+from kabal_engine.freecell.search.best_first import STATE_BYTES, Scan
+from kabal_engine.freecell.search.estimate import WEIGHTS
+from kabal_engine.freecell.search.packed import unpacked
+from kabal_engine.moves import Transfer
+from kabal_engine.play import is_won, play
+from kabal_engine.search.portfolio import Search, decided
+from kabal_engine.table import Table
+
+FIRST_ROOM, GROWTH = 2**11, 4
+TURNS = ("quick", "careful", "short")  # of the weights
+WIDTH_PER_SECOND = 512  # of the first beam, which then takes about a tenth of the time
+NARROWEST, ROOM_PER_WIDTH = 16, 1024
+
+
+def solve(table: Table, budget: Budget, *, shorten: bool = False, write: bool = True) -> Verdict:
+    """Without `write`, the verdict comes with no line, which is quicker."""
+    scan = decided([exhaustive(table, budget.memory)], [], budget)
+    if isinstance(scan, Verdict):
+        return scan
+    if scan.cost is None:
+        return Verdict(Outcome.UNWINNABLE)
+    if not write:
+        return Verdict(Outcome.WINNABLE)
+    lines = [written_out(table, scan)]
+    del scan  # its memory is the beam's now
+    beam = decided([_winning_beam(table, budget)], [], budget) if shorten else None
+    if isinstance(beam, Scan):
+        lines.append(written_out(table, beam))
+    return Verdict(Outcome.WINNABLE, min(lines, key=len))
+
+
+def furthest_line(table: Table) -> tuple[Transfer, ...]:
+    """The way to the most cards home that a search of one slice finds."""
+    scan = Scan(table, WEIGHTS["quick"], FIRST_ROOM * GROWTH, NARROWEST)
+    next(scan.run(), None)
+    return written_out(table, scan)
+
+
+def exhaustive(table: Table, memory: int) -> Search[Scan]:
+    """A scan that fills its room has often gone astray, so the next is wider and weighs anew."""
+    for times, room in enumerate(_rooms(FIRST_ROOM, memory)):
+        weights = WEIGHTS[TURNS[times % len(TURNS)]]
+        if scan := (yield from Scan(table, weights, room, 2**times).run()):
+            return scan
+    return None
+
+
+def _winning_beam(table: Table, budget: Budget) -> Search[Scan]:
+    """Wider beams are tried only until one of them wins."""
+    least = max(round(WIDTH_PER_SECOND * budget.seconds), NARROWEST) * ROOM_PER_WIDTH
+    for room in _rooms(1 << (least - 1).bit_length(), budget.memory):
+        beam = Scan(table, WEIGHTS["short"], room, room // ROOM_PER_WIDTH, is_beam=True)
+        yield from beam.run()
+        if beam.cost is not None:
+            return beam
+    return None
+
+
+def _rooms(room: int, memory: int) -> Iterator[int]:
+    """Growing powers of two, of which two in a row fit in the memory together."""
+    most = 1 << (memory * 2 // 3 // STATE_BYTES).bit_length() - 1
+    while room < most:
+        yield room
+        room *= GROWTH
+    yield most
+
+
+def written_out(table: Table, scan: Scan) -> tuple[Transfer, ...]:
+    """The scan's line, played through the plain rules."""
+    moves = []
+    for move in scan.line():
+        moves.append(unpacked(table, move))
+        table = play(table, moves[-1])
+    assert is_won(table) == (scan.cost is not None)
+    return tuple(moves)
