@@ -10,7 +10,7 @@ import click
 
 from kabal import hints, verdicts
 from kabal.cli import json_lines, options, output, terminal
-from kabal.cli.inputs import Input, Photo, inputs, open_photo, with_cards_joined
+from kabal.cli.inputs import Input, Photo, inputs, joined, open_photo
 from kabal.cli.options import Flags
 from kabal.decks import deck_verdict
 from kabal.position_types import public, table_of
@@ -35,7 +35,9 @@ Subject = Photo | Table
 # Speaks to a person, and gives the line for a program.
 Answer = Callable[[Any, Flags], Json]
 
-_given = options.together(click.argument("names", nargs=-1, metavar="INPUT..."), options.deal)
+_given = options.together(
+    click.argument("names", nargs=-1, metavar="INPUT...", callback=joined), options.deal
+)
 _shared = options.together(options.rules, options.overrides, options.picture, options.output)
 
 
@@ -53,7 +55,6 @@ def read(photos: tuple[str, ...], **flags: Any) -> None:
 @click.option("--board", is_flag=True)
 @_shared
 def show(names: Sequence[str], **flags: Any) -> None:
-    names = with_cards_joined(names)
     _answer_each(inputs(names, flags, hide_deal=False, whole=False), names, _show, flags)
 
 
@@ -63,7 +64,6 @@ def show(names: Sequence[str], **flags: Any) -> None:
 @_shared
 def hint(names: Sequence[str], **flags: Any) -> None:
     terminal.announce_compiling()
-    names = with_cards_joined(names)
     _answer_each(inputs(names, flags, hide_deal=True, whole=True), names, _hint, flags)
 
 
@@ -75,7 +75,6 @@ def hint(names: Sequence[str], **flags: Any) -> None:
 @_shared
 def solve(names: Sequence[str], **flags: Any) -> None:
     terminal.announce_compiling()
-    names = with_cards_joined(names)
     _answer_each(inputs(names, flags, hide_deal=False, whole=True), names, _solve, flags)
 
 

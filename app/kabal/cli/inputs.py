@@ -56,7 +56,7 @@ def inputs(names: Sequence[str], flags: Flags, *, hide_deal: bool, whole: bool) 
             yield name, partial(_file, name, flags, whole)
 
 
-def with_cards_joined(names: Sequence[str]) -> Sequence[str]:
+def joined(_context: object, _argument: object, names: Sequence[str]) -> Sequence[str]:
     """Cards that are given one by one make one input."""
     return [" ".join(names)] if _are_cards(names) else names
 

@@ -22,6 +22,7 @@ from kabal.wording.problems import assumption_texts
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.games import GAMES
+from kabal_engine.machine import loading
 from kabal_engine.places import placed
 from kabal_engine.problems import Trouble
 from kabal_engine.table import Table
@@ -68,7 +69,8 @@ def _draw(cells: dict[tuple[int, float], str]) -> None:
 
 @cache
 def announce_compiling() -> None:
-    from kabal_engine.search.compiled import when_compiling
+    with loading("Numba"):
+        from kabal_engine.search.compiled import when_compiling
 
     text = words("terminal.compiling")
     when_compiling(lambda: say(text, err=True))
