@@ -7,9 +7,10 @@ import tempfile
 import threading
 import time
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -20,17 +21,30 @@ import numpy as np
 
 import kabal
 from kabal.cli import main as kabal_command
+from kabal.frame_reader import FrameReader
 from kabal.reading import look_at
 from kabal_engine.dealing import deal
-from kabal_engine.legacy import KLONDIKE
+from kabal_engine.games import KlondikeRules, PyramidRules
 from kabal_vision.arrays import Array
 from kabal_vision.frames.pictures import load_picture, save_picture
-from kabal_vision.sight import understand
 from training.render.games import Film
 from training.sample import SHOT, casually_played, sample_position
 
 FULL_HD, RATE = replace(SHOT, size=(1920, 1080)), 30
 REPEATS, MOVES, STILL_SECONDS = 21, 20, 10
+TABLES = {
+    "early Klondike": sample_position(),
+    "late Klondike": casually_played(deal(2, KlondikeRules()), 70),
+    "a pyramid": deal(1, PyramidRules()),
+}
+RELEASE_READER = """
+import sys, time, numpy, kabal
+for _ in sys.stdin:
+    frame = numpy.load("frame.npy")
+    start, used = time.perf_counter(), time.process_time()
+    kabal.read(frame)
+    print(time.perf_counter() - start, time.process_time() - used, flush=True)
+"""
 
 
 def report(name: str, job: Callable[[], object]) -> None:
@@ -38,16 +52,72 @@ def report(name: str, job: Callable[[], object]) -> None:
     print(f"{name}: {np.median(times):.0f} ms in the median, {times.min():.0f} ms at best")
 
 
+def timed(job: Callable[[], object]) -> tuple[float, float]:
+    """Seconds on the clock, and of all cores."""
+    start, used = time.perf_counter(), time.process_time()
+    job()
+    return time.perf_counter() - start, time.process_time() - used
+
+
+def against_release(release: Path, folder: Path) -> None:
+    """The two take turns on the same frames, so that a busy machine slows both alike."""
+    paths = os.pathsep.join(str(release / part) for part in ("app", "engine", "vision", "models"))
+    with subprocess.Popen(
+        [sys.executable, "-c", RELEASE_READER],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": paths, "ORT_DISABLE_TELEMETRY": "1"},
+    ) as other:
+
+        def by_release(frame: Array) -> list[float]:
+            assert other.stdin and other.stdout
+            np.save(folder / "frame.npy", frame)
+            print(file=other.stdin, flush=True)
+            return [float(seconds) for seconds in other.stdout.readline().split()]
+
+        for name, table in TABLES.items():
+            frame = FULL_HD.of(table)
+            job = partial(kabal.read, frame)
+            compare(
+                f"A 1080p frame of {name}",
+                [(timed(job), by_release(frame)) for _ in range(REPEATS)],
+            )
+        compare(
+            "A second look, after a move",
+            [(ours, by_release(frame)) for ours, frame in second_looks()],
+        )
+
+
+def second_looks() -> Iterator[tuple[tuple[float, float], Array]]:
+    """All that `watch` does to read each step of a game, and the frame."""
+    first = deal(2, KlondikeRules())
+    film, reader = Film(FULL_HD, first), FrameReader(None, has_neighbour=False)
+
+    def read(frame: Array) -> None:
+        reader.sight(next(iter(reader.looks(frame, {}))), is_confirming=False)
+
+    read(film.picture(first))
+    for moves in range(1, 2 * MOVES):
+        frame = film.picture(casually_played(first, moves))
+        yield timed(partial(read, frame)), frame
+
+
+def compare(name: str, pairs: list[tuple[tuple[float, float], list[float]]]) -> None:
+    (clock, cores), (old_clock, old_cores) = 1000 * np.median(np.array(pairs), axis=0)
+    print(
+        f"{name}: {clock:.0f} ms, {clock / old_clock:.2f} of the release's {old_clock:.0f};"
+        f" CPU time {cores:.0f} ms, {cores / old_cores:.2f} of its {old_cores:.0f}",
+        flush=True,
+    )
+
+
 def stills(folder: Path) -> None:
-    frame = FULL_HD.of(sample_position())
-    detections = look_at(frame)
-    report("A 1080p frame", lambda: kabal.read(frame))
-    report("  both nets", lambda: look_at(frame))
-    report("  the reasoning", lambda: understand(frame, detections, None, {}))
-    pyramid = deal(1, kabal.PyramidRules())
-    crowded = FULL_HD.of(casually_played(deal(2, kabal.Rules()), 70))
-    for name, other in (("late Klondike", crowded), ("a pyramid", FULL_HD.of(pyramid))):
-        report(f"A 1080p frame of {name}", lambda other=other: kabal.read(other))  # type: ignore[misc]
+    for name, table in TABLES.items():
+        frame = FULL_HD.of(table)
+        report(f"A 1080p frame of {name}", partial(kabal.read, frame))
+        report("  finding and naming", partial(look_at, frame))
     photo = folder / "photo.jpg"
     save_picture(replace(SHOT, size=(4000, 3000)).of(sample_position()), photo)
     report("A 12-megapixel JPEG", lambda: kabal.read(photo))
@@ -59,7 +129,7 @@ def stills(folder: Path) -> None:
 
 def video(folder: Path) -> None:
     """A move every two seconds, half of which an arm takes."""
-    position, file = deal(2, kabal.Rules()), folder / "game.mp4"
+    position, file = deal(2, KlondikeRules()), folder / "game.mp4"
     film = Film(FULL_HD, position)
     writer = cv2.VideoWriter(str(file), cv2.VideoWriter.fourcc(*"mp4v"), RATE, FULL_HD.size)
     for moves in range(MOVES):
@@ -100,7 +170,7 @@ def live(folder: Path) -> None:
         with suppress(SystemExit):
             kabal_command(["watch", "0", "--no-save", "--json"])
 
-    KLONDIKE.brain()
+    kabal.hint(kabal.deal(1))  # so that the search is compiled
     with patch("kabal_vision.frames.sources.open_camera", lambda _number: Webcam(jpegs)):
         threading.Thread(target=watch, daemon=True).start()
         time.sleep(6)
@@ -113,12 +183,19 @@ def live(folder: Path) -> None:
 
 
 @click.command(help=__doc__)
+@click.option(
+    "--release",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A checkout of an earlier release. Gives the times of reading as ratios to its own.",
+)
 @click.option("--still-frames", type=Path, hidden=True)
-def main(still_frames: Path | None) -> None:
+def main(release: Path | None, still_frames: Path | None) -> None:
     if still_frames:
         return live(still_frames)
     with tempfile.TemporaryDirectory() as name:
         folder, frame = Path(name), FULL_HD.of(sample_position())
+        if release:
+            return against_release(release, folder)
         stills(folder)
         video(folder)
         for n in range(5):

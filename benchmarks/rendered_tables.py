@@ -1,10 +1,9 @@
 """How often rendered Klondike is read exactly: on decks held out of training, and at the limits."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 import cv2
@@ -15,32 +14,57 @@ from kabal_engine.dealing import deal
 from kabal_engine.games import KlondikeRules
 from kabal_engine.table import Table
 from kabal_vision.arrays import Array
-from training.render.assets import Assets, debian_assets
-from training.render.deck import Deck
+from training.render.assets import Assets
 from training.render.games import WOOD, Shot, any_shot
+from training.render.lettering import INVENTED, POLISH, RUSSIAN
 from training.render.scene import OVERSAMPLING
+from training.render.styles import any_style
 from training.sample import casually_played
+from training.sources import gathered_assets
 
 SIZE, STEEPEST = (1920, 1440), 35
 USUAL_GLYPH = 14  # pixels, while another limit is tried
+LIMITS: dict[str, tuple[float, ...]] = {
+    "glyph": (10, 8, 7, 6),
+    "tilt": (45, 55, 65),
+    "light": (0.2, 0.1, 0.05),
+    "step": (0.35, 0.3, 0.25),
+}
 
 Taking = Callable[[Shot, Table], Array]
 
 
-def face_up(table: Any) -> object:
-    return [column.up for column in table.columns], set(table.foundations), table.waste[-1:]
+def face_up(table: Table | None) -> object:
+    return table and ([one.up for one in table.columns], set(table.foundations), table.waste[-1:])
 
 
-def score(name: str, assets: Assets, games: int, take: Taking) -> None:
+def pictures(assets: Assets, numbers: range, take: Taking) -> Iterator[tuple[Array, Table]]:
+    for number in numbers:
+        table = casually_played(deal(number, KlondikeRules()), number * 37 % 70)
+        yield take(any_shot(number, assets, SIZE, STEEPEST), table), table
+
+
+def score(name: str, games: Iterator[tuple[Array, Table]]) -> None:
     tally = Counter[str]()
-    for number in range(games):
-        position = casually_played(deal(number, KlondikeRules()), number * 37 % 70)
-        reading = kabal.read(take(any_shot(number, assets, SIZE, STEEPEST), position))
-        right = reading.layout == "klondike" and face_up(reading._table) == face_up(position)
+    for picture, table in games:
+        reading = kabal.read(picture)
+        right = reading.layout == "klondike" and face_up(reading._table) == face_up(table)
+        tally["tables"] += 1
         tally["exact"] += right
         tally["right_and_sure"] += right and reading.sure
         tally["wrong_but_sure"] += not right and reading.sure
-    print(name, *(f"{figure}={count / games:.2f}" for figure, count in tally.items()), flush=True)
+    print(f"{name}:", *(f"{figure}={count}" for figure, count in tally.items()), flush=True)
+
+
+def of_any_kind(shot: Shot, table: Table) -> Array:
+    """Foreign letters, four colours, novelty faces and the rest, with signs that have a meaning."""
+    style = replace(any_style(np.random.default_rng([shot.seed, 4])), has_strange_suits=False)
+    letters = shot.letters if INVENTED in style.letters else style.letters
+    return replace(shot, style=style, letters=letters).of(table)
+
+
+def with_unknown_letters(shot: Shot, table: Table) -> Array:
+    return replace(shot, letters=(RUSSIAN, POLISH)[shot.seed % 2]).of(table)
 
 
 def limit(
@@ -48,16 +72,14 @@ def limit(
 ) -> Taking:
     """A plain table and an honest camera, so that one thing at a time is hard."""
 
-    def take(shot: Shot, position: Table) -> Array:
+    def take(shot: Shot, table: Table) -> Array:
         habits = replace(shot.habits, up_step=step)
         shot = replace(shot, turn=0, tilt=tilt, habits=habits, surface=WOOD, damaged=False)
-        spots = [*shot.corners(position), *((p.x, p.y) for p in shot.placements(position))]
+        spots = [*shot.corners(table), *((p.x, p.y) for p in shot.placements(table))]
         width = round(shot.view(spots).card * OVERSAMPLING)
         rng = np.random.default_rng(shot.seed)
-        scale = glyph * OVERSAMPLING / Deck(rng, shot.assets, width, shot.letters).glyph
-        picture = cv2.resize(
-            shot.of(position), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
-        )
+        scale = glyph * OVERSAMPLING / shot.deck(rng, width).glyph
+        picture = cv2.resize(shot.of(table), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         noisy = light * cv2.GaussianBlur(picture, (0, 0), 0.5) + rng.normal(0, 2, picture.shape)
         jpeg = cv2.imencode(
             ".jpg", np.clip(noisy, 0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, 85]
@@ -67,27 +89,30 @@ def limit(
     return take
 
 
-@click.command()
+TRIALS: dict[str, Taking] = {
+    "ordinary": Shot.of,
+    "any kind": of_any_kind,
+    "unknown letters": with_unknown_letters,
+}
+AT_THE_LIMITS: dict[str, Taking] = {
+    "easy": limit(),
+    **{f"{name} {value}": limit(**{name: value}) for name in LIMITS for value in LIMITS[name]},
+    "glyph 8, tilt 45": limit(glyph=8, tilt=45),
+}
+
+
+@click.command(help=__doc__)
 @click.option("--games", default=100, show_default=True)
+@click.option("--first", default=0, show_default=True, help="The number of the first game.")
 @click.option("--limits", is_flag=True, help="Vary the size, tilt, light and overlap instead.")
+@click.option("--only", default="", help="The trials whose names hold this.")
+@click.option("--trained", is_flag=True, help="Use the fonts and pictures that were trained on.")
 @click.option("--decks", type=Path, default="build/training", help="Where fonts and art are kept.")
-def main(games: int, limits: bool, decks: Path) -> None:
-    trained, held_out = debian_assets(decks).split()
-    if not limits:
-        score("trained fonts and decks:", trained, games, Shot.of)
-        score("held-out fonts and decks:", held_out, games, Shot.of)
-        return
-    trials: dict[str, tuple[float, ...]] = {
-        "glyph": (10, 8, 7, 6),
-        "tilt": (45, 55, 65),
-        "light": (0.2, 0.1, 0.05),
-        "step": (0.35, 0.3, 0.25),
-    }
-    score("easy:", held_out, games, limit())
-    for name, values in trials.items():
-        for value in values:
-            score(f"{name} {value}:", held_out, games, limit(**{name: value}))
-    score("glyph 8, tilt 45:", held_out, games, limit(glyph=8, tilt=45))
+def main(games: int, first: int, limits: bool, only: str, trained: bool, decks: Path) -> None:
+    assets = gathered_assets(decks).split()[not trained]
+    for name, take in (AT_THE_LIMITS if limits else TRIALS).items():
+        if only in name:
+            score(name, pictures(assets, range(first, first + games), take))
 
 
 if __name__ == "__main__":

@@ -2,26 +2,44 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import interpolate
 
 from kabal_vision.cards import finder, namer
 
 RARE_MARK_LOGIT = -4.5
 GLANCE_SHARE = 0.7
+LOGITS = namer.MIRRORED.stop
 
 
-def _layer(
-    inputs: int, outputs: int, stride: int = 1, size: int = 3, dilation: int = 1
-) -> nn.Module:
-    padding = dilation * (size // 2)
-    convolution = nn.Conv2d(inputs, outputs, size, stride, padding, dilation, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+def _normalised(convolution: nn.Conv2d) -> nn.Module:
+    norm = nn.BatchNorm2d(convolution.out_channels)
+    return nn.Sequential(convolution, norm, nn.ReLU(inplace=True))
+
+
+def _layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Module:
+    return _normalised(nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False))
+
+
+class _Stem(nn.Module):
+    """The first layer. Three channels are slow, so `stride` pixels in a row pass for one."""
+
+    def __init__(self, outputs: int, stride: int, groups: int) -> None:
+        super().__init__()
+        self.channels = 3 * stride
+        size, padding = (stride + 2, groups), (1, (groups - 1) // 2)
+        self.layer = _normalised(
+            nn.Conv2d(self.channels, outputs, size, (stride, 1), padding, bias=False)
+        )
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        grouped = pictures.reshape(pictures.shape[0], pictures.shape[1], -1, self.channels)
+        features: Tensor = self.layer(grouped.permute(0, 3, 1, 2))
+        return features
 
 
 class _Residual(nn.Module):
-    def __init__(self, channels: int, dilation: int = 1) -> None:
+    def __init__(self, channels: int) -> None:
         super().__init__()
-        self.layer = _layer(channels, channels, dilation=dilation)
+        self.layer = _layer(channels, channels)
 
     def forward(self, features: Tensor) -> Tensor:
         result: Tensor = features + self.layer(features)
@@ -29,49 +47,33 @@ class _Residual(nn.Module):
 
 
 class Finder(nn.Module):
-    """A small U-net whose deepest cells see a card and its neighbours."""
+    """A small U-net. Fine layers are the costly ones, so each of its finest cells gives four."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_layer(3, 16, 2), _layer(16, 32, 2), _Residual(32))
-        self.middle = nn.Sequential(_layer(32, 64, 2), _Residual(64))
-        self.coarse = nn.Sequential(_layer(64, 96, 2), _Residual(96))
-        self.widest = nn.Sequential(
+        self.fine = nn.Sequential(_Stem(32, 4, 2), _layer(32, 64, 2), _Residual(64))
+        self.middle = nn.Sequential(_layer(64, 96, 2), _Residual(96))
+        self.coarse = nn.Sequential(
             _layer(96, 128, 2), _Residual(128), _Residual(128), _layer(128, 96, size=1)
         )
-        self.coarse_again = nn.Sequential(_Residual(96, dilation=2), _layer(96, 64, size=1))
-        self.middle_again = nn.Sequential(_Residual(64), _layer(64, 32, size=1))
-        self.fine_again = _layer(32, 40)
-        self.head = nn.Conv2d(40, finder.CHANNELS, 1)
-        assert self.head.bias is not None
-        nn.init.constant_(self.head.bias[finder.HEAT], RARE_MARK_LOGIT)
+        self.middle_again = nn.Sequential(_Residual(96), _layer(96, 64, size=1))
+        self.fine_again = nn.Sequential(_Residual(64), _layer(64, 96, size=1))
+        self.head = nn.Linear(96, 4 * finder.CHANNELS)
+        nn.init.constant_(self.head.bias[: 4 * finder.HEAT.stop], RARE_MARK_LOGIT)
 
     def forward(self, pictures: Tensor) -> Tensor:
-        fine = self.fine(pictures.permute(0, 3, 1, 2).float() / 64 - 2)
+        fine = self.fine(pictures.float() - 128)
         middle = self.middle(fine)
-        coarse = self.coarse(middle)
-        coarse = self.coarse_again(coarse + _doubled(self.widest(coarse)))
-        middle = self.middle_again(middle + _doubled(coarse))
-        output: Tensor = self.head(self.fine_again(fine + _doubled(middle)))
+        middle = self.middle_again(middle + _doubled(self.coarse(middle)))
+        output: Tensor = self.head(self.fine_again(fine + _doubled(middle)).permute(0, 2, 3, 1))
         return output
 
 
 def _doubled(features: Tensor) -> Tensor:
     # Autocast would make this, and all that is added to it, single precision.
-    with torch.autocast("cpu", enabled=False):
-        doubled: Tensor = interpolate(features, scale_factor=2)
+    with torch.autocast(features.device.type, enabled=False):
+        doubled: Tensor = nn.functional.interpolate(features, scale_factor=2)
     return doubled
-
-
-def _stages(*widths_and_depths: tuple[int, int], first_size: int) -> nn.Module:
-    """Each stage halves the picture."""
-    layers: list[nn.Module] = []
-    inputs = 3
-    for width, depth in widths_and_depths:
-        layers.append(_layer(inputs, width, 2, 3 if layers else first_size))
-        layers += [_Residual(width) for _ in range(depth)]
-        inputs = width
-    return nn.Sequential(*layers, nn.Flatten())
 
 
 class Namer(nn.Module):
@@ -79,29 +81,38 @@ class Namer(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.index = _stages((32, 0), (48, 2), (96, 1), (128, 0), first_size=5)
-        self.card = _stages((16, 0), (48, 1), (64, 1), (64, 0), first_size=3)
+        self.index = nn.Sequential(
+            _Stem(32, 2, 2),
+            *(_layer(32, 48, 2), _Residual(48)),
+            *(_layer(48, 96, 2), _Residual(96)),
+            *(_layer(96, 128, 2), nn.Flatten()),
+        )
+        self.card = nn.Sequential(
+            _Stem(32, 4, 3), _layer(32, 64, 2), _Residual(64), _layer(64, 64, 2), nn.Flatten()
+        )
         cells = (namer.CROP // 16) ** 2
         self.answer = nn.Sequential(
-            nn.Linear((128 + 64) * cells, 192, bias=False),
-            nn.BatchNorm1d(192),
+            nn.Linear((128 + 64) * cells, 256, bias=False),
+            nn.BatchNorm1d(256),
             nn.ReLU(inplace=True),
-            nn.Linear(192, namer.OUTPUTS),
+            nn.Linear(256, LOGITS),
         )
-        self.glance = nn.Linear(64 * cells, namer.OUTPUTS)
+        self.glance = nn.Linear(64 * cells, LOGITS)
+        self.embedding = nn.Linear(128 * cells, namer.OUTPUTS - LOGITS)
 
     def forward(self, pictures: Tensor) -> Tensor:
-        """In training, the logits of the card's end alone follow those of the whole."""
-        index, card = map(_exposed, pictures.split(namer.CROP, dim=1))  # type: ignore[no-untyped-call]
-        card = self.card(card)
+        """In training, the logits of the card's end alone follow the rest."""
+        index = self.index(_exposed(pictures[:, : namer.CROP]))
+        card = self.card(_exposed(pictures[:, namer.CROP :]))
         glance = self.glance(card)
-        logits: Tensor = self.answer(torch.cat([self.index(index), card], dim=1))
-        logits = logits + GLANCE_SHARE * glance
-        return torch.cat([logits, glance], dim=1) if self.training else logits
+        logits = self.answer(torch.cat([index, card], dim=1)) + GLANCE_SHARE * glance
+        outputs = [logits, self.embedding(index)]
+        return torch.cat([*outputs, glance] if self.training else outputs, dim=1)
 
 
 def _exposed(pictures: Tensor) -> Tensor:
     """Each crop sets its own exposure. The channels share it, so that red stays red."""
-    crops = pictures.permute(0, 3, 1, 2).float()
-    crops = crops - crops.mean((1, 2, 3), keepdim=True)
-    return crops / torch.sqrt((crops * crops).mean((1, 2, 3), keepdim=True) + 16)
+    values = pictures.flatten(1).float()
+    values = values - values.mean(1, keepdim=True)
+    values = values * torch.rsqrt((values * values).mean(1, keepdim=True) + 2)
+    return values.clamp(-6, 6).reshape(-1, namer.CROP, namer.CROP, 3)

@@ -11,7 +11,7 @@ from onnxruntime.quantization.shape_inference import quant_pre_process
 from training.render.paint import Array
 
 BATCH = 16
-COLOURS = 3
+LAYERS = ["Conv", "Relu", "Add", "Resize"]
 
 
 class _Pictures:
@@ -31,8 +31,8 @@ def quantise(source: Path, target: Path, pictures: Array) -> None:
             prepared,
             target,
             _Pictures(pictures),
-            op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
-            nodes_to_exclude=_left_alone(onnx.load(prepared).graph),
+            nodes_to_quantize=_inner_layers(onnx.load(prepared).graph),
+            op_types_to_quantize=LAYERS,
             per_channel=True,
             # Seven-bit weights, since full ones overflow on processors without VNNI.
             reduce_range=True,
@@ -41,10 +41,28 @@ def quantise(source: Path, target: Path, pictures: Array) -> None:
         )
 
 
-def _left_alone(graph: onnx.GraphProto) -> list[str]:
-    """The last layer, for its precision, and the first, which is slower in bytes."""
-    shapes = {weights.name: weights.dims for weights in graph.initializer}
-    layers = [node for node in graph.node if node.op_type in ("Conv", "Gemm")]
-    first = [node for node in layers if shapes[node.input[1]][1] == COLOURS]
-    after = [node for node in graph.node if any(node.input[:1] == one.output[:] for one in first)]
-    return [node.name for node in (*first, *after, layers[-1])]
+def _inner_layers(graph: onnx.GraphProto) -> list[str]:
+    """From the first convolution to the last, so that the exposure and the answers stay precise."""
+    maps: set[str] = set()
+    for node in graph.node:
+        keeps_maps = node.op_type in LAYERS and maps.issuperset(node.input[:1])
+        if node.op_type == "Conv" or keeps_maps:
+            maps.update(node.output)
+    return [node.name for node in graph.node if maps.issuperset(node.output)]
+
+
+def feed_bytes(file: Path) -> None:
+    """Lets the finder's first layer take the pixels as they are, and not by way of floats."""
+    model = onnx.load(file)
+    graph = model.graph
+    cast, centring, rounding = (
+        next(node for node in graph.node if node.op_type == kind)
+        for kind in ("Cast", "Sub", "QuantizeLinear")
+    )
+    constants = {one.name: onnx.numpy_helper.to_array(one) for one in graph.initializer}
+    assert [constants[name] for name in rounding.input[1:]] == [1, 128], "no black or no white"
+    for node in (cast, centring, rounding):
+        node.CopyFrom(onnx.helper.make_node("Identity", node.input[:1], node.output, node.name))
+    del graph.value_info[:]
+    onnx.checker.check_model(model, full_check=True)
+    onnx.save(model, file)

@@ -14,14 +14,15 @@ import cv2
 import numpy as np
 
 from kabal_vision.cards.runtime import Net
-from training import finder_lessons, namer_lessons
-from training.render.assets import Assets, debian_assets
+from training import finder_examples, namer_examples
+from training.render.assets import Assets
 from training.render.paint import Array
 from training.render.scene import training_scene
+from training.sources import gathered_assets
 
 Packet = dict[str, tuple[Array, Array]]  # "tiles" and "crops": pictures, and their answers
 
-SCENES_PER_PACKET = 16
+SCENES_PER_PACKET = 12
 PACKETS_AHEAD = 3  # for each process
 
 
@@ -30,10 +31,10 @@ def packet(assets: Assets, seed: int, number: int, finder_net: Net | None = None
     crops: list[tuple[Array, Array]] = []
     for scene in range(SCENES_PER_PACKET):
         rng = np.random.default_rng([seed, number, scene])
-        image, labels = training_scene(rng, assets)
+        image, labels, style = training_scene(rng, assets)
         if len(labels):
-            tiles += finder_lessons.examples(rng, image, labels)
-            crops += namer_lessons.examples(rng, image, labels, finder_net)
+            tiles += finder_examples.examples(rng, image, labels)
+            crops += namer_examples.examples(rng, image, labels, style, finder_net)
     return {"tiles": _stacked(tiles), "crops": _stacked(crops)}
 
 
@@ -44,7 +45,7 @@ def _stacked(examples: list[tuple[Array, Array]]) -> tuple[Array, Array]:
 
 def packets(work: Path, seed: int, first: int) -> Iterator[Packet]:
     """In order, from `first` on. They travel as files, since a pipe would hold the trainer up."""
-    processes = max(1, (os.cpu_count() or 1) - 1)
+    processes = os.cpu_count() or 1
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"))
     coming: deque[Future[dict[str, list[Path]]]] = deque()
     with tempfile.TemporaryDirectory() as folder:
@@ -78,8 +79,8 @@ def _write_packet(work: Path, seed: int, number: int, folder: Path) -> dict[str,
 @cache
 def _trained_on(work: Path) -> Assets:
     cv2.setNumThreads(1)
-    os.nice(5)  # so that the trainer is never kept waiting for a core
-    return debian_assets(work).split()[0]
+    os.nice(10)  # so that the trainer is never kept waiting for a core
+    return gathered_assets(work).split()[0]
 
 
 @lru_cache(maxsize=1)

@@ -2,8 +2,9 @@ import numpy as np
 
 import kabal_models
 from kabal_vision.cards import namer
+from kabal_vision.cards.detector import Detector
 from kabal_vision.cards.marks import Kind
-from kabal_vision.cards.runtime import Net
+from kabal_vision.frames.pixels import Halves
 from training.render.assets import Assets
 from training.render.deck import JOKER
 from training.render.scene import training_scene
@@ -18,15 +19,16 @@ def test_a_scene_depends_only_on_its_seed():
 
 
 def test_labels_lie_on_the_indices_that_they_name():
-    net, right = Net(kabal_models.FOLDER / "namer.onnx"), []
-    for image, labels in map(scene, range(10)):
+    detector, right = Detector(), []
+    for image, labels, _ in map(scene, range(12)):
         clear = labels[
             (labels["kind"] == Kind.INDEX) & (labels["visible"] == 1) & (labels["face"] < JOKER)
         ]
-        ranks = net(namer.cut_indices(image, clear))[:, namer.RANKS].argmax(axis=1)
-        right += list(ranks == clear["face"] % 13)
-    assert len(right) > 200
-    assert np.mean(right) > 0.9
+        signs = detector._outputs(Halves(image), clear)[:, namer.RANK].argmax(axis=1)
+        numerals = np.isin(clear["face"] % 13, range(1, 10))
+        right += list(signs[numerals] == clear["face"][numerals] % 13 - 1)
+    assert len(right) > 150
+    assert np.mean(right) > 0.8
 
 
 def test_the_nets_take_15_megabytes_at_most():

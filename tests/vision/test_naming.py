@@ -6,6 +6,7 @@ from kabal_vision.cards.faces import join_faces
 from kabal_vision.cards.marks import MARK
 from kabal_vision.cards.naming import joint_chances
 from kabal_vision.cards.runtime import Net
+from tests.vision.namer_outputs import outputs
 
 
 def looks(*rows):
@@ -32,9 +33,9 @@ def test_a_stray_mark_does_not_join_two_cards_that_it_would_suit():
     marks["at"] = [(59, 44), (115, 125), (30, 44), (40, 125)]
     marks["up"] = [(0, -1), (0, 1)] * 2
     marks["across"], marks["side"] = [(1, 0), (-1, 0)] * 2, [1, 1, 1, -1]
-    ranks, suits = np.eye(15)[[2, 2, 10, 2]], np.eye(4)[[0, 0, 2, 0]]
-    ranks[3], suits[3] = ranks[1:3].mean(axis=0), suits[1:3].mean(axis=0)
-    faces = join_faces(Detections(marks, marks[:0], ranks, suits))
+    read = outputs("3C", "3C", "JH", "3C")
+    read[3] = read[1:3].max(axis=0)
+    faces = join_faces(Detections(marks, marks[:0], read))
     assert {str(DECK[face.chances.argmax()]) for face in faces} == {"3C", "JH"}
 
 
@@ -44,8 +45,8 @@ def test_an_index_with_no_far_end_and_no_card_near_it_is_doubted():
         indices["at"], indices["up"], indices["across"] = spots, (0, -1), (1, 0)
         for name, value in {"score": 0.9, "glyph": 14, "width": 80, "length": 120}.items():
             indices[name] = value
-        ranks, suits = np.eye(15)[: len(spots)], np.eye(4)[: len(spots)]
-        return [face.real for face in join_faces(Detections(indices, indices[:0], ranks, suits))]
+        read = outputs("2C", "3D")
+        return [face.real for face in join_faces(Detections(indices, indices[:0], read))]
 
     assert max(realness((100, 100), (500, 100))) < 0.8
     assert min(realness((100, 100), (100, 140))) > 0.99
@@ -55,7 +56,7 @@ def test_hundreds_of_marks_are_named_in_small_batches(monkeypatch):
     marks, sizes, run = np.zeros(500, MARK), [], Net.__call__
     marks["at"], marks["up"], marks["across"] = (50, 50), (0, -1), (1, 0)
     marks["score"], marks["glyph"], marks["width"], marks["length"] = 0.9, 14, 80, 120
-    monkeypatch.setattr(Detector, "_find", lambda *_: marks)
+    monkeypatch.setattr(Detector, "_find", lambda *_: (marks, None))
     monkeypatch.setattr(Net, "__call__", lambda net, x: sizes.append(len(x)) or run(net, x))
-    assert len(Detector().look(np.zeros((100, 100, 3), np.uint8)).ranks) == 500
+    assert len(Detector().look(np.zeros((100, 100, 3), np.uint8)).outputs) == 500
     assert max(sizes) <= 64

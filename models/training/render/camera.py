@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from training.render.paint import Array, Rng, log_uniform, noise, resized
+from training.render.paint import Array, Rng, log_uniform, noise, pick, resized
 
 DISTANCE = 11.0  # in card widths, about 65 cm
 
@@ -19,12 +19,13 @@ class View:
     turn: float = 0.0
     tilt: float = 0.0
     tilt_axis: float = 0.0
+    distance: float = DISTANCE
 
     def homography(self) -> Array:
         """From the table, in card widths, to pixels."""
         shift = np.array([[1, 0, -self.centre[0]], [0, 1, -self.centre[1]], [0, 0, 1]])
         lean = np.array(
-            [[1, 0, 0], [0, np.cos(self.tilt), 0], [0, -np.sin(self.tilt) / DISTANCE, 1]]
+            [[1, 0, 0], [0, np.cos(self.tilt), 0], [0, -np.sin(self.tilt) / self.distance, 1]]
         )
         lens = np.array(
             [[self.card, 0, self.width / 2], [0, self.card, self.height / 2], [0, 0, 1]]
@@ -100,3 +101,30 @@ def _through_sensor(rng: Rng, image: Array) -> Array:
     floor = rng.uniform(-15, 35) * rng.random()
     curve = floor + (255 - floor) * (np.arange(256) / 255) ** log_uniform(rng, 0.65, 1.45)
     return cv2.LUT(image, np.clip(curve, 0, 255).astype(np.uint8))
+
+
+def in_dim_light(rng: Rng, image: Array) -> Array:
+    """A twentieth to a third of the light, left dark or amplified by the camera, noise and all."""
+    light = log_uniform(rng, 0.06, 0.33)
+    gain = 1 if rng.random() < 0.6 else rng.uniform(0.4, 0.9) / light
+    cast = np.exp(rng.normal(-0.03, 0.08) * np.array([1, 0, -1]))
+    height, width = image.shape[:2]
+    coarse = pick(rng, [1, rng.uniform(1, 2)])
+    grain = np.empty((round(height / coarse), round(width / coarse), 3), np.float32)
+    cv2.setRNGSeed(int(rng.integers(2**31)))
+    cv2.randn(grain, np.zeros(3), np.full(3, gain * rng.uniform(1, 2 + 8 * light)))
+    dim = cv2.transform(image.astype(np.float32), np.diag(gain * light * cast))
+    noisy: Array = cv2.add(dim, resized(grain, width, height), dtype=cv2.CV_8U)
+    return noisy
+
+
+def on_a_screen(rng: Rng, image: Array) -> Array:
+    """The moiré of one grid of pixels seen through another, and a black that is not quite black."""
+    height, width = image.shape[:2]
+    y, x = np.ogrid[:height, :width]
+    across, along = rng.normal(0, log_uniform(rng, 0.1, 1), 2)
+    phase = (across * x + along * y).astype(np.float32) + 3 * noise(rng, width, height, 200, 200)
+    depth, fringe = rng.uniform(4, 22), rng.uniform(0, 2)
+    bands = cv2.merge([np.sin(phase + np.float32(n * fringe)) for n in range(3)])
+    gain = cv2.convertScaleAbs(bands, alpha=depth, beta=220)
+    return cv2.add(cv2.multiply(image, gain, scale=1 / 255), (rng.uniform(0, 30),) * 3 + (0,))

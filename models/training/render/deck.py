@@ -4,13 +4,27 @@ import cv2
 import numpy as np
 
 from training.render.assets import Assets
-from training.render.lettering import ENGLISH, NORDIC, rank_masks, word
-from training.render.paint import Array, Rng, colour, filled, inked, pick, resized, stamp
-from training.render.patterns import card_back, court_figure, ornament
-from training.render.pips import any_pips
+from training.render.lettering import INVENTED, Font, decorated, rank_masks, word
+from training.render.paint import Array, Colour, Rng, colour, filled, inked, pick, resized, stamp
+from training.render.patterns import (
+    card_back,
+    court_figure,
+    english_court,
+    ornament,
+    portrait_court,
+    poster,
+)
+from training.render.pips import any_pips, restyled, slender_pips, strange_pip
+from training.render.styles import Middle, Style
 
 # Faces 0 to 51 are the engine's card numbers.
 JOKER, BACK = 52, 53
+# The darkest and the lightest of each ink, as blue, green and red.
+OTHER_INKS = {
+    "blue": ((130, 40, 0), (235, 140, 60)),
+    "green": ((10, 105, 0), (100, 185, 70)),
+    "yellow": ((0, 125, 215), (55, 195, 250)),
+}
 
 _CORNERS = [(x, y) for x in (-1, 1) for y in (-1.0, 1.0)]
 _SIX = [*_CORNERS, (-1, 0), (1, 0)]
@@ -31,10 +45,9 @@ PIP_PLACES: dict[int, list[tuple[int, float]]] = {
 class Deck:
     """All lengths are pixels of a card that is `width` wide."""
 
-    def __init__(
-        self, rng: Rng, assets: Assets, width: int, letters: tuple[str, ...] | None = None
-    ) -> None:
-        self.rng, self.assets = rng, assets
+    def __init__(self, rng: Rng, assets: Assets, width: int, style: Style) -> None:
+        self.rng, self.assets, self.style = rng, assets, style
+        self._details = rng.spawn(1)[0]  # so that a seed keeps its proportions in every style
         self.width, self.height = width, round(width * rng.uniform(1.36, 1.62))
         self.paper = colour(rng.uniform(228, 250) - rng.uniform(0, 1, 3) * (14, 6, 4))
         self.black = colour(rng.uniform(8, 75) + rng.normal(0, 4, 3))
@@ -42,24 +55,51 @@ class Deck:
         if rng.random() < 0.25:  # as cheap cameras see it: orange, magenta or washed out
             red += pick(rng, [(0, 55, 20), (75, 0, 0), (90, 70, 20)]) * rng.uniform(0.5, 1.3, 3)
         self.red = colour(red)
-        self.art = pick(rng, assets.art) if assets.art and rng.random() < 0.93 else None
-        self.font = pick(rng, pick(rng, assets.font_families))
-        self.jumbo = rng.random() < 0.1
+        self.font = self._any_font()
+        self.jumbo = rng.random() < 0.1 or style.is_for_screens
         # Continental: a thin frame runs outside the index, and a court's big pip stands beside it.
         self.continental = not self.jumbo and rng.random() < 0.35
         self.four_indices = rng.random() < (0.2 if self.jumbo else 0.5)
-        english = rng.random() < (0.25 if self.continental else 0.55)
-        self._design_index(letters or (ENGLISH if english else pick(rng, NORDIC)))
+        self.four_indices &= not style.is_for_screens
+        self.has_portraits = rng.random() < (0.85 if self.continental else 0.2)
+        self._design_inks()
+        self._design_index(style.letters)
         self._design_pips()
         self._design_panel()
         self._drawn = {BACK: card_back(rng, assets, width, self.height, self.paper)}
+
+    def _any_font(self) -> Font:
+        families, needed = self.assets.font_families, set("".join(self.style.letters)) - {INVENTED}
+        if self.style.is_decorative and self._details.random() < 0.6:
+            families = self.assets.decorative_families or families
+        able = [fonts for fonts in families if needed <= set(fonts[0])]
+        fonts = pick(
+            self.rng, able or [f for f in self.assets.font_families if needed <= set(f[0])]
+        )
+        return pick(self.rng, [font for font in fonts if needed <= set(font)])
+
+    def _design_inks(self) -> None:
+        rng = self._details
+        if self.style.is_dark:
+            self.paper, self.black = self.black, self.paper
+        elif self.assets.courts and rng.random() < 0.08:  # cream, or yellowed with age
+            self.paper = colour(self.paper - rng.uniform(0.3, 1) * np.array([65, 28, 12]))
+        inks = {name: colour(rng.uniform(*ends)) for name, ends in OTHER_INKS.items()}
+        self.inks: list[Colour] = [
+            (inks | {"black": self.black, "red": self.red})[name] for name in self.style.inks
+        ]
+        # The figures' blue is black in some decks, and everything is paler in others.
+        self.palette = np.eye(3) * rng.uniform(0.7, 1.1) + rng.normal(0, 0.08, (3, 3))
+        self.palette[0, 2] += rng.uniform(0, 1) * rng.integers(2)
 
     def _design_index(self, letters: tuple[str, ...]) -> None:
         rng, width = self.rng, self.width
         self.glyph = width * (rng.uniform(0.2, 0.3) if self.jumbo else rng.uniform(0.1, 0.2))
         if self.continental:
             self.glyph = width * rng.uniform(0.095, 0.15)
-        masks = rank_masks(rng, self.font, letters, pen_share=0.35)
+        masks = rank_masks(rng, self.font, letters, 0.1 if self.style.is_decorative else 0.35)
+        if self.style.is_decorative and self._details.random() < 0.5:
+            masks = decorated(self._details, masks)
         scale = self.glyph / masks[7].shape[0]
         widest = width * (0.25 if self.jumbo else rng.uniform(0.13, 0.18))
         self.ranks = [
@@ -79,6 +119,13 @@ class Deck:
         self.shapes = any_pips(rng, self.assets)
         # A small sign is often cut anew, plainer and squatter than the large one.
         small_shapes = any_pips(rng, self.assets) if rng.random() < 0.5 else self.shapes
+        if self.assets.courts and (manner := self._details.random()) < 0.35:
+            is_slender = manner < 0.13
+            details = self._details
+            self.shapes = slender_pips(details) if is_slender else restyled(details, self.shapes)
+            small_shapes = pick(self._details, [small_shapes, self.shapes])
+        if self.style.has_strange_suits:
+            self.shapes = small_shapes = [strange_pip(rng, self.assets) for _ in range(4)]
         slim = rng.uniform(0.74, 1.02) * rng.uniform((1, 0.8, 0.95, 0.9), (1.1, 0.95, 1.05, 1.05))
         squat = slim * pick(rng, [1, rng.uniform(0.95, 1.3)])
         small = min(self.glyph * rng.uniform(0.5, 0.95), 2 * self.index_x - 0.03 * width)
@@ -90,6 +137,9 @@ class Deck:
         step = self.glyph * rng.uniform(0.58, 0.95) + small / 2
         beside = rng.random() < 0.025
         self.small_offset = (step, 0.0) if beside else (0.0, step)
+        if self.style.is_for_screens:
+            beside = True
+            self.small_offset = (pick(rng, [step, width - 2 * self.index_x]), 0.0)
         clear = self.index_end + large * slim[0] / 2 + width * rng.uniform(-0.015, 0.05)
         self.pip_x = min(max(clear, 0.24 * width), 0.39 * width)
         low = self.jumbo or beside
@@ -119,6 +169,10 @@ class Deck:
         upright = [(x, y, 1, 1)] + [(self.width - x, y, 1, -1)] * self.four_indices
         return upright + [(self.width - x, self.height - y, -1, side) for x, y, _, side in upright]
 
+    def other_back(self) -> Array:
+        """The second pack's: the same pattern in another colour."""
+        return np.ascontiguousarray(self._drawn[BACK][..., ::-1])
+
     def face(self, number: int) -> Array:
         if number not in self._drawn:
             self._drawn[number] = self._joker() if number == JOKER else self._card(number)
@@ -129,9 +183,11 @@ class Deck:
         card, ink = self.blank.copy(), np.zeros((self.height, self.width), np.uint8)
         self._print_indices(ink, self.ranks[rank - 1], self.small_pips[suit])
         if rank > 10:
-            figure = self.art.courts[suit][rank - 11] if self.art else court_figure(self.rng)
-            self._print_court(card, ink, figure[:, :: self.courts_face], suit)
-        ink = np.maximum(ink, ink[::-1, ::-1])
+            self._print_court(card, ink, self._figure(suit)[:, :: self.courts_face], suit)
+        cv2.max(ink, cv2.flip(ink, -1), ink)
+        if rank <= 10 and self.style.middle is not Middle.PIPS:
+            self._print_middle(card, ink, rank, suit)
+            return inked(card, ink, self.inks[suit])
         if rank == 1:
             self._print_ace(ink, suit)
         if self.continental and rank <= 10 and self.framed_pips:
@@ -141,7 +197,34 @@ class Deck:
             x = self.width / 2 + across * (self.width / 2 - self.pip_x)
             y = self.height / 2 + along * (self.height / 2 - self.pip_y)
             stamp(ink, pip[::-1] if along > 0 else pip, x, y)
-        return inked(card, ink, self.red if suit in (1, 2) else self.black)
+        return inked(card, ink, self.inks[suit])
+
+    def _figure(self, suit: int) -> Array:
+        rng, assets = self._details, self.assets
+        if not assets.courts or rng.random() < 0.05:
+            return court_figure(self.rng)
+        if self.style.middle is Middle.PICTURE:
+            return pick(rng, assets.people + assets.things)
+        if self.has_portraits:
+            return portrait_court(rng, assets)
+        figure = english_court(rng, assets, self.palette)
+        if self.style.inks[suit] in OTHER_INKS and rng.random() < 0.5:
+            shade = 255 - cv2.cvtColor(figure, cv2.COLOR_BGR2GRAY)
+            return inked(np.full_like(figure, 255), cv2.add(shade, shade // 2), self.inks[suit])
+        return figure
+
+    def _print_middle(self, card: Array, ink: Array, rank: int, suit: int) -> None:
+        width, middle = self.width, self.style.middle
+        if middle is Middle.PICTURE and self.assets.things:
+            is_poster = self.framed and self._details.random() < 0.7
+            picture = poster(self._details, self.assets, 60, 90) if is_poster else None
+            thing = pick(self._details, self.assets.things) if picture is None else picture
+            self._print_figure(card, thing, *self.frame)
+            return
+        sign = self.ranks[rank - 1] if middle is Middle.NUMERAL else self.shapes[suit]
+        size = width * (0.4 + 0.5 * self.faintness)
+        sign = resized(sign, min(size * sign.shape[1] / len(sign), 0.62 * width), size)
+        stamp(ink, sign, width / 2, self.height / 2)
 
     def _print_indices(self, ink: Array, glyph: Array, pip: Array) -> None:
         for x, y, upright, side in self.index_places():
@@ -152,7 +235,10 @@ class Deck:
     def _print_figure(self, card: Array, figure: Array, x: int, y: int) -> None:
         area = card[y:-y, x:-x]
         figure = resized(figure, area.shape[1], area.shape[0])
-        area[:] = cv2.multiply(area, figure, scale=1 / 255)
+        if self.style.is_dark:
+            area[:] = cv2.add(area, cv2.bitwise_not(figure))
+        else:
+            area[:] = cv2.multiply(area, figure, scale=1 / 255)
 
     def _print_outer_frame(self, card: Array) -> None:
         edge = self.outer_frame
@@ -170,7 +256,7 @@ class Deck:
             cv2.rectangle(card, (x, y), far, self.frame_colour, max(1, self.width // 130))
         else:
             self._print_figure(card, figure, round(0.8 * x), round(0.6 * y) + 1)
-        if not self.art or self.continental or self.rng.random() < 0.4:
+        if not self.assets.courts or self._details.random() < 0.9:
             pip = self.large_pips[suit]
             left, middle = x + 0.58 * pip.shape[1], y + 0.62 * pip.shape[0]
             sides = [left, self.width - left]
@@ -199,9 +285,9 @@ class Deck:
 
     def _joker(self) -> Array:
         card, ink = self.blank.copy(), np.zeros((self.height, self.width), np.uint8)
-        self._print_figure(
-            card, self.art.joker if self.art else court_figure(self.rng), *self.frame
-        )
+        people = self.assets.people
+        figure = pick(self.rng, people) if people else court_figure(self.rng)
+        self._print_figure(card, figure, *self.frame)
         size = min(self.glyph, 0.11 * self.width) * self.rng.uniform(0.7, 1)
         for n, sign in enumerate("JOKER"):
             mask = resized(self.font[sign], size * 0.8, size)

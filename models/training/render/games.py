@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from kabal_engine.cards import DECK, Card
-from kabal_engine.legacy import AnyTable, unchecked
+from kabal_engine.table import Table
 from training.render import layouts
 from training.render.assets import Assets
 from training.render.camera import View, photographed
@@ -16,6 +16,7 @@ from training.render.layouts import Habits, Placement
 from training.render.lettering import ENGLISH, NORDIC
 from training.render.paint import Array, Colour, Rng, pick
 from training.render.scene import OVERSAMPLING, Scene, project
+from training.render.styles import Style
 from training.render.tables import any_table, grained
 
 Spot = tuple[float, float]
@@ -38,14 +39,15 @@ class Shot:
     surface: Colour | None = WOOD  # None is any table, clutter included
     damaged: bool = False
     assets: Assets = field(default_factory=Assets)
+    style: Style = field(default_factory=Style)  # but for its letters
 
-    def of(self, table: AnyTable, *, hand: bool = False) -> Array:
+    def of(self, table: Table, *, hand: bool = False) -> Array:
         return self.of_cards(self.placements(table), hand=hand, frame=self.corners(table))
 
-    def of_spread(self, order: Sequence[Card], beside: AnyTable | None = None) -> Array:
+    def of_spread(self, order: Sequence[Card], beside: Table | None = None) -> Array:
         rng, placements = np.random.default_rng([self.seed, 2]), []
         if beside:
-            placements = self.placements(unchecked(beside, stock=()))
+            placements = self.placements(replace(beside, stock=()))
         below = max((placed.y for placed in placements), default=0) + 2
         return self.of_cards(
             placements + layouts.spread(rng, self.habits, _faces(order), -2, below)
@@ -62,7 +64,7 @@ class Shot:
             scene.reach_in()
         return self.developed(rng, scene)
 
-    def placements(self, table: AnyTable) -> list[Placement]:
+    def placements(self, table: Table) -> list[Placement]:
         rng, stock = np.random.default_rng([self.seed, 1]), len(table.stock)
         talon = _faces(table.waste), 0 if self.habits.holds_stock else stock
         if table.rows:
@@ -73,7 +75,7 @@ class Shot:
 
     def by_the_manual(self) -> "Shot":
         """Runs are fanned until the small suit signs show, and squared piles seen from in front."""
-        deck = Deck(np.random.default_rng(self.seed), self.assets, 200, self.letters)
+        deck = self.deck(np.random.default_rng(self.seed), 200)
         sign_end = deck.index_y + deck.small_offset[1] + len(deck.small_pips[0]) / 2
         habits = replace(
             self.habits, up_step=max(self.habits.up_step, sign_end / deck.width + 0.05)
@@ -81,14 +83,17 @@ class Shot:
         turn = (self.turn + 45) % 90 - 45 if habits.down_step < SQUARED else self.turn
         return replace(self, habits=habits, turn=turn)
 
-    def corners(self, table: AnyTable) -> list[Spot]:
+    def corners(self, table: Table) -> list[Spot]:
         """Of the room that the game needs, however few cards are left."""
         if table.rows:
             return [(-3.8, 0), (3.8, 6 * self.habits.row_step)]
         return [(0, self.habits.row_offset), (6 * self.habits.pitch, 2)]
 
+    def deck(self, rng: Rng, width: int) -> Deck:
+        return Deck(rng, self.assets, width, replace(self.style, letters=self.letters))
+
     def set_up(self, rng: Rng, view: View) -> tuple[Deck, View, Array]:
-        deck = Deck(rng, self.assets, round(view.card * OVERSAMPLING), self.letters)
+        deck = self.deck(rng, round(view.card * OVERSAMPLING))
         if self.surface:
             return deck, view, grained(rng, *self.size, self.surface, (90, 4))
         return deck, view, any_table(rng, self.assets, *self.size, view.card)
@@ -136,7 +141,7 @@ def any_shot(number: int, assets: Assets, size: tuple[int, int], steepest: float
 class Film:
     """One game from a camera that stays put, with room for its longest column, until bumped."""
 
-    def __init__(self, shot: Shot, table: AnyTable) -> None:
+    def __init__(self, shot: Shot, table: Table) -> None:
         self._shot, self._rng = shot, np.random.default_rng([shot.seed, 3])
         longest = 4 * shot.habits.down_step + 12 * shot.habits.up_step
         room = [] if table.rows else [(0, longest)]
@@ -153,7 +158,7 @@ class Film:
             card=usual.card * (0.96 + 0.03 * zoom),
         )
 
-    def picture(self, table: AnyTable, *, arm: bool = False) -> Array:
+    def picture(self, table: Table, *, arm: bool = False) -> Array:
         """The light is new each time."""
         steady = np.random.default_rng(self._shot.seed)
         scene = Scene(steady, self._deck, self._view, self._surface.copy())

@@ -118,6 +118,32 @@ def _any_klondike(rng: Rng, cards: Iterator[int]) -> list[Placement]:
     return klondike(rng, habits, columns, list(islice(cards, 4)), list(islice(cards, 3)), 4)
 
 
+def _long_columns(rng: Rng, cards: Iterator[int]) -> list[Placement]:
+    """As in FreeCell and Spider: close together, and squeezed where they are buried."""
+    pitch, slip = rng.uniform(1.03, 1.3), log_uniform(rng, 0.005, 0.04)
+    down_step, up_step = log_uniform(rng, 0.08, 0.24), rng.uniform(0.25, 0.5)
+    most_down, placements = pick(rng, [1, 6, 6]), []
+    for n in range(7):
+        down, up = int(rng.integers(most_down)), int(rng.integers(1, 12))
+        squeezed = int(rng.integers(up)) if rng.random() < 0.3 else 0
+        steps = (
+            [down_step] * down + [rng.uniform(0.08, 0.28)] * squeezed + [up_step] * (up - squeezed)
+        )
+        y = rng.normal(0, 0.04)
+        for face, step in zip([BACK] * down + list(islice(cards, up)), steps, strict=True):
+            placements += _pile(rng, [face], n * pitch, y, slip)
+            y += step * rng.uniform(0.85, 1.15)
+    return placements
+
+
+def _fresh_deal(rng: Rng, cards: Iterator[int]) -> list[Placement]:
+    """Mostly face-down cards, whose edges are the hardest thing to see."""
+    step, slip = log_uniform(rng, 0.09, 0.45), log_uniform(rng, 0.006, 0.05)
+    habits = Habits(pitch=rng.uniform(1.05, 1.4), down_step=step, untidiness=slip)
+    columns = [[BACK] * int(rng.integers(1, 7)) + [next(cards)] for _ in range(7)]
+    return klondike(rng, habits, columns, [], [next(cards)], 4)
+
+
 def _pyramid(rng: Rng, cards: Iterator[int]) -> list[Placement]:
     pitch, step, slip = rng.uniform(1.03, 1.3), rng.uniform(0.42, 1), log_uniform(rng, 0.01, 0.06)
     placements = _pile(rng, [BACK] * 3, -3.4, 0, slip) + _pile(rng, [next(cards)], -2.2, 0, slip)
@@ -164,7 +190,8 @@ def _heaps(rng: Rng, cards: Iterator[int]) -> list[Placement]:
 
 
 _KINDS: list[Callable[[Rng, Iterator[int]], list[Placement]]] = [
-    *[_any_klondike] * 7,
+    *[_any_klondike] * 6,
+    *[_long_columns, _fresh_deal] * 3,
     *[_heaps, _pyramid] * 2,
     _spread,
     _hands,

@@ -76,7 +76,7 @@ def warped(rng: Rng, mask: Array, strength: float) -> Array:
         return mask
     size, padded = len(mask), np.pad(mask, len(mask) // 6)
     height, width = padded.shape
-    y, x = np.mgrid[:height, :width].astype(np.float32)
+    y, x = np.indices((height, width), np.float32)
     for axis in (x, y):
         axis += noise(rng, width, height, size, size) * np.float32(strength * size)
     return trimmed(cv2.remap(padded, x, y, cv2.INTER_LINEAR))

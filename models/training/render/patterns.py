@@ -1,4 +1,4 @@
-"""Ornament: card backs, and court figures for a deck that has no art."""
+"""Ornament: card backs and court figures."""
 
 import cv2
 import numpy as np
@@ -38,7 +38,7 @@ def ornament(rng: Rng, width: int, height: int, *, finest: bool = False) -> Arra
     if kind < 0.12:
         field = _dots(rng, width, height, period)
     elif kind < 0.35:
-        y, x = np.mgrid[:height, :width].astype(np.float32) * (2 * np.pi / period)
+        y, x = np.indices((height, width), np.float32) * (2 * np.pi / period)
         a, b = (x + y, x - y) if rng.random() < 0.6 else (x, y)
         field = np.maximum(np.sin(a), np.sin(b)) if rng.random() < 0.5 else np.sin(a) * np.sin(b)
         field = 3 * (field - rng.uniform(0.2, 0.85))
@@ -55,7 +55,7 @@ def ornament(rng: Rng, width: int, height: int, *, finest: bool = False) -> Arra
 
 def _dots(rng: Rng, width: int, height: int, period: float) -> Array:
     """Dots, rings or dashes, with every other row set in."""
-    y, x = np.mgrid[:height, :width].astype(np.float32) / np.float32(period)
+    y, x = np.indices((height, width), np.float32) / np.float32(period)
     y = y * rng.uniform(0.8, 1.6) + rng.random()
     apart = np.hypot((x + np.floor(y) / 2) % 1 - 0.5, (y % 1 - 0.5) * rng.uniform(0.7, 1.5))
     inside = rng.uniform(0.15, 0.45) - apart
@@ -87,10 +87,8 @@ def _repeated_pips(rng: Rng, width: int, height: int) -> Array:
 def card_back(rng: Rng, assets: Assets, width: int, height: int, paper: Colour) -> Array:
     ground = colour(np.array(pick(rng, BACK_COLOURS)) + rng.normal(0, 14, 3))
     ground = any_colour(rng) if rng.random() < 0.3 else ground
-    if assets.art and rng.random() < 0.2:
-        art = pick(rng, assets.art)
-        picture = art.back if rng.random() < 0.85 else art.joker[40:-40, 20:-20]
-        back = resized(np.ascontiguousarray(picture[..., rng.permutation(3)]), width, height)
+    if assets.things and rng.random() < 0.14:
+        back = poster(rng, assets, width, height)
     else:
         pattern = ornament(rng, width, height) * rng.uniform(0.25, 1.15)
         pattern = np.minimum(pattern, 255)
@@ -120,6 +118,16 @@ def card_back(rng: Rng, assets: Assets, width: int, height: int, paper: Colour) 
     return cv2.copyMakeBorder(
         inner, border, border, border, border, cv2.BORDER_CONSTANT, value=paper
     )
+
+
+def poster(rng: Rng, assets: Assets, width: int, height: int) -> Array:
+    """Pictures on a coloured ground, like a photograph or an advertisement."""
+    blotches = np.clip(128 + 90 * noise(rng, width, height, width, height / 3), 0, 255)
+    ground = inked(filled(width, height, any_colour(rng)), blotches, any_colour(rng))
+    picture = resized(pick(rng, assets.things + assets.people), width, height)
+    if rng.random() < 0.3:
+        picture = cv2.min(picture, picture[::-1, ::-1])
+    return inked(ground, (picture.min(axis=2) < 240) * 255, picture)
 
 
 def _with_bands(rng: Rng, back: Array, inset: int, ground: Colour, paper: Colour) -> Array:
@@ -154,4 +162,27 @@ def court_figure(rng: Rng) -> Array:
         cv2.line(half, (x + dx - 3, y), (x + dx + 3, y), COURT_COLOURS[3], 2, cv2.LINE_AA)
     crown = np.array([(-19, 32), (-26, 6), (-10, 17), (0, 3), (10, 17), (26, 6), (19, 32)]) + (x, 0)
     cv2.fillPoly(half, [crown.astype(np.int32)], pick(rng, COURT_COLOURS[:2]), cv2.LINE_AA)
+    return np.vstack([half, half[::-1, ::-1]])
+
+
+def english_court(rng: Rng, assets: Assets, palette: Array) -> Array:
+    """`palette` mixes the inks anew, so that no two decks print the pattern alike."""
+    figure = pick(rng, assets.courts)[:, :: pick(rng, [1, -1])]
+    return cv2.bitwise_not(cv2.transform(cv2.bitwise_not(figure), palette))
+
+
+def portrait_court(rng: Rng, assets: Assets) -> Array:
+    """A continental court: a free-standing bust in a rich robe, and the same again upside down."""
+    half = filled(130, 120, (255, 255, 255))
+    if rng.random() < 0.8:
+        robe = resized(pick(rng, assets.courts)[70:170, 20:-20], 130, 120)[..., rng.permutation(3)]
+        size = int(rng.integers(48, 68)), int(rng.integers(50, 80))
+        shoulders = cv2.ellipse(np.zeros((120, 130), np.uint8), (65, 120), size, 0, 0, 360, 255, -1)
+        half = inked(half, shoulders, np.ascontiguousarray(robe) // 8 * int(rng.integers(5, 9)))
+    head = pick(rng, assets.people if rng.random() < 0.7 else assets.courts)
+    head = head[: round(len(head) * rng.uniform(0.35, 0.8))]
+    head = resized(head, rng.uniform(50, 100), rng.uniform(60, 110))
+    left = int(rng.integers(10, 126 - head.shape[1]))
+    area = half[: len(head), left : left + head.shape[1]]
+    area[:] = inked(area, (head.min(axis=2) < 235) * 255, head)
     return np.vstack([half, half[::-1, ::-1]])

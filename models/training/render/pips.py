@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from training.render.assets import Assets
-from training.render.paint import Array, Rng, pick, trimmed
+from training.render.paint import Array, Rng, pick, trimmed, warped
 
 SIZE = 96
 
@@ -62,10 +62,54 @@ def drawn_pips(rng: Rng) -> list[Array]:
     return [club, diamond, _mirrored(_heart(rng)), spade]
 
 
+def slender_pips(rng: Rng) -> list[Array]:
+    """As French decks cut them: small leaves on thin stalks, and hollow sides."""
+    leaf, low, stalk = rng.uniform(0.16, 0.21), rng.uniform(0.5, 0.6), rng.uniform(0.02, 0.05)
+    cross = np.array([(0, 0.2), (stalk, 0.2), (stalk, low - stalk), (0.35, low), (0, low + stalk)])
+    curls = [_disc(0.11, y, rng.uniform(0.02, 0.06)) for y in (low - 0.14, low + 0.17)]
+    leaves = _disc(0, leaf, leaf), _disc(0.5 - leaf, low, leaf)
+    club = _mirrored(*leaves, cross, _stem(rng), *curls[: rng.integers(3)])
+    sag = rng.uniform(0.03, 0.09)
+    side = _curve((0, 0), (0.167 - sag, 0.167 + sag), (0.333 - sag, 0.333 + sag), (0.5, 0.5))
+    diamond = _mirrored(np.vstack([side, side[::-1] * (1, -1) + (0, 1)]))
+    body = rng.uniform(0.62, 0.78)
+    spade = _mirrored(_heart(rng) * (1, -body) + (0, body), _stem(rng), *curls[1 : rng.integers(3)])
+    return [club, diamond, _mirrored(_heart(rng)), spade]
+
+
 def any_pips(rng: Rng, assets: Assets) -> list[Array]:
-    source = rng.random()
-    if source < 0.3 and assets.art:
-        return pick(rng, assets.art).pips
-    if source < 0.5 and assets.suit_signs:
-        return pick(rng, assets.suit_signs)
-    return drawn_pips(rng)
+    pips = pick(rng, assets.suit_signs) if rng.random() < 0.25 and assets.suit_signs else None
+    return pips or drawn_pips(rng)
+
+
+def restyled(rng: Rng, pips: list[Array]) -> list[Array]:
+    """Swollen with ink, worn thin, cut by another hand, or with a highlight."""
+    manner, size = rng.integers(4), int(rng.integers(3, 9))
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (size, size))
+
+    def of(pip: Array) -> Array:
+        if manner == 0:
+            return cv2.dilate(np.pad(pip, size), disc)
+        if manner == 1:
+            return cv2.erode(np.pad(pip, 1), disc[:4, :4])
+        if manner == 2:
+            return warped(rng, pip, 0.03)
+        inner = cv2.erode(np.pad(pip, 1), disc, iterations=3)[1:-1, 1:-1]
+        inner[:, : pip.shape[1] // 2 * (size % 2)] = 0
+        return cv2.subtract(pip, inner // 8 * size)
+
+    return [trimmed(of(pip)) for pip in pips]
+
+
+def strange_pip(rng: Rng, assets: Assets) -> Array:
+    """No French suit's shape: a star, a wheel, or the outline of some thing."""
+    if assets.things and rng.random() < 0.6:
+        shape: Array = (pick(rng, assets.things).min(axis=2) < 215).astype(np.uint8) * 255
+        if shape.mean() > 70:
+            return shape
+    points = int(rng.integers(5, 9))
+    angles = np.arange(2 * points) * np.pi / points
+    radii = np.where(np.arange(2 * points) % 2, rng.uniform(0.35, 0.95), 1) * (SIZE / 2 - 1)
+    outline = radii[:, None] * np.column_stack([np.sin(angles), -np.cos(angles)]) + SIZE / 2
+    mask = cv2.fillPoly(np.zeros((SIZE, SIZE), np.uint8), [outline.astype(np.int32)], 255)
+    return trimmed(cv2.circle(mask, (SIZE // 2,) * 2, pick(rng, [0, SIZE // 7]), 0, cv2.FILLED))

@@ -7,10 +7,20 @@ import numpy as np
 
 from kabal_vision.cards.marks import MARK, Kind
 from training.render.assets import Assets
-from training.render.camera import View, photographed, rotation
+from training.render.camera import View, in_dim_light, on_a_screen, photographed, rotation
 from training.render.deck import BACK, Deck
 from training.render.layouts import Placement, any_layout
-from training.render.paint import Array, Rng, inked, log_uniform, pick, rounded_mask
+from training.render.paint import (
+    Array,
+    Rng,
+    any_colour,
+    filled,
+    inked,
+    log_uniform,
+    pick,
+    rounded_mask,
+)
+from training.render.styles import Style, any_style
 from training.render.tables import any_table, with_hand
 
 # A mark as the finder should give it, with the card's face and the share of the mark that shows.
@@ -47,6 +57,11 @@ class Scene:
         self._shade = np.roll(shade, tuple(rng.integers(-pad // 3, pad // 3 + 1, 2)), (0, 1))
         self._shadow_depth = log_uniform(rng, 0.08, 0.8)
         self._table_to_picture = view.homography()
+        self._lit = cv2.cvtColor(
+            cv2.subtract(self._shape, self._rim if self._worn else self._rim // 3),
+            cv2.COLOR_GRAY2BGR,
+        )
+        self.unevenness = 0.0  # of the light and its colour, from card to card
 
     def lay(self, placements: Sequence[Placement]) -> None:
         deck = self.deck
@@ -82,12 +97,17 @@ class Scene:
     def _sprite(self, face: int) -> Array:
         """The card with its shadow, its colours already multiplied by its opacity."""
         pad = self._pad
-        card = cv2.copyMakeBorder(self.deck.face(face), pad, pad, pad, pad, cv2.BORDER_REPLICATE)
+        card = self.deck.face(face)
+        if face == BACK and self.deck.style.has_two_backs and self.rng.random() < 0.5:
+            card = self.deck.other_back()
+        card = cv2.copyMakeBorder(card, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
+        if self.unevenness:
+            dimming = self.unevenness * (self.rng.random() + self.rng.normal(0, 0.15, 3))
+            card = cv2.transform(card, np.diag(1 - dimming))
         if face == BACK and self._pale_edge:
             card = inked(card, self._rim // 2, self.deck.paper)
-        lit = cv2.subtract(self._shape, self._rim if self._worn else self._rim // 3)
         brightness = self.rng.uniform(0.92, 1.02) / 255
-        card = cv2.multiply(card, cv2.cvtColor(lit, cv2.COLOR_GRAY2BGR), scale=brightness)
+        card = cv2.multiply(card, self._lit, scale=brightness)
         shadow = cv2.convertScaleAbs(
             self._shade, alpha=self._shadow_depth * self.rng.uniform(0.4, 1.2)
         )
@@ -95,50 +115,96 @@ class Scene:
         sprite[..., 3] = cv2.add(self._shape, shadow)
         return sprite
 
-    def _share_showing(self, card: int, points: Array) -> float:
-        x, y = project(self._cards[card][1], points).round().astype(int).T
+    def _shares_showing(self, points: Array) -> Array:
+        """For each card and each set of points on it, the share of them that nothing covers."""
+        matrices = np.array([matrix for _, matrix in self._cards])
+        x, y = np.moveaxis(_on_cards(matrices, points).round().astype(int), -1, 0)
         inside = (x >= 0) & (y >= 0) & (x < self.view.width) & (y < self.view.height)
-        return float(np.sum(self.owner[y[inside], x[inside]] == card) / len(points))
+        owners = self.owner[y * inside, x * inside]
+        shares: Array = (inside & (owners == np.arange(len(matrices))[:, None, None])).mean(axis=2)
+        return shares
 
     def labels(self) -> Array:
-        deck, rows = self.deck, []
+        if not self._cards:
+            return np.zeros(0, LABEL)
+        deck = self.deck
         ends = [(deck.width / 2, 0.0, 1, 0), (deck.width / 2, float(deck.height), -1, 0)]
-        for card, (face, matrix) in enumerate(self._cards):
-            uncovered = self._share_showing(card, _CARD_GRID * (deck.width, deck.height)) == 1
-            for x, y, upright, side in ends + ([] if face == BACK else deck.index_places()):
-                grid = _GLYPH_GRID * deck.glyph if side else _END_GRID * deck.width * upright
-                visible = self._share_showing(card, grid + (x, y))
-                if not visible:
-                    continue
-                kind = Kind.INDEX if side else Kind.BACK_END if face == BACK else Kind.FACE_END
-                steps = np.array([(x, y), (x, y - upright), (x + upright, y)])
-                at, above, beside = project(matrix, steps)
-                along, across = np.hypot(*(above - at)), np.hypot(*(beside - at))
-                pose = at, (above - at) / along, (beside - at) / across
-                sizes = deck.glyph * along, deck.width * across, deck.height * along
-                rows.append((kind, 1, *pose, *sizes, side, uncovered, face, visible))
-        return np.array(rows, LABEL)
+        places = np.array(ends + deck.index_places())
+        spots, upright, side = places[:, None, :2], places[:, 2, None, None], places[:, 3]
+        faces, matrices = (np.array(part) for part in zip(*self._cards, strict=True))
+        steps = spots + upright * np.array([(0, 0), (0, -1), (1, 0)])
+        at, above, beside = np.moveaxis(_on_cards(matrices, steps), 2, 0)
+        along, across = (np.linalg.norm(step - at, axis=2) for step in (above, beside))
+        is_back = (faces == BACK)[:, None]
+
+        labels = np.zeros(at.shape[:2], LABEL)
+        labels["kind"] = np.where(side, Kind.INDEX, np.where(is_back, Kind.BACK_END, Kind.FACE_END))
+        labels["score"], labels["at"], labels["side"], labels["face"] = 1, at, side, faces[:, None]
+        labels["up"] = (above - at) / along[..., None]
+        labels["across"] = (beside - at) / across[..., None]
+        labels["glyph"], labels["length"] = deck.glyph * along, deck.height * along
+        labels["width"] = deck.width * across
+        labels["uncovered"] = (
+            self._shares_showing(_CARD_GRID[None] * (deck.width, deck.height)) == 1
+        )
+        end_grids = spots[:2] + _END_GRID * deck.width * upright[:2]
+        labels["visible"][:, :2] = self._shares_showing(end_grids)
+        labels["visible"][:, 2:] = (
+            self._shares_showing(spots[2:] + _GLYPH_GRID * deck.glyph) * ~is_back
+        )
+        showing: Array = labels[labels["visible"] > 0]
+        return showing
 
 
-def training_scene(rng: Rng, assets: Assets) -> tuple[Array, Array]:
-    """Part of a random table as a camera sees it, and its labels."""
-    card = log_uniform(rng, 46, 130)
+def _on_cards(matrices: Array, points: Array) -> Array:
+    """Sets of points on a card, as pixels of the picture for each card."""
+    mapped = points @ matrices[:, None, :, :2].swapaxes(2, 3) + matrices[:, None, None, :, 2]
+    pixels: Array = mapped[..., :2] / mapped[..., 2:]
+    return pixels
+
+
+def training_scene(rng: Rng, assets: Assets) -> tuple[Array, Array, Style]:
+    """Part of a random table as a camera sees it, its labels, and the style of its deck."""
+    card, style = log_uniform(rng, 40, 120), any_style(rng)
     placements = any_layout(rng)
     spots = np.array([(p.x, p.y) for p in placements])
     centre = (spots.mean(axis=0) + pick(rng, list(spots))) / 2
     squarely = np.pi / 2 * pick(rng, [0, 0, 0, 1, 2, 3]) + rng.normal(0, 0.07)
-    turn = squarely if rng.random() < 0.65 else rng.uniform(0, 2 * np.pi)
-    tilt = np.radians(rng.uniform(0, 25) if rng.random() < 0.6 else rng.uniform(25, 60))
-    axis = pick(rng, [0.0, -turn, rng.uniform(0, 2 * np.pi)])
-    side = round(card * (7 if card < 80 else 5.5))
-    view = View(side, side, card, (centre[0], centre[1]), turn, tilt, axis)
-    deck = Deck(rng, assets, round(card * OVERSAMPLING))
-    scene = Scene(rng, deck, view, any_table(rng, assets, side, side, card))
+    turn = squarely if rng.random() < 0.7 else rng.uniform(0, 2 * np.pi)
+    tilt = np.radians(rng.uniform(0, 28) if rng.random() < 0.62 else rng.uniform(28, 66))
+    axis = pick(rng, [0.0, 0.0, -turn, rng.uniform(0, 2 * np.pi)])
+    if tilt > np.pi / 4:
+        card = max(card, 62)
+    side = round(card * (7 if card < 70 else 5.3))
+    view = View(side, side, card, (centre[0], centre[1]), turn, tilt, axis, rng.uniform(8, 14))
+    deck = Deck(rng, assets, round(card * OVERSAMPLING), style)
+    is_screen = rng.random() < (0.7 if style.is_for_screens else 0.03)
+    table = (
+        filled(side, side, any_colour(rng))
+        if is_screen
+        else any_table(rng, assets, side, side, card)
+    )
+    scene = Scene(rng, deck, view, table)
+    scene.unevenness = pick(rng, [0, 0, rng.uniform(0, 0.3)])
     scene.lay(placements)
-    if rng.random() < 0.16:
+    if rng.random() < 0.14:
         scene.reach_in()
-    if rng.random() < 0.08:
-        return cv2.GaussianBlur(scene.image, (0, 0), rng.uniform(0.3, 0.7)), scene.labels()
-    image = photographed(rng, scene.image, deck.glyph / OVERSAMPLING)
-    _, jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))])
-    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), scene.labels()
+    image = on_a_screen(rng, scene.image) if is_screen and rng.random() < 0.6 else scene.image
+    return (
+        _through_any_camera(rng, image, deck.glyph / OVERSAMPLING * np.cos(tilt) ** 0.5),
+        scene.labels(),
+        style,
+    )
+
+
+def _through_any_camera(rng: Rng, image: Array, glyph: float) -> Array:
+    kind = rng.random()
+    if kind < 0.06:
+        return cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 0.7))
+    if kind < 0.21:
+        image = in_dim_light(rng, cv2.GaussianBlur(image, (0, 0), glyph * rng.uniform(0.03, 0.08)))
+    else:
+        image = photographed(rng, image, glyph)
+    quality = int(rng.integers(72 if kind < 0.21 else 40, 96))
+    _, jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))

@@ -50,7 +50,17 @@ def _letters(rng: Rng) -> dict[str, Letter]:
         arc(0.2, 0, 0.92, waist, start=270, end=450),
         arc(0.1, waist, 1, 1, start=270, end=450),
     ]
+    upper_bowl = [
+        (0.12, 0),
+        *arc(0.15, 0, 0.95, waist + 0.1, start=270, end=450),
+        (0.12, waist + 0.1),
+    ]
+    right_stem: Path = [(0.88, 0), (0.88, 1)]
     return {
+        "1": ([[(0.5 - 0.7 * max(flat + 0.3, 0), 0.18), (0.5, 0), (0.5, 1)]], [(0.5, 1)]),
+        "R": ([stem, upper_bowl, [(0.5, waist + 0.1), (bar + 0.1, bar), (0.95, 1)]], stem),
+        "V": ([[(0.05, 0), (0.5, 1), (0.95, 0)]], [(0.05, 0), (0.95, 0)]),
+        "H": ([stem, right_stem, [(0.12, 0.5), (0.88, 0.5)]], stem + right_stem),
         "A": ([[(0.05, 1), (0.5, 0), (0.95, 1)], [(0.2, bar), (0.8, bar)]], [(0.05, 1), (0.95, 1)]),
         "2": ([two], []),
         "3": ([pick(rng, [flat_three, round_three]), arc(0, waist, 1, 1, start=255, end=520)], []),
@@ -87,3 +97,16 @@ def pen_alphabet(rng: Rng) -> dict[str, Array]:
         cv2.polylines(canvas, points, False, 255, weight, cv2.LINE_AA)
         masks[text] = trimmed(cv2.dilate(canvas, contrast))
     return masks
+
+
+def invented_sign(rng: Rng) -> Array:
+    """A few strokes that make no letter, like a rune or a character of another script."""
+    canvas = np.zeros((2 * HEIGHT, 2 * HEIGHT), np.uint8)
+    size, weight = (HEIGHT * rng.uniform(0.6, 1), HEIGHT), int(rng.integers(4, 10))
+    paths: list[Array] = [np.column_stack([rng.random(2), (0, 1)])]
+    for _ in range(rng.integers(2, 6)):
+        corner, start = rng.uniform(0, 0.5, 2), rng.uniform(0, 360)
+        curve = _arc((*corner, *(corner + 0.5)), start, start + rng.uniform(120, 360), 1)
+        paths.append(np.array(curve) if rng.random() < 0.3 else rng.integers(0, 4, (2, 2)) / 3)
+    points = [(path * size + HEIGHT / 3).astype(np.int32) for path in paths]
+    return trimmed(cv2.polylines(canvas, points, False, 255, weight, cv2.LINE_AA))

@@ -16,10 +16,9 @@ from training.render.paint import (
     log_uniform,
     noise,
     pick,
-    resized,
     stamp,
 )
-from training.render.patterns import ornament
+from training.render.patterns import ornament, poster
 
 SURFACES = (
     (25, 25, 25),
@@ -46,9 +45,7 @@ def any_table(rng: Rng, assets: Assets, width: int, height: int, card: float) ->
     grain = pick(rng, [(fine, fine), (fine, long), (long, fine)])
     table = grained(rng, width, height, any_colour(rng) if rng.random() < 0.25 else ground, grain)
     if rng.random() < 0.12:
-        tile = ornament(rng, *[round(card * rng.uniform(1, 3))] * 2)
-        cloth = np.tile(tile, (height // len(tile) + 1, width // len(tile) + 1))[:height, :width]
-        table = inked(table, cloth, any_colour(rng))
+        table = inked(table, _tiled(rng, width, height, card), any_colour(rng))
     if rng.random() < 0.3:
         table = _with_planks(rng, table, card, ground)
     if rng.random() < 0.15:
@@ -66,7 +63,7 @@ def _with_planks(rng: Rng, table: Array, card: float, ground: Colour) -> Array:
     """Seams and growth rings: rows of parallel lines, much like a fan of face-down cards."""
     height, width = table.shape[:2]
     angle = np.pi / 2 * rng.integers(2) + rng.normal(0, 0.15)
-    y, x = np.mgrid[:height, :width].astype(np.float32)
+    y, x = np.indices((height, width), np.float32)
     across = (x * float(np.cos(angle)) + y * float(np.sin(angle))) / card
     wavy = across + noise(rng, width, height, 2 * card, 2 * card) * rng.uniform(0, 0.3)
     rings = (wavy / log_uniform(rng, 0.06, 0.4) % 1) ** 3 * rng.uniform(20, 130)
@@ -132,25 +129,45 @@ def _with_print(rng: Rng, assets: Assets, table: Array, card: float) -> Array:
                 cv2.rectangle(ink, (*corner, round(2.3 * size), round(2.3 * size)), 90)
     paper, paint = ((30.0,) * 3, (220.0,) * 3)[:: 1 if dark else -1]
     sheet = inked(filled(width, height, paper), ink, paint)
-    if assets.art and rng.random() < 0.2:
-        sheet = resized(pick(rng, assets.art).joker, width, height)
+    if assets.things and rng.random() < 0.35:
+        sheet = poster(rng, assets, width, height)
     turn = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), 1)
     turn[:, 2] = rng.uniform((0, 0), table.shape[1::-1])
     return cv2.warpAffine(sheet, turn, table.shape[1::-1], table, borderMode=cv2.BORDER_TRANSPARENT)
 
 
 def with_hand(rng: Rng, image: Array, card: float) -> tuple[Array, Array]:
-    """The picture with an arm reaching in, and the arm's mask."""
+    """The picture with an arm reaching in, bare or in a sleeve, and the arm's mask."""
     height, width = image.shape[:2]
-    mask = np.zeros((height, width), np.uint8)
     palm, angle = rng.uniform((0, 0), (width, height)), rng.uniform(0, 2 * np.pi)
-    limbs = [(np.pi, 12.0, 1.0), (0.0, 0.2, 1.3)]
-    limbs += [(turn, rng.uniform(1.1, 1.8), 0.27) for turn in (-0.9, -0.35, -0.1, 0.15, 0.4)]
-    for turn, length, girth in limbs:
-        tip = palm + card * length * np.array([np.cos(angle + turn), np.sin(angle + turn)])
-        ends = [point.astype(int).tolist() for point in (palm, tip)]
-        cv2.line(mask, ends[0], ends[1], 255, round(card * girth), cv2.LINE_AA)
+    lengths = rng.uniform(1.1, 1.8, 5)
     tone = colour(np.array([150, 175, 225]) * rng.uniform(0.35, 1.05))
+    details = rng.spawn(1)[0]
+
+    def limb(mask: Array, turn: float, start: float, end: float, girth: float) -> None:
+        way = card * np.array([np.cos(angle + turn), np.sin(angle + turn)])
+        ends = [(palm + way * reach).astype(int).tolist() for reach in (start, end)]
+        cv2.line(mask, ends[0], ends[1], 255, round(card * girth), cv2.LINE_AA)
+
+    mask, sleeve = np.zeros((2, height, width), np.uint8)
+    limb(mask, np.pi, 0, 12, 1)
+    limb(mask, 0, 0, 0.2, 1.3)
+    splay, curl = details.uniform(0.6, 1.2), details.uniform(0.65, 1)
+    for turn, length in zip((-0.9, -0.35, -0.1, 0.15, 0.4), lengths, strict=True):
+        limb(mask, turn * splay, 0, length * curl, 0.27)
+    arm = grained(rng, width, height, tone, (card / 3, card / 3))
+    if details.random() < 0.6:
+        limb(sleeve, np.pi, details.uniform(1.3, 3), 12, details.uniform(1.1, 1.5))
+        cloth = grained(details, width, height, any_colour(details), (card / 6, card))
+        if details.random() < 0.4:
+            cloth = inked(cloth, _tiled(details, width, height, card), any_colour(details))
+        arm, mask = inked(arm, sleeve, cloth), np.maximum(mask, sleeve)
+    rounding = cv2.blur(mask, (round(card / 5) + 1,) * 2)
+    arm = inked(arm, (255 - rounding) // 2, (0, 0, 0))
     shadow = cv2.blur(mask, (round(card / 2), round(card / 2))) // 2
-    skin = grained(rng, width, height, tone, (card / 3, card / 3))
-    return inked(inked(image, shadow, (0, 0, 0)), mask, skin), mask
+    return inked(inked(image, shadow, (0, 0, 0)), mask, arm), mask
+
+
+def _tiled(rng: Rng, width: int, height: int, card: float) -> Array:
+    tile = ornament(rng, *[round(card * rng.uniform(1, 3))] * 2)
+    return np.tile(tile, (height // len(tile) + 1, width // len(tile) + 1))[:height, :width]

@@ -1,6 +1,6 @@
-"""Runs both nets over a frame: once to find the table and its scale, once more to see it well."""
+"""Runs both nets over a frame, or over the parts of it that have changed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -9,16 +9,20 @@ import numpy as np
 import kabal_models
 from kabal_vision.arrays import Array
 from kabal_vision.cards import namer
+from kabal_vision.cards.changes import changed_boxes
 from kabal_vision.cards.finder import find_marks
 from kabal_vision.cards.marks import MARK, Kind
 from kabal_vision.cards.runtime import Net
-from kabal_vision.frames.pixels import halved
+from kabal_vision.frames.pixels import Halves, gain_for
 
 FIRST_LOOKS = (560, 960, 280, 1600)  # the frame's longer side in pixels, tried until cards show
-BEST_WIDTH = 78.0  # of a card, in the pixels that the finder is given
-LEAST_WIDTH = 30.0  # where cards are narrower than this, it may miss whole piles
+# A card's width in pixels: as the finder is best given it, where it may miss whole piles, and
+# where two frames are compared.
+BEST_WIDTH, LEAST_WIDTH, COMPARED_WIDTH = 78.0, 30.0, 50.0
 MOST_PIXELS = 2_500_000
-MARGIN = 2.2  # in card widths, around what the first look found
+# In card widths: around what the first look found, around a change, and around that as context.
+MARGIN, CHANGE_REACH, CONTEXT = 2.2, 0.8, 0.5
+SAME_MARK = 0.08  # card widths
 CLEAR_MARK = 0.4
 ENOUGH_MARKS = 4
 MIRRORED_SHARE = 0.4  # of the indices, since an A or an 8 looks the same either way
@@ -30,14 +34,24 @@ BATCH, MOST_RECUT = 64, 100
 
 
 @dataclass(frozen=True)
+class Basis:
+    """What a look rests on, and the next is compared with."""
+
+    picture: Array  # a small copy of the frame
+    box: Array  # two corners of the part that has the cards
+    card_width: float
+    scale: float  # at which the finder was given that part
+
+
+@dataclass(frozen=True)
 class Detections:
-    """Every mark in a frame. The other arrays have one row for each of `indices`."""
+    """Every mark in a frame."""
 
     indices: Array
     ends: Array
-    ranks: Array  # chances of ace to king, of a joker, and of no index at all
-    suits: Array
+    outputs: Array  # the namer's, a row for each of `indices`
     is_mirrored: bool = False  # then the marks are those of the frame flipped
+    basis: Basis | None = None
 
 
 class Detector:
@@ -45,73 +59,129 @@ class Detector:
         self._finder = Net(models / "finder.onnx", threads)
         self._namer = Net(models / "namer.onnx", threads)
 
-    def look(self, frame: Array, *, was_mirrored: bool = False) -> Detections:
-        """`was_mirrored` is only a guess, which saves a second try when it is right."""
+    def look(
+        self, frame: Array, previous: Detections | None = None, *, was_mirrored: bool = False
+    ) -> Detections:
+        """Given what the same camera showed before, only what has changed is read again."""
+        was_mirrored = previous.is_mirrored if previous else was_mirrored
         for is_mirrored in (was_mirrored, not was_mirrored):
-            upright = cv2.flip(frame, 1) if is_mirrored else frame
-            levels = _with_halves(upright)
-            marks = self._find(levels)
-            indices = marks[marks["kind"] == Kind.INDEX]
-            logits = self._logits(levels, indices)
-            if not _look_mirrored(logits[indices["score"] > CLEAR_MARK]):
+            halves = Halves(cv2.flip(frame, 1) if is_mirrored else frame)
+            if previous and (again := self._look_again(halves, previous)):
+                return again
+            marks, basis = self._find(halves)
+            indices, previous = marks[marks["kind"] == Kind.INDEX], None
+            outputs = self._outputs(halves, indices)
+            if not _look_mirrored(outputs[indices["score"] > CLEAR_MARK]):
                 break
-        ranks, suits = self._name(levels, indices, logits)
-        return Detections(indices, marks[marks["kind"] != Kind.INDEX], ranks, suits, is_mirrored)
+        outputs = self._made_clearer(halves, indices, outputs)
+        return Detections(indices, marks[marks["kind"] != Kind.INDEX], outputs, is_mirrored, basis)
 
-    def _logits(self, levels: list[Array], indices: Array) -> Array:
-        if not len(indices):
-            return np.zeros((0, namer.OUTPUTS), np.float32)
-        crops = namer.cut_indices(levels[0], indices, levels[1:])
-        starts = range(0, len(crops), BATCH)
-        return np.concatenate([self._namer(crops[n : n + BATCH]) for n in starts])
-
-    def _find(self, levels: list[Array]) -> Array:
-        frame, clear, width = levels[0], np.zeros(0, MARK), 0.0
+    def _find(self, halves: Halves) -> tuple[Array, Basis | None]:
+        """Once to find the cards and their size, and once more to see them well."""
+        clear, width = np.zeros(0, MARK), 0.0
+        gain = gain_for(halves.frame)
         for side in FIRST_LOOKS:
-            scale = side / max(frame.shape)
-            marks = find_marks(self._finder, frame, scale, levels[1:])
+            scale = side / max(halves.frame.shape)
+            marks = find_marks(self._finder, halves, halves.whole, scale, gain)
             if np.sum(marks["score"] > CLEAR_MARK) > len(clear):
                 clear = marks[marks["score"] > CLEAR_MARK]
-                likely = marks[marks["score"] > CLEAR_MARK / 2]
+                likely = marks["at"][marks["score"] > CLEAR_MARK / 2]
                 width = float(np.median(clear["width"]))
             if len(clear) >= ENOUGH_MARKS and width * scale >= LEAST_WIDTH:
                 break
         if not len(clear):
-            return clear
-        corner = np.maximum(likely["at"].min(axis=0) - MARGIN * width, 0).astype(int)
-        right, bottom = (likely["at"].max(axis=0) + MARGIN * width + 1).astype(int)
-        region = frame[corner[1] : bottom, corner[0] : right]
-        if not region.size:
-            return clear[:0]
-        scale = min(BEST_WIDTH / width, (MOST_PIXELS / region[..., 0].size) ** 0.5)
-        marks = find_marks(self._finder, region, scale)
-        marks["at"] += corner
-        return marks
+            return clear, None
+        box = halves.widened(np.array([likely.min(axis=0), likely.max(axis=0)]), MARGIN * width)
+        scale = min(BEST_WIDTH / width, (MOST_PIXELS / _area(box)) ** 0.5)
+        marks = find_marks(self._finder, halves, box, scale, gain_for(halves.part(box)))
+        return marks, Basis(halves.coarsest(COMPARED_WIDTH / width)[0].copy(), box, width, scale)
 
-    def _name(self, levels: list[Array], indices: Array, logits: Array) -> tuple[Array, Array]:
-        ranks, suits = _chances(logits)
-        unclear = ranks.max(axis=1) * suits.max(axis=1) < CLEAR_NAME
-        unclear &= (ranks[:, namer.NO_INDEX] < CLEAR_NAME) | (indices["score"] > CLEAR_MARK)
+    def _look_again(self, halves: Halves, previous: Detections) -> Detections | None:
+        """None when much has changed, or nothing has and a second opinion is what is wanted."""
+        if not (basis := previous.basis):
+            return None
+        width = basis.card_width
+        picture, factor = halves.coarsest(COMPARED_WIDTH / width)
+        if picture.shape != basis.picture.shape:
+            return None
+        boxes, picture = changed_boxes(basis.picture, picture, CHANGE_REACH * width / factor)
+        if not 0 < factor**2 * sum(map(_area, boxes)) < _area(basis.box) / 2:
+            return None
+        marks, gain = (
+            np.concatenate([previous.indices, previous.ends]),
+            gain_for(halves.part(basis.box)),
+        )
+        is_kept, found = np.ones(len(marks), bool), marks[:0]
+        for box in (factor * box for box in boxes):
+            is_kept &= ~_within(marks, box)
+            context = halves.widened(box, CONTEXT * width)
+            new = find_marks(self._finder, halves, context, basis.scale, gain)
+            new = new[_within(new, halves.widened(box, SAME_MARK * width))]
+            found = np.concatenate([found, _without(new, found, SAME_MARK * width)])
+        # A mark on the edge of a box may lie inside it in one look and outside in the other.
+        found = _without(found, marks[is_kept], SAME_MARK * width)
+        old_indices, old_ends = np.split(is_kept, [len(previous.indices)])
+        is_index = found["kind"] == Kind.INDEX
+        outputs = self._made_clearer(
+            halves, found[is_index], self._outputs(halves, found[is_index])
+        )
+        return Detections(
+            np.concatenate([previous.indices[old_indices], found[is_index]]),
+            np.concatenate([previous.ends[old_ends], found[~is_index]]),
+            np.concatenate([previous.outputs[old_indices], outputs]),
+            previous.is_mirrored,
+            replace(basis, picture=picture),
+        )
+
+    def _outputs(self, halves: Halves, indices: Array) -> Array:
+        if not len(indices):
+            return np.zeros((0, namer.OUTPUTS), np.float32)
+        crops = namer.cut_indices(halves, indices)
+        starts = range(0, len(crops), BATCH)
+        return _as_signs(np.concatenate([self._namer(crops[n : n + BATCH]) for n in starts]))
+
+    def _made_clearer(self, halves: Halves, indices: Array, outputs: Array) -> Array:
+        signs, suits = (namer.chances(outputs[:, head]) for head in (namer.RANK, namer.SUIT))
+        shapes = suits.reshape(-1, namer.SHAPES, len(namer.INKS)).sum(axis=2)
+        unclear = signs.max(axis=1) * shapes.max(axis=1) < CLEAR_NAME
+        unclear &= (signs[:, namer.NO_INDEX] < CLEAR_NAME) | (indices["score"] > CLEAR_MARK)
         unclear &= unclear.cumsum() <= MOST_RECUT  # the marks come clearest first
-        if unclear.any():
-            again = np.concatenate([_recut(indices[unclear], *crop) for crop in OTHER_CROPS])
-            others = self._logits(levels, again)
-            logits[unclear] += others.reshape(len(OTHER_CROPS), -1, namer.OUTPUTS).sum(axis=0)
-            logits[unclear] /= 1 + len(OTHER_CROPS)
-        return _chances(logits)
+        again = np.concatenate([_recut(indices[unclear], *crop) for crop in OTHER_CROPS])
+        others = self._outputs(halves, again).reshape(len(OTHER_CROPS), -1, namer.OUTPUTS)
+        outputs[unclear] = (outputs[unclear] + others.sum(axis=0)) / (1 + len(OTHER_CROPS))
+        return outputs
 
 
-def _with_halves(frame: Array) -> list[Array]:
-    """The frame, then halved again and again for as long as the first look would do that."""
-    levels = [frame]
-    while max(levels[-1].shape) >= 1.5 * FIRST_LOOKS[0] and min(levels[-1].shape[:2]) >= 2:
-        levels.append(halved(levels[-1]))
-    return levels
+def _as_signs(logits: Array) -> Array:
+    """The shipped namer gives ranks and suits: take them as English letters in two colours."""
+    if logits.shape[1] == namer.OUTPUTS:
+        return logits
+    outputs = np.zeros((len(logits), namer.OUTPUTS), np.float32)
+    outputs[:, : namer.MIRRORED.stop] = -40
+    signs = [namer.SIGNS.index(sign) for sign in ("A", *namer.SIGNS[:9], "J", "Q", "K")]
+    suits = [namer.SUIT.start + n for n in (0, 6, 11, 15)]
+    outputs[:, [*signs, namer.JOKER, namer.NO_INDEX, *suits, 54, 55]] = logits
+    return outputs
 
 
-def _look_mirrored(logits: Array) -> bool:
-    plain, mirrored = logits[:, namer.MIRRORED].T
-    return bool(len(logits) and np.mean(mirrored > plain) > MIRRORED_SHARE)
+def _area(box: Array) -> float:
+    return float(np.prod(box[1] - box[0]))
+
+
+def _within(marks: Array, box: Array) -> Array:
+    inside: Array = np.all((marks["at"] >= box[0]) & (marks["at"] < box[1]), axis=1)
+    return inside
+
+
+def _without(marks: Array, others: Array, distance: float) -> Array:
+    is_near = np.linalg.norm(marks["at"][:, None] - others["at"], axis=2) < distance
+    rest: Array = marks[~np.any(is_near & (marks["kind"][:, None] == others["kind"]), axis=1)]
+    return rest
+
+
+def _look_mirrored(outputs: Array) -> bool:
+    plain, mirrored = outputs[:, namer.MIRRORED].T
+    return bool(len(outputs) and np.mean(mirrored > plain) > MIRRORED_SHARE)
 
 
 def _recut(indices: Array, size: float, shift: float) -> Array:
@@ -119,9 +189,3 @@ def _recut(indices: Array, size: float, shift: float) -> Array:
     indices["at"] += shift * indices["glyph"][:, None] * indices["up"]
     indices["glyph"] *= size
     return indices
-
-
-def _chances(logits: Array) -> tuple[Array, Array]:
-    odds = np.exp(np.clip(logits.astype(np.float64), -50, 50))
-    ranks, suits = odds[:, namer.RANKS], odds[:, namer.SUITS]
-    return ranks / ranks.sum(axis=1, keepdims=True), suits / suits.sum(axis=1, keepdims=True)

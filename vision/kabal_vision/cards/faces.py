@@ -10,9 +10,10 @@ from kabal_vision.arrays import Array
 from kabal_vision.cards import namer
 from kabal_vision.cards.detector import Detections
 from kabal_vision.cards.marks import clear_face_ends
+from kabal_vision.cards.signs import card_chances
 
 LEAST_REAL = 0.05  # an index less likely than this to be one is dropped at once
-MISREAD = 0.004  # the chance that the namer is wrong however certain it is
+MISJUDGED = 0.003  # the chance that an index says nothing true, however plain it looks
 SIZE_RANGE = 1.9  # a card this much wider or narrower than the others is something else
 # How far, in card widths, two indices of one card disagree about where its middle is.
 SAME_END_SPREAD, OPPOSITE_END_SPREAD = 0.07, 0.12
@@ -33,6 +34,14 @@ class Face:
     real: float  # the chance that it is a card at all
     joker: bool
     middle: Array
+    outputs: Array  # the namer's, averaged over its indices
+    untaught: Array  # the chances by one index, before anything that the player has said
+
+    @property
+    def letter(self) -> str | None:
+        """What is printed for its rank, unless that is a sign that the namer does not know."""
+        sign = int(self.outputs[namer.RANK].argmax())
+        return namer.SIGNS[sign] if sign < len(namer.SIGNS) else None
 
     @cached_property
     def pose(self) -> tuple[Array, Array]:
@@ -88,16 +97,14 @@ def middles(indices: Array) -> Array:
 
 
 def join_faces(detections: Detections) -> list[Face]:
-    real = _realness(detections)
+    signs = namer.chances(detections.outputs[:, namer.RANK])
+    real = _realness(detections.indices, signs[:, namer.NO_INDEX])
     kept = _distinct(detections.indices, real)
-    indices, real, ranks = detections.indices[kept], real[kept], detections.ranks[kept]
-    jokers = ranks[:, namer.JOKER] > ranks[:, : namer.JOKER].sum(axis=1)
-    chances = (detections.suits[kept, :, None] * ranks[:, None, : namer.JOKER]).reshape(
-        -1, len(DECK)
-    )
-    chances /= chances.sum(axis=1, keepdims=True)
+    indices, outputs, real = detections.indices[kept], detections.outputs[kept], real[kept]
+    jokers = signs[kept, namer.JOKER] > signs[kept, : namer.JOKER].sum(axis=1)
+    chances = card_chances(outputs, real * ~jokers)
     # A doubtful index says less, and none is beyond doubt.
-    trust = (real * (1 - MISREAD) * ~jokers)[:, None]
+    trust = (real * (1 - MISJUDGED) * ~jokers)[:, None]
     chances = trust * chances + (1 - trust) / len(DECK)
 
     faces, spots = [], middles(indices)
@@ -105,8 +112,9 @@ def join_faces(detections: Detections) -> list[Face]:
         together = chances[group].prod(axis=0) ** (1 / len(group) ** 0.35)
         is_card = 1 - float(np.prod(1 - real[group]))
         joker = bool(real[group] @ jokers[group] > real[group].sum() / 2)
-        middle = spots[group].mean(axis=0)
-        faces.append(Face(indices[group], together / together.sum(), is_card, joker, middle))
+        shares = real[group] / real[group].sum()
+        means = spots[group].mean(axis=0), shares @ outputs[group], shares @ chances[group]
+        faces.append(Face(indices[group], together / together.sum(), is_card, joker, *means))
     return _doubting_loners(_without_echoes(faces), detections.ends)
 
 
@@ -139,10 +147,9 @@ def _without_echoes(faces: list[Face]) -> list[Face]:
     return [face for n, face in enumerate(faces) if n not in echoes]
 
 
-def _realness(detections: Detections) -> Array:
+def _realness(indices: Array, no_index: Array) -> Array:
     """The chance that each mark is an index, by both nets and by its size."""
-    indices = detections.indices
-    no_index = np.clip(detections.ranks[:, namer.NO_INDEX], 0.002, 1)
+    no_index = np.clip(no_index, 0.002, 1)
     odds = (1 - no_index) / no_index * (indices["score"] / 0.6) ** 3
     clear = odds > 10
     if clear.any():

@@ -6,6 +6,8 @@ import numpy as np
 
 from kabal_vision.arrays import Array
 
+CLEAR_END = 0.55
+
 
 class Kind(IntEnum):
     INDEX = 0  # the middle of the rank sign in a corner
@@ -29,7 +31,6 @@ MARK = np.dtype(
         ("uncovered", "f4"),  # the chance that nothing lies on the card
     ]
 )
-CLEAR_END = 0.55
 
 
 def clear_face_ends(ends: Array) -> Array:

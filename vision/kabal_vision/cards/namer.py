@@ -1,12 +1,10 @@
-"""The namer: cuts out each index, upright, and reads its rank and suit."""
-
-from collections.abc import Sequence
+"""The namer: cuts out each index, upright, and reads its signs."""
 
 import cv2
 import numpy as np
 
 from kabal_vision.arrays import Array
-from kabal_vision.frames.pixels import halved
+from kabal_vision.frames.pixels import Halves
 
 CROP = 48
 SHAPE = 2 * CROP, CROP  # the index, and below it the card's end with the index in its left corner
@@ -16,16 +14,26 @@ INWARD_SHIFT = 7.0  # towards the middle of the card, to take in the nearest big
 GREATEST_SHEAR = 0.7
 CARD_WIDTH, CARD_LENGTH, CARD_CORNER = 46.0, 64.0, 6.0  # in the crop of the card's end
 
-# The net's output: logits of ace to king, of a joker and of no index at all, then of the suits,
-# then of an index that is the right way round and of one that is mirrored.
-JOKER, NO_INDEX = 13, 14
-RANKS, SUITS, MIRRORED = slice(0, 15), slice(15, 19), slice(19, 21)
-OUTPUTS = 21
+# What the net tells apart. What a letter or an ink means in this deck is for `signs` to say.
+SIGNS = "2 3 4 5 6 7 8 9 10 A E Es 1 J B Kn 11 V Q D 12 K R H 13".split()  # noqa: SIM905
+OTHER_ON_COURT, OTHER_SIGN, JOKER, NO_INDEX = range(len(SIGNS), len(SIGNS) + 4)
+SHAPES, OTHER_SHAPE = 5, 4  # club, diamond, heart, spade and any other
+INKS = ("black", "red", "blue", "green", "yellow")
+
+# The net's output: logits of the rank sign, of each shape in each ink, and of an index that is the
+# right way round and one that is mirrored. Then an embedding of the rank sign and one of the suit
+# sign, which lie close for equal signs of one deck, whether or not the net knows them.
+RANK, SUIT, MIRRORED = slice(0, 29), slice(29, 54), slice(54, 56)
+RANK_EMBEDDING, SUIT_EMBEDDING = slice(56, 80), slice(80, 92)
+OUTPUTS = 92
+EDITION = 1  # goes up with each training, since embeddings are saved and hold for one net only
+# The log odds that two signs are equal are SAME_SLOPE * (their cosine - SAME_COSINE).
+SAME_SLOPE, SAME_COSINE = 20.0, 0.65
 
 
-def cut_indices(frame: Array, marks: Array, halves: Sequence[Array] = ()) -> Array:
-    """One upright pair of crops for each mark. `halves` saves halving the frame again."""
-    crops, levels = np.empty((len(marks), *SHAPE, 3), np.uint8), [frame, *halves]
+def cut_indices(halves: Halves, marks: Array) -> Array:
+    """One upright pair of crops for each mark."""
+    crops = np.empty((len(marks), *SHAPE, 3), np.uint8)
     up, side = marks["up"], marks["side"][:, None]
     shear = np.clip(np.sum(marks["across"] * up, axis=1), -GREATEST_SHEAR, GREATEST_SHEAR)[:, None]
     across = up[:, ::-1] * (-1, 1) * np.sqrt(1 - shear**2) + up * shear
@@ -33,23 +41,25 @@ def cut_indices(frame: Array, marks: Array, halves: Sequence[Array] = ()) -> Arr
     step = marks["glyph"][:, None] / GLYPH
     column = (CROP - 1) / 2 - INWARD_SHIFT * side
     corner = marks["at"] - step * (column * across - GLYPH_ROW * up)
-    _cut(levels, crops[:, :CROP], step * across, -step * up, corner)
+    _cut(halves, crops[:, :CROP], step * across, -step * up, corner)
 
     inwards = across * np.where(side < 0, -1, 1) * marks["width"][:, None] / CARD_WIDTH
     downwards = -up * marks["length"][:, None] / CARD_LENGTH
     corner = marks["at"] - CARD_CORNER * (inwards + downwards)
-    _cut(levels, crops[:, CROP:], inwards, downwards, corner)
+    _cut(halves, crops[:, CROP:], inwards, downwards, corner)
     return crops
 
 
-def _cut(levels: list[Array], crops: Array, right: Array, down: Array, corner: Array) -> None:
-    """Fill each crop from the least detailed copy of the frame that suffices."""
-    halvings = np.log2(np.maximum(1.25 * np.hypot(*down.T), 1)).astype(int)
-    while len(levels) <= halvings.max(initial=0) and min(levels[-1].shape[:2]) >= 2:
-        levels.append(halved(levels[-1]))
-    halvings = np.minimum(halvings, len(levels) - 1)
-    matrices = np.stack([right, down, corner + 0.5], axis=2) / 2.0 ** halvings[:, None, None]
-    matrices[..., 2] -= 0.5
+def _cut(halves: Halves, crops: Array, right: Array, down: Array, corner: Array) -> None:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    for crop, matrix, level in zip(crops, matrices, halvings, strict=True):
-        cv2.warpAffine(levels[level], matrix, (CROP, CROP), crop, flags, cv2.BORDER_REPLICATE)
+    matrices, scales = np.stack([right, down, corner + 0.5], axis=2), 1 / np.hypot(*down.T)
+    for crop, matrix, scale in zip(crops, matrices, scales.tolist(), strict=True):
+        level, factor = halves.coarsest(scale)
+        within = matrix / factor - (0, 0, 0.5)
+        cv2.warpAffine(level, within, (CROP, CROP), crop, flags, cv2.BORDER_REPLICATE)
+
+
+def chances(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True), dtype=np.float64)
+    shares: Array = odds / odds.sum(axis=-1, keepdims=True)
+    return shares

@@ -9,6 +9,7 @@ from kabal_engine.cards import DECK, Card
 from kabal_engine.errors import KabalError
 from kabal_vision.arrays import Array
 from kabal_vision.cards.faces import Face
+from kabal_vision.cards.knowledge import DeckKnowledge
 
 ROUNDS, SETTLED = 30, 0.002
 # The chance that a card is on the table twice, against once. It lets two clear sights of one card
@@ -61,15 +62,15 @@ def name_faces(faces: list[Face], prior: Array | None = None, copies: int = 1) -
 
 
 def corrected(cards: list[NamedCard], corrections: Mapping[Card, Card]) -> list[Face]:
-    """The faces with the player's word in place of their looks."""
-    faces = [named.face for named in cards]
+    """The faces with the player's word in place of their looks. It holds for equal signs too."""
+    told, knowledge = {}, DeckKnowledge()
     for read, real in corrections.items():
-        matches = [n for n, named in enumerate(cards) if named.card == read]
-        if not matches:
-            raise KabalError(f"There is nothing to correct: no card was read as {read}.")
-        n = min(matches, key=lambda n: cards[n].confidence)
-        faces[n] = replace(faces[n], chances=np.eye(len(DECK))[DECK.index(real)], real=1.0)
-    return faces
+        if not (matches := [named for named in cards if named.card == read]):
+            raise KabalError("There is nothing to correct: no card was read as {card}.", card=read)
+        named = min(matches, key=lambda named: named.confidence)
+        told[named] = replace(named.face, chances=np.eye(len(DECK))[DECK.index(real)], real=1.0)
+        knowledge = knowledge.taught(named.face, real)
+    return [told.get(named) or knowledge.applied(named.face) for named in cards]
 
 
 def mistrusted(cards: list[NamedCard], misread: Mapping[Card, Card]) -> list[Face]:

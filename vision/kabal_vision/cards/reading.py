@@ -9,12 +9,14 @@ from kabal_vision.arrays import Array
 from kabal_vision.cards.colours import without_grain
 from kabal_vision.cards.detector import Detections
 from kabal_vision.cards.faces import join_faces
+from kabal_vision.cards.knowledge import DeckKnowledge
 from kabal_vision.cards.naming import NamedCard, mistrusted, name_faces
 from kabal_vision.cards.second_deck import second_deck
 from kabal_vision.frames.quality import is_grey
 
 LEAST_REAL = 0.5
 LEAST_CONFIDENCE = 0.2
+UNKNOWN_DECK = DeckKnowledge()
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,14 @@ class Cards:
     is_mirrored: bool = False
 
 
-def cards_in(frame: Array, detections: Detections, misread: Mapping[Card, Card]) -> Cards:
+def cards_in(
+    frame: Array,
+    detections: Detections,
+    misread: Mapping[Card, Card],
+    knowledge: DeckKnowledge = UNKNOWN_DECK,
+) -> Cards:
     """`misread` is what the player has said of earlier frames."""
-    faces = [face for face in join_faces(detections) if face.real > LEAST_REAL]
+    faces = [knowledge.applied(face) for face in join_faces(detections) if face.real > LEAST_REAL]
     size = frame.shape[1], frame.shape[0]
     # The namer goes by colour first, and would call every card of a grey picture black.
     if faces and is_grey(frame):

@@ -1,10 +1,17 @@
 """Runs the nets."""
 
+import os
 from pathlib import Path
 
-import onnxruntime
-
+from kabal_engine.machine import loading
 from kabal_vision.arrays import Array
+
+# Nothing may leave the laptop. The telemetry is on by default, and starts with the import.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+with loading("ONNX Runtime"):
+    import onnxruntime
+
+onnxruntime.disable_telemetry_events()
 
 
 class Net:

@@ -6,21 +6,42 @@ import numpy as np
 from kabal_vision.arrays import Array
 
 WHITE = 225
-GREATEST_GAIN = 5.0
+GREATEST_GAIN = 14.0
+HALVED_BELOW = 2 / 3  # the scale at which plain interpolation begins to alias
 WHOLE_FRAME = np.array([(0.0, 0.0), (1.0, 1.0)])  # two corners, as shares of its size
 
 
+class Halves:
+    """A frame and its halvings, made when first needed.
+
+    Exact halving is many times faster than any other filter that shrinks without aliasing.
+    """
+
+    def __init__(self, frame: Array) -> None:
+        self.frame, self._levels = frame, [frame]
+        self.whole = np.array([(0, 0), frame.shape[1::-1]])
+
+    def coarsest(self, scale: float) -> tuple[Array, int]:
+        """The least detailed copy that can be resized to `scale`, and the size of its pixels."""
+        level = 0
+        while scale * 2**level <= HALVED_BELOW and min(self._levels[level].shape[:2]) >= 2:
+            if (level := level + 1) == len(self._levels):
+                height, width = (side // 2 for side in self._levels[-1].shape[:2])
+                even = self._levels[-1][: 2 * height, : 2 * width]
+                self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+        return self._levels[level], 2**level
+
+    def widened(self, box: Array, margin: float) -> Array:
+        """In whole pixels, within the frame, and never empty."""
+        corner = np.clip(box[0] - margin, 0, self.whole[1] - 1).astype(int)
+        return np.array([corner, np.clip(box[1] + margin, corner + 1, self.whole[1])], int)
+
+    def part(self, box: Array) -> Array:
+        return self.frame[box[0, 1] : box[1, 1], box[0, 0] : box[1, 0]]
+
+
 def scaled(image: Array, size: tuple[int, int]) -> Array:
-    """Resize without aliasing. Exact halving is many times faster than any other area filter."""
-    if image.shape[1] >= 1.5 * size[0] and min(image.shape[:2]) >= 2:
-        return scaled(halved(image), size)
-    return cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
-
-
-def halved(image: Array) -> Array:
-    height, width = image.shape[0] // 2, image.shape[1] // 2
-    even = image[: 2 * height, : 2 * width]
-    return cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+    return cv2.resize(Halves(image).coarsest(size[0] / image.shape[1])[0], size)
 
 
 def brightness(image: Array) -> float:
@@ -36,6 +57,6 @@ def level_of(grey: Array, share: float) -> int:
     return int(np.searchsorted(counts.cumsum(dtype=float), share * grey.size))
 
 
-def brightened(image: Array) -> Array:
-    gain = np.clip(WHITE / max(brightness(image), 1), 1, GREATEST_GAIN)
-    return cv2.convertScaleAbs(image, alpha=float(gain)) if gain > 1 else image
+def gain_for(image: Array) -> float:
+    """What brings its paper up to white."""
+    return float(np.clip(WHITE / max(brightness(image), 1), 1, GREATEST_GAIN))

@@ -1,6 +1,4 @@
-"""How the nets' answers are marked, and how a picture is varied each time it is shown."""
-
-from functools import cache
+"""How the nets' answers are scored, and how a picture is varied each time it is shown."""
 
 import torch
 from torch import Tensor
@@ -9,22 +7,26 @@ from torch.nn.functional import (
     binary_cross_entropy_with_logits,
     cross_entropy,
     logsigmoid,
+    normalize,
+    pixel_shuffle,
 )
 
 from kabal_vision.cards import finder, namer
-from training.finder_lessons import COUNTS, IS_INDEX, POSE_WEIGHT
+from training.finder_examples import COUNTS, IS_INDEX, POSE_WEIGHT
+from training.namer_examples import NO_ANSWER
 
-KIND_WEIGHTS = (1.0, 1.3, 0.3)
+KIND_WEIGHTS = (1.0, 1.5, 0.4)
+EQUAL_PAIR_WEIGHT = 3  # as they are the rarer
 # Without the card's end, so that the index alone must do, as it must on a deck unlike ours.
-INDEX_ALONE_SHARE = 0.15
+INDEX_ALONE_EVERY = 8
 # With the small suit sign smudged, so that the big pips are heeded too.
-SMUDGED_SHARE, SMUDGE = 0.2, 7
+SMUDGED_EVERY, SMUDGE = 8, 7
 UNDER_RANK = slice(round(namer.GLYPH_ROW + 0.6 * namer.GLYPH), namer.CROP)
 
 
 def finder_loss(output: Tensor, target: Tensor) -> Tensor:
     """CenterNet's focal loss on the heat, and plain errors on the pose near each mark."""
-    target = target.float()
+    output, target = pixel_shuffle(output.permute(0, 3, 1, 2), 2), target.float()
     logits, heat = output[:, finder.HEAT], target[:, finder.HEAT]
     chance, peaks = logits.sigmoid(), heat == 1
     missed = -logsigmoid(logits) * (1 - chance) ** 2
@@ -51,41 +53,47 @@ def _by_kind(values: Tensor) -> Tensor:
 
 
 def namer_loss(output: Tensor, answers: Tensor) -> Tensor:
-    """The card's end is marked alone too, or the index would leave it nothing to learn."""
+    """The card's end is scored alone too, or the index would leave it nothing to learn."""
     whole, glance = output[:, : namer.OUTPUTS], output[:, namer.OUTPUTS :]
-    rank, suit, way_round = answers.unbind(1)
-    loss = cross_entropy(whole[:, namer.RANKS], rank, label_smoothing=0.003)
-    loss += cross_entropy(whole[:, namer.SUITS], suit, label_smoothing=0.001)
+    sign, suit_and_ink, way_round, rank, suit, scene = answers.unbind(1)
+    loss = cross_entropy(whole[:, namer.RANK], sign, label_smoothing=0.003)
+    loss += cross_entropy(whole[:, namer.SUIT], suit_and_ink, label_smoothing=0.002)
     loss += 0.5 * cross_entropy(whole[:, namer.MIRRORED], way_round)
-    loss += 0.15 * cross_entropy(glance[:, namer.RANKS], rank)
-    return loss + cross_entropy(glance[:, namer.SUITS], suit)
+    loss += 0.1 * cross_entropy(glance[:, namer.RANK], sign)
+    loss += 0.6 * cross_entropy(glance[:, namer.SUIT], suit_and_ink)
+    loss += _pair_loss(whole[:, namer.RANK_EMBEDDING], rank, scene)
+    return loss + 0.3 * _pair_loss(whole[:, namer.SUIT_EMBEDDING], suit, scene)
 
 
-@cache
-def _grain() -> Tensor:
-    """Drawn once, since new noise for each batch would take a sixth of the time."""
-    return torch.randn(3_000_000)
+def _pair_loss(embeddings: Tensor, meanings: Tensor, scenes: Tensor) -> Tensor:
+    """For two crops of one scene, the cosine should give the odds that their signs are equal."""
+    unit, is_known = normalize(embeddings), meanings != NO_ANSWER
+    logits = namer.SAME_SLOPE * (unit @ unit.T - namer.SAME_COSINE)
+    pairs = ((scenes[:, None] == scenes) & is_known[:, None] & is_known).triu(1)
+    same = (meanings[:, None] == meanings).float()
+    weights = pairs * (1 + (EQUAL_PAIR_WEIGHT - 1) * same)
+    errors = binary_cross_entropy_with_logits(logits, same, weights, reduction="sum")
+    return 2 * errors / weights.sum().clamp(min=1)
 
 
 def recoloured(pictures: Tensor) -> Tensor:
     """A picture is shown many times, so its colours and its grain must not give it away."""
 
     def between(low: float, high: float, channels: int = 1) -> Tensor:
-        chance = torch.rand(len(pictures), 1, 1, channels)
+        chance = torch.rand(len(pictures), 1, 1, channels, device=pictures.device)
         return low + (high - low) * chance
 
     colours = pictures.float()
-    colours = torch.lerp(colours.mean(3, keepdim=True), colours, between(0.7, 1.2))
+    level = colours.mean((1, 2, 3), keepdim=True) / 128
+    colours = torch.lerp(colours.mean(3, keepdim=True), colours, between(0.65, 1.2))
     colours *= between(0.8, 1.1) * between(0.92, 1.08, 3)
-    start = int(torch.randint(len(_grain()) - colours.numel(), ()))
-    grain = _grain()[start : start + colours.numel()].view_as(colours)
-    return colours.addcmul_(grain, between(-2, 3).relu()).clamp_(0, 255)
+    return colours.addcmul_(torch.randn_like(colours), level * between(-2, 3).relu()).clamp_(0, 255)
 
 
 def varied_crops(crops: Tensor) -> Tensor:
-    """They come in no order, so the first few and the last few are as good as any."""
+    """They come in no order, so every so many are as good as any."""
     crops = recoloured(crops)
-    crops[: round(INDEX_ALONE_SHARE * len(crops)), namer.CROP :] = 128
-    signs = crops[-round(SMUDGED_SHARE * len(crops)) :, UNDER_RANK].permute(0, 3, 1, 2)
+    crops[::INDEX_ALONE_EVERY, namer.CROP :] = 128
+    signs = crops[1::SMUDGED_EVERY, UNDER_RANK].permute(0, 3, 1, 2)
     signs[:] = avg_pool2d(signs, SMUDGE, 1, SMUDGE // 2, count_include_pad=False)
     return crops

@@ -11,8 +11,13 @@ from torch import Tensor, nn
 from training.render.paint import Array
 
 AVERAGED_STEPS, AVERAGING = 10, 0.05  # every so many steps, the average moves this far
-# Half precision is faster only where the processor does it natively.
-HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+# Half precision is faster only where the hardware does it natively.
+HAS_BFLOAT16 = (
+    torch.cuda.is_bf16_supported(including_emulation=False)
+    if DEVICE.type == "cuda"
+    else bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+)
 
 
 class Examples:
@@ -23,21 +28,24 @@ class Examples:
         self._stores: list[Tensor] = []
 
     def add(self, *arrays: Array) -> None:
-        new = [torch.from_numpy(array) for array in arrays]
+        new = [torch.from_numpy(array).to(DEVICE) for array in arrays]
         self._stores = self._stores or [one.new_empty(self._most, *one.shape[1:]) for one in new]
-        places = (self._added + torch.arange(len(new[0]))) % self._most
+        places = (self._added + torch.arange(len(new[0]), device=DEVICE)) % self._most
         for store, one in zip(self._stores, new, strict=True):
             store.index_copy_(0, places, one)
         self._added += len(places)
 
-    def drawn(self, count: int) -> list[Tensor]:
-        places = torch.randint(min(self._added, self._most), (count,))
+    def drawn(self, count: int, run: int = 1) -> list[Tensor]:
+        """In runs of neighbours, which mostly come from one scene."""
+        kept = min(self._added, self._most)
+        starts = torch.randint(kept, (count // run, 1), device=DEVICE)
+        places = (starts + torch.arange(run, device=DEVICE)).flatten() % kept
         return [store.index_select(0, places) for store in self._stores]
 
 
-class Pupil:
+class Trainer:
     def __init__(self, net: nn.Module, loss: Callable[[Tensor, Tensor], Tensor]) -> None:
-        self._net = net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._net = net.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._loss = loss
         self._average: nn.Module = copy.deepcopy(self._net).eval().requires_grad_(False)
         self._optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
@@ -45,7 +53,7 @@ class Pupil:
 
     def learn(self, pictures: Tensor, answers: Tensor, rate: float) -> None:
         self._optimiser.param_groups[0]["lr"] = rate
-        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=HAS_BFLOAT16):
             outputs = self._net(pictures)
         loss = self._loss(outputs.float(), answers)
         self._optimiser.zero_grad()
@@ -75,7 +83,7 @@ class Pupil:
         unfinished = file.with_suffix(".part")
         # The tracing exporter, because the newer one writes source paths into the file.
         torch.onnx.export(
-            self._average,
+            copy.deepcopy(self._average).cpu(),
             (torch.zeros(2, *shape, 3, dtype=torch.uint8),),
             unfinished,
             input_names=["pictures"],

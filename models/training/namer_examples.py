@@ -5,48 +5,71 @@ from collections.abc import Iterator
 import numpy as np
 
 from kabal_vision.cards import finder, namer
-from kabal_vision.cards.marks import Kind
+from kabal_vision.cards.marks import MARK, Kind
 from kabal_vision.cards.runtime import Net
+from kabal_vision.frames.pixels import Halves, gain_for
 from training.render.deck import JOKER
+from training.render.lettering import rank_texts
 from training.render.paint import Array, Rng, log_uniform
+from training.render.styles import Style
 
 READABLE, UNREADABLE = 0.5, 0.35  # of a rank sign showing; between the two, any answer will do
-SMALLEST_GLYPH = 5.0
+SMALLEST_GLYPH = 4.5
 MOST_PER_SCENE = 40
 NO_ANSWER = -100  # what cross_entropy ignores
+NO_FACE = JOKER + 1
 FOUND_SHARE = 0.25
 MIRRORED_SHARE = 0.04
+# An answer has the classes of the net's three heads, then what says which crops show equal signs.
+SIGN, SUIT_AND_INK, WAY_ROUND, RANK, SUIT, SCENE = range(6)
 
 
 def examples(
-    rng: Rng, image: Array, labels: Array, finder_net: Net | None
+    rng: Rng, image: Array, labels: Array, style: Style, finder_net: Net | None
 ) -> Iterator[tuple[Array, Array]]:
     """Crops around the true indices. Given a finder, also crops as it really cuts them."""
-    indices = labels[labels["kind"] == Kind.INDEX]
+    halves, indices = Halves(image), labels[labels["kind"] == Kind.INDEX]
     indices, slivers = (indices[(indices["visible"] > UNREADABLE) == is_so] for is_so in (1, 0))
     readable = indices[(indices["visible"] >= READABLE) & (indices["glyph"] > SMALLEST_GLYPH)]
     if not len(readable):
         return
     chosen = rng.permutation(readable)[:MOST_PER_SCENE]
     decoys = np.concatenate([_decoys(rng, labels, chosen), rng.permutation(slivers)[:2]])
-    batches = [(_shaken(rng, chosen), _answers(chosen)), _unless_on_index(decoys, indices)]
+    batches = [_with_faces(_shaken(rng, chosen), chosen["face"]), _unless_on_index(decoys, indices)]
     if finder_net and rng.random() < FOUND_SHARE:
-        scale = log_uniform(rng, 62, 90) / float(np.median(labels["width"]))
-        found = finder.find_marks(finder_net, image, scale)
+        scale = log_uniform(rng, 56, 86) / float(np.median(labels["width"]))
+        found = finder.find_marks(finder_net, halves, halves.whole, scale, gain_for(image))
         found = found[found["kind"] == Kind.INDEX]
         batches[0] = _where_on_index(found, readable)
         batches += [_unless_on_index(found, indices)] * 3
-    for marks, answers in batches:
-        for crop, answer in zip(namer.cut_indices(image, marks), answers, strict=True):
-            yield _maybe_mirrored(rng, crop, *answer)
+    marks, faces = (np.concatenate(part) for part in zip(*batches, strict=True))
+    answers = _answers(style)[faces]
+    answers[:, SCENE] = rng.integers(2**62)
+    crops = namer.cut_indices(halves, marks)
+    mirrored = (faces < JOKER) & (rng.random(len(faces)) < MIRRORED_SHARE)
+    crops[mirrored, : namer.CROP] = crops[mirrored, : namer.CROP, ::-1]
+    answers[mirrored, WAY_ROUND] = 1
+    answers[mirrored, SIGN] = answers[mirrored, RANK] = NO_ANSWER
+    for n in rng.permutation(len(crops)):
+        yield crops[n], answers[n]
 
 
-def _answers(labels: Array) -> Array:
-    jokers = labels["face"] == JOKER
-    ranks = np.where(jokers, namer.JOKER, labels["face"] % 13)
-    return np.column_stack([ranks, np.where(jokers, NO_ANSWER, labels["face"] // 13)]).astype(
-        np.int64
-    )
+def _answers(style: Style) -> Array:
+    """A row for each face, and a last one for what is no index."""
+    answers = np.full((NO_FACE + 1, SCENE + 1), NO_ANSWER, np.int64)
+    for rank, text in enumerate(rank_texts(style.letters)):
+        other = namer.OTHER_ON_COURT if rank >= 10 else namer.OTHER_SIGN
+        sign = namer.SIGNS.index(text) if text in namer.SIGNS else other
+        for suit, ink in enumerate(style.inks):
+            shape = namer.OTHER_SHAPE if style.has_strange_suits else suit
+            suit_and_ink = shape * len(namer.INKS) + namer.INKS.index(ink)
+            answers[13 * suit + rank, :SCENE] = sign, suit_and_ink, 0, rank, suit
+    answers[[JOKER, NO_FACE], SIGN] = namer.JOKER, namer.NO_INDEX
+    return answers
+
+
+def _with_faces(marks: Array, faces: Array) -> tuple[Array, Array]:
+    return marks[list(MARK.names or ())].astype(MARK), faces
 
 
 def _turned(vectors: Array, angles: Array) -> Array:
@@ -93,20 +116,10 @@ def _distances(marks: Array, indices: Array) -> Array:
 
 def _unless_on_index(marks: Array, indices: Array) -> tuple[Array, Array]:
     marks = marks[_distances(marks, indices).min(axis=1) > 0.7]
-    return marks, np.tile(np.array([namer.NO_INDEX, NO_ANSWER], np.int64), (len(marks), 1))
+    return _with_faces(marks, np.full(len(marks), NO_FACE))
 
 
 def _where_on_index(marks: Array, indices: Array) -> tuple[Array, Array]:
     distances = _distances(marks, indices)
     hits = distances.min(axis=1) < 0.4
-    return marks[hits], _answers(indices[distances.argmin(axis=1)[hits]])
-
-
-def _maybe_mirrored(rng: Rng, crop: Array, rank: int, suit: int) -> tuple[Array, Array]:
-    """The crop, and its rank, its suit and whether it is mirrored."""
-    if suit == NO_ANSWER:
-        return crop, np.array([rank, suit, NO_ANSWER])
-    if rng.random() < MIRRORED_SHARE:
-        crop[: namer.CROP] = crop[: namer.CROP, ::-1]
-        return crop, np.array([NO_ANSWER, suit, 1])
-    return crop, np.array([rank, suit, 0])
+    return _with_faces(marks[hits], indices["face"][distances.argmin(axis=1)[hits]])

@@ -1,0 +1,29 @@
+"""Finds the parts of a frame that differ from an earlier one."""
+
+import cv2
+import numpy as np
+
+from kabal_vision.arrays import Array
+from kabal_vision.frames.pixels import brightness
+
+LEAST_CHANGE = 0.13  # of the paper's brightness
+ABOVE_NOISE = 5.0  # times the usual difference
+GRID = 4  # pixels to a cell, in which changes are gathered
+
+
+def changed_boxes(before: Array, after: Array, reach: float) -> tuple[list[Array], Array]:
+    """Two corners of each changed part, `reach` pixels wider all round, and `before` with those
+    parts renewed. The rest stays as it was read, so that a slow change adds up until it counts."""
+    sample = np.s_[::8, ::8]
+    gains = np.median((before[sample] + 1.0) / (after[sample] + 1.0), axis=(0, 1))
+    after = cv2.transform(after, np.diag(gains))
+    difference = cv2.blur(cv2.cvtColor(cv2.absdiff(before, after), cv2.COLOR_BGR2GRAY), (2, 2))
+    least = max(LEAST_CHANGE * brightness(before), ABOVE_NOISE * np.median(difference[sample]))
+    changed = cv2.dilate((difference > least).view(np.uint8), np.ones((GRID, GRID)))
+    cells = cv2.dilate(changed[::GRID, ::GRID], np.ones((2 * round(reach / GRID) + 1,) * 2))
+    boxes, renewed = [], before.copy()
+    for outline in cv2.findContours(cells, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = (GRID * value for value in cv2.boundingRect(outline))
+        renewed[y : y + height, x : x + width] = after[y : y + height, x : x + width]
+        boxes.append(np.array([(x, y), (x + width, y + height)]))
+    return boxes, renewed
