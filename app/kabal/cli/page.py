@@ -15,7 +15,7 @@ def serve(port: int | None, lan_address: str | None, *, browser: bool, lan: bool
 
     with suppress(KeyboardInterrupt), closing(Server(port, lan_address)) as server:
         if lan:
-            _invite(server.open_to_phone)
+            _invite(server.open_to_phone, server.hosts)
         terminal.say(words("server.serving"), bold=True)
         output.echo(server.address)
         if browser:
@@ -24,7 +24,7 @@ def serve(port: int | None, lan_address: str | None, *, browser: bool, lan: bool
             time.sleep(1)
 
 
-def _invite(open_to_phone: Callable[[], str]) -> None:
+def _invite(open_to_phone: Callable[[], str], hosts: list[str]) -> None:
     import segno
 
     for warning in ("phone_firewall", "phone_certificate", "phone_private"):
@@ -33,3 +33,5 @@ def _invite(open_to_phone: Callable[[], str]) -> None:
     terminal.say(words("page.phone_scan"), bold=True)
     segno.make(address, error="l").terminal(compact=terminal.has_symbols(), border=2)
     output.echo(address)
+    if others := [host for host in hosts if f"//{host}:" not in address]:
+        terminal.say(words("server.other_addresses", addresses=", ".join(others)))

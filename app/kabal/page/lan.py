@@ -1,4 +1,4 @@
-"""What a phone needs: this computer's address at home, a certificate, and a code to scan."""
+"""What a phone needs: this computer's addresses at home, and a certificate."""
 
 import ipaddress
 from contextlib import suppress
@@ -12,8 +12,6 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from kabal.files import data_folder, write_whole
-from kabal.wording.language import words
-from kabal_engine.errors import KabalError
 
 LIFETIME = timedelta(days=800)  # iOS refuses more than 825
 RENEWAL = timedelta(days=30)
@@ -23,13 +21,9 @@ HOME_NETWORKS = [
 ]
 
 
-def home_address() -> str:
-    addresses = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
-    for network in HOME_NETWORKS:
-        for address in map(str, addresses):
-            if ipaddress.ip_address(address) in network:
-                return address
-    raise KabalError(words("server.no_network"))
+def home_addresses() -> list[str]:
+    own = [str(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
+    return [one for net in HOME_NETWORKS for one in own if ipaddress.ip_address(one) in net]
 
 
 def certificate(address: str) -> Path:

@@ -1,105 +1,109 @@
-"""A race for two: each plays Klondike with a deck of their own."""
+"""A race for two, each with a deck of their own: when it may start, when it ends, and who won."""
 
+import threading
 import time
 from collections.abc import Callable
-from dataclasses import asdict
 
-from kabal.companion import Companion
 from kabal.page.seat import Seat
-from kabal_engine.cards import DECK
+from kabal.races import SIDES, RaceRecord, StoredRace
+from kabal_engine.description import Game, Goal
 from kabal_engine.errors import KabalError
-from kabal_engine.following.record import Result
-from kabal_engine.games import KlondikeRules
-from kabal_engine.legacy import KLONDIKE
+from kabal_engine.records.record import Result
+from kabal_engine.records.tables import is_fresh
 
-SIDES = ("left", "right")
 HALVES = ((0.0, 0.54), (0.46, 1.0))  # they overlap, since nobody lays cards to the millimetre
 LONGEST_NAME, MOST_MINUTES = 30, 120
 COUNTDOWN = 3.0  # seconds
 
 
+def can_race(game: Game) -> bool:
+    """A race is scored by the cards on the foundations."""
+    return game.goal is Goal.BUILD_UP
+
+
+def checked(record: RaceRecord) -> RaceRecord:
+    if not all(0 < len(name) <= LONGEST_NAME for name in record.names):
+        raise KabalError("A race needs two names, of 1 to {most} characters.", most=LONGEST_NAME)
+    if record.minutes is not None and not 0 < record.minutes <= MOST_MINUTES:
+        raise KabalError("The clock can run for {most} minutes at most.", most=MOST_MINUTES)
+    if not can_race(record.rules.game):
+        raise KabalError("That game cannot be raced.")
+    return record
+
+
 class Race:
-    def __init__(
-        self,
-        names: list[str],
-        rules: KlondikeRules,
-        minutes: float | None,
-        changed: Callable[[], None],
-        *,
-        shares_camera: bool,
-    ) -> None:
-        self.names = dict(zip(SIDES, (name.strip() for name in names), strict=False))
-        if len(names) != len(SIDES) or not all(
-            0 < len(n) <= LONGEST_NAME for n in self.names.values()
-        ):
-            raise KabalError(f"A race needs two names, of 1 to {LONGEST_NAME} characters each.")
-        if minutes is not None and not 0 < minutes <= MOST_MINUTES:
-            raise KabalError(f"The clock can run for {MOST_MINUTES} minutes at most.")
-        self.rules, self.minutes, self.shares_camera = rules, minutes, shares_camera
-        house_rules = {"game": KLONDIKE.name} | asdict(rules)
+    def __init__(self, stored: StoredRace, changed: Callable[[], None]) -> None:
+        self.stored, self._judging, self._is_closed = stored, threading.Lock(), False
         self.seats = {
             side: Seat(
-                Companion(house_rules, save=False, has_neighbour=True),
+                stored.companions[side],
                 changed,
-                half if shares_camera else (0, 1),
+                half if self.record.shares_camera else (0, 1),
+                has_neighbour=True,
             )
             for side, half in zip(SIDES, HALVES, strict=True)
         }
-        self.want_hints: set[str] = set()
-        self.gave_up: set[str] = set()
-        self.start: float | None = None
-        self.final: dict[str, int] | None = None  # the counts, once it is over
+
+    @property
+    def record(self) -> RaceRecord:
+        return self.stored.record
 
     @property
     def has_hints(self) -> bool:
-        return self.want_hints == set(SIDES)
+        return set(self.record.want_hints) == set(SIDES)
+
+    def is_half_played(self, side: str) -> bool:
+        game = self.seats[side].companion.record
+        return self.record.start is None and game is not None and not is_fresh(game.table)
 
     @property
-    def is_dealt(self) -> bool:
-        return all(seat.companion.position for seat in self.seats.values())
+    def is_ready(self) -> bool:
+        is_dealt = all(seat.companion.record for seat in self.seats.values())
+        return is_dealt and not any(map(self.is_half_played, SIDES))
+
+    @property
+    def is_counting_down(self) -> bool:
+        return time.time() < (self.record.start or 0)
 
     def begin(self) -> None:
-        if not self.is_dealt:
-            raise KabalError("Both games must be dealt and in view first.")
-        self.start = self.start or time.monotonic() + COUNTDOWN
+        if not self.is_ready:
+            raise KabalError("Both games must be freshly dealt and in view first.")
+        self.stored.update(start=self.record.start or time.time() + COUNTDOWN)
 
-    @property
-    def elapsed(self) -> float | None:
-        """Negative during the countdown."""
-        return None if self.start is None else time.monotonic() - self.start
+    def count(self, side: str) -> int:
+        game = self.seats[side].companion.record
+        if game and game.result is Result.WON:
+            return len(game.rules.game.pack)
+        return sum(card.rank for card in game.table.foundations) if game else 0
 
-    def counts(self) -> dict[str, int]:
-        if self.final:
-            return self.final
-        return {side: _count(seat) for side, seat in self.seats.items()}
+    def _result(self, side: str) -> Result | None:
+        game = self.seats[side].companion.record
+        return game.result if game else None
 
     def is_stuck(self, side: str) -> bool:
-        record = self.seats[side].companion.follower.record
-        return side in self.gave_up or bool(record and record.result is Result.STOPPED)
+        return side in self.record.gave_up or self._result(side) is Result.STOPPED
 
-    def judge(self) -> bool:
-        """Ends the race if it is over, and says whether it just did."""
-        elapsed = self.elapsed
-        if self.final or elapsed is None or elapsed < 0:
-            return False
-        counts = self.counts()
-        is_late = self.minutes is not None and elapsed >= 60 * self.minutes
-        if is_late or len(DECK) in counts.values() or all(map(self.is_stuck, SIDES)):
-            self.final = counts
-        return bool(self.final)
+    def judge(self) -> None:
+        """Ends the race if it is over, and lets it go on if a correction shows that it is not."""
+        with self._judging:
+            record, now = self.record, time.time()
+            if self._is_closed or record.start is None or now < record.start:
+                return
+            deadline = record.start + 60 * (record.minutes or float("inf"))
+            is_won = Result.WON in map(self._result, SIDES)
+            is_over = is_won or now >= deadline or all(map(self.is_stuck, SIDES))
+            if is_over != (record.ended is not None):
+                self.stored.update(ended=min(now, deadline) if is_over else None)
 
     @property
     def winners(self) -> list[str]:
         """Both, for a tie."""
-        return [s for s in SIDES if self.final and self.final[s] == max(self.final.values())]
+        most = max(map(self.count, SIDES))
+        return [side for side in SIDES if self.record.ended and self.count(side) == most]
 
-    def close(self) -> None:
-        for seat in self.seats.values():
-            seat.close()
-
-
-def _count(seat: Seat) -> int:
-    record = seat.companion.follower.record
-    if record and record.result is Result.WON:
-        return len(DECK)
-    return sum(card.rank for card in record.position.foundations) if record else 0
+    def close(self, *, for_good: bool) -> None:
+        with self._judging:
+            self._is_closed = True
+            for seat in self.seats.values():
+                seat.thinker.close()
+            (self.stored.end if for_good else self.stored.close)()

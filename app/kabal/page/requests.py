@@ -1,219 +1,268 @@
 """What the page can ask for. Each takes the room and a JSON object, and may answer with one."""
 
 import random
+import re
 from collections.abc import Callable
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import TypeVar
 
-from kabal import positions, reviews, saves
-from kabal.companion import Happening
-from kabal.page.race import SIDES, Race
-from kabal.page.room import SOLO, Room
-from kabal.page.seat import Seat
-from kabal.page.settings import rules_from
-from kabal.page.views import line_view, verdict_view
-from kabal.thinking import SEARCH_MEMORY, Thought
-from kabal.wording.phrases import game_name, rules_text
+from kabal import decks, positions, reviews
+from kabal.page.boards import line_view
+from kabal.page.race import Race, checked
+from kabal.page.room import BOTH, SOLO, Room
+from kabal.page.views import title, verdict_view
+from kabal.races import SIDES, RaceRecord
+from kabal.thinking import SEARCH_MEMORY
+from kabal.wording.language import error_text
 from kabal.wording.reviews import hidden_text
 from kabal_engine import verdicts
 from kabal_engine.budget import Budget
-from kabal_engine.cards import DECK, Card, shuffled
+from kabal_engine.cards import Card
+from kabal_engine.dealing import showing
+from kabal_engine.description import Rules
 from kabal_engine.errors import KabalError
-from kabal_engine.legacy import KLONDIKE, game_named, game_of
+from kabal_engine.games import GAMES, rules_type
+from kabal_engine.moves import parse_move
 from kabal_engine.notation import Json, as_face_up, as_list, names
-from kabal_engine.problems import Problem, Trouble
-from kabal_engine.rescues import RANDOM_DEALS, first_winnable
+from kabal_engine.records.corrections import possible_counts
+from kabal_engine.records.record import Stamp
+from kabal_engine.rescues import RANDOM_DEALS
+from kabal_engine.unknowns import arrangement
+from kabal_engine.validity import unaccounted
 
 SOLVING_SECONDS = 3.0
 MOST_GAMES_LISTED = 100
 
 Value = TypeVar("Value")
+Handler = Callable[[Room, Json], Json | None]
+REQUESTS: dict[str, Handler] = {}
+
+
+def request(handle: Handler) -> Handler:
+    REQUESTS[handle.__name__] = handle
+    return handle
 
 
 def _field(data: Json, name: str, kind: type[Value]) -> Value:
-    if type(data.get(name)) is not kind:
-        raise KabalError(f'"{name}" is missing, or of the wrong kind.')
-    value: Value = data[name]
+    value = data.get(name)
+    if not isinstance(value, kind):
+        raise KabalError('"{name}" is missing, or of the wrong kind.', name=name)
     return value
 
 
-def _seat(room: Room, data: Json) -> Seat:
-    return room.seat(str(data.get("seat", SOLO)))
+def _at(data: Json) -> Stamp:
+    game, _, step = _field(data, "at", str).rpartition(":")
+    return Stamp(game, int(step) if re.fullmatch("[0-9]{1,9}", step) else -1)
+
+
+def _next_rules(room: Room, data: Json) -> Rules:
+    return room.solo.companion.rules_for(rules_type(data.get("game")).game.name)
 
 
 def _race(room: Room) -> Race:
-    if not room.race:
+    if not (race := room.race):
         raise KabalError("There is no race.")
-    return room.race
+    return race
 
 
-def film(room: Room, data: Json) -> None:
-    room.claim(_field(data, "target", str), _field(data, "device", str)[:40])
+@request
+def film(room: Room, data: Json) -> Json:
+    """What this tab's camera is to film. The tables of a race never go to the solo game."""
+    targets = room.targets
+    if SOLO in targets and data.get("last") in (*SIDES, BOTH):
+        return {"is_race_over": True}
+    wishes = sorted(targets, key=lambda target: target != data.get("side"))
+    tab = _field(data, "tab", str)[:40]
+    if target := room.cameras.claim(tab, wishes, takes_over=data.get("takes_over") is True):
+        room.awaits_phone = False
+        for seat in targets[target]:
+            seat.watcher.look_again()  # a reload may have lost the frame that was last asked for
+    return {"target": target}
 
 
-def correct(room: Room, data: Json) -> None:
-    seat, place, value = _seat(room, data), _field(data, "place", str), data.get("value")
+@request
+def stop_filming(room: Room, data: Json) -> None:
+    room.cameras.release(_field(data, "tab", str))
+
+
+@request
+def cards(_room: Room, data: Json) -> Json:
+    words = re.findall(r"[^\s,;]+", _field(data, "text", str))
+    return {"cards": [str(Card.parse(word)) for word in as_list(words, '"text"')]}
+
+
+@request
+def counts(room: Room, data: Json) -> Json:
+    """The numbers that a count can be corrected to."""
+    table, place = room.seat(data.get("seat")).companion.position, _field(data, "place", str)
+    if not table:
+        raise KabalError("There is no game yet.")
+    now = {f"down:{n}": len(column.down) for n, column in enumerate(table.columns, 1)}
+    now |= {"stock": len(table.stock), "pass": table.pass_number}
+    offered = {*possible_counts(table).get(place, ()), now.get(place, 0)}
+    return {"counts": sorted(offered), "now": now.get(place)}
+
+
+@request
+def correct(room: Room, data: Json) -> Json:
+    place, value = _field(data, "place", str), data.get("value")
     real = value if type(value) is int else Card.parse(str(value))
-    companion = seat.companion
-    read = next((card for card in DECK if str(card) == place), None)
-    with seat.lock:
-        position, sight = companion.position, companion.sight
-        is_spread = sight and sight.spread and read in sight.spread.order
-        if read and read in getattr(position, "foundations", ()) and read != real:
-            place = f"foundation:{read.suit}"
-        if position and not is_spread:
-            seat.ask(lambda: companion.follower.correct(place, real))
-        if read and isinstance(real, Card):
-            # If that name was itself a correction, the camera goes on reading the one before it.
-            first = next((seen for seen, told in companion.misread.items() if told == read), read)
-            companion.misread[first] = real
-        if (is_spread or not position) and seat.picture is not None:
-            seat.hear(seat.watcher.look(seat.picture, None))
-    room.changed()
+    if place == "foundation" and isinstance(real, Card):
+        place += f":{real.suit}"
+    return {"is_stale": not room.seat(data.get("seat")).watcher.correct(place, real, at=_at(data))}
 
 
+@request
 def undo(room: Room, data: Json) -> None:
-    seat = _seat(room, data)
-    with seat.lock:
-        companion = seat.companion
-        told = companion.follower.last_told
-        seat.ask(companion.follower.undo)
-        companion.misread = {read: real for read, real in companion.misread.items() if real != told}
+    room.seat(data.get("seat")).companion.undo(at=_at(data))
 
 
+@request
 def play(room: Room, data: Json) -> None:
-    moves, seat = [str(move) for move in as_list(data.get("moves"), '"moves"')], room.solo
-    seat.ask(lambda: seat.companion.follower.play(moves))
+    moves = [str(move) for move in as_list(data.get("moves"), '"moves"')]
+    room.solo.companion.play(moves, at=_at(data))
+    room.go_on_unfilmed()
 
 
+@request
 def enter(room: Room, data: Json) -> None:
     """A typed position, or the face-up cards of a fresh deal."""
-    follower = room.solo.companion.follower
+    companion = room.solo.companion
     if "text" in data:
-        position = positions.from_text(_field(data, "text", str))
+        usual = {game: companion.rules_for(game).to_json() for game in GAMES}
+        text = _field(data, "text", str).encode(errors="replace")
+        table = positions.parse_table(text, {"usual": usual}, whole=True)
     else:
-        game, cards = game_named(data.get("game")), list(as_face_up(data.get("cards"), '"cards"'))
-        position = positions.checked(game.sense.showing(cards, follower.rules_for(game)))
-    room.solo.ask(lambda: follower.start(position, [Problem(Trouble.NEW_GAME)]))
+        shown = as_face_up(data.get("cards"), '"cards"')
+        table = positions.checked(showing(shown, _next_rules(room, data)))
+    for number, column in enumerate(table.columns, 1):
+        if len(column.down) >= table.game.columns[number - 1]:
+            sizes = {"number": number, "count": len(column.down)}
+            raise KabalError("Column {number} cannot have {count} face down.", **sizes)
+    companion.start(table)
+    room.go_on_unfilmed()
 
 
-def new_game(room: Room, _data: Json) -> None:
-    seat = room.solo
-    seat.companion.misread = {}
-    seat.ask(seat.companion.follower.clear_away)
+@request
+def deal(room: Room, data: Json) -> None:
+    """By its number, or any if that is left blank."""
+    text = "".join(_field(data, "number", str).split()).lstrip("#")
+    if not re.fullmatch("[0-9]{0,18}", text):
+        raise KabalError("A deal's number is a whole number, of 18 digits at most.")
+    number = int(text) if text else random.randrange(1, RANDOM_DEALS)
+    room.solo.companion.deal(number, _next_rules(room, data))
+    room.go_on_unfilmed()
 
 
+@request
+def new_game(room: Room, data: Json) -> Json:
+    companion = room.solo.companion
+    with companion.lock:
+        if not (is_stale := companion.stamp != _at(data)):
+            companion.new_game()
+    return {"is_stale": is_stale}
+
+
+@request
+def resume(room: Room, data: Json) -> None:
+    room.solo.companion.resume(_field(data, "id", str))
+
+
+@request
 def rules(room: Room, data: Json) -> None:
-    game = game_named(data.get("game"))
-    chosen = room.settings.rules[game.name] = rules_from(game, data.get("rules"))
-    room.solo.ask(lambda: room.solo.companion.follower.change_rules(chosen))
-    with room.solo.lock:
-        if room.solo.order:
-            room.solo.hear(Happening(order=room.solo.order, doubts=room.solo.companion.doubts))
-    room.settings.save()
+    chosen = rules_type(data.get("game")).of(_field(data, "rules", dict))
+    room.solo.companion.change_rules(chosen, at=_at(data))
 
 
+@request
 def spoilers(room: Room, data: Json) -> None:
-    room.solo.companion.spoilers = room.settings.spoilers = _field(data, "spoilers", bool)
-    room.solo.ask(lambda: None)
-    room.settings.save()
+    room.solo.companion.set_spoilers(_field(data, "spoilers", bool))
 
 
+@request
 def line(room: Room, data: Json) -> Json:
     """For the game as it lies, or with `game`, for the spread deck dealt that way."""
-    decks = [
-        one.position for one in room.solo.decks if game_of(one.position).name == data.get("game")
-    ]
-    position = decks[0] if decks else room.solo.companion.position
-    if not position:
+    dealt = (deck.position for deck in room.solo.thinker.thoughts.decks)
+    own = (one for one in dealt if one.game.name == data.get("game"))
+    if not (table := next(own, room.solo.companion.position)):
         raise KabalError("There is no game yet.")
-    brain = game_of(position).brain()
-    found = verdicts.verdict(position, Budget(SOLVING_SECONDS, SEARCH_MEMORY))
-    whole = brain.arrangement(position, random.Random(0))  # a line may name a card that was deduced
-    steps = line_view(position if decks else whole, found.moves)
-    return verdict_view(Thought(position, verdict=found)) | {"steps": steps}
+    found = verdicts.verdict(table, Budget(SOLVING_SECONDS, SEARCH_MEMORY))
+    whole = arrangement(table)  # a line may name a card that was deduced
+    return verdict_view(table, found) | {"steps": line_view(whole, found.moves)}
 
 
-def winnable(room: Room, data: Json) -> Json:
-    seat, game = room.solo, game_named(data.get("game"))
-    chosen = seat.companion.follower.rules_for(game)
-    number = first_winnable(random.randrange(RANDOM_DEALS), chosen, 1.0)
-    with seat.lock:
-        order = seat.companion.follower.deck = tuple(shuffled(number))
-        seat.hear(Happening(order=order))
-    room.changed()
-    return {"number": number, "order": names(order)}
+@request
+def winnable(room: Room, data: Json) -> None:
+    room.solo.companion.expect(decks.winnable_deal(_next_rules(room, data)))
 
 
-def games(_room: Room, _data: Json) -> Json:
-    listed = []
-    for number, path in reversed(list(enumerate(saves.game_files(), 1))[-MOST_GAMES_LISTED:]):
+@request
+def games(room: Room, _data: Json) -> Json:
+    def summary(game: str) -> Json:
         try:
-            saved = saves.load_game(path)
+            record = room.store.load(game)
         except KabalError as error:
-            listed.append({"number": number, "error": str(error)})
-            continue
-        record = saved.record
-        listed.append(
-            {
-                "number": number,
-                "started": saved.started.isoformat(),
-                "title": f"{game_name(record.game.name)}: {rules_text(record.position.rules)}",
-                "result": record.result,
-                "moves": record.move_count,
-            }
-        )
-    return {"games": listed}
+            return {"error": error_text(error)}
+        played = {"result": record.result, "moves": record.move_count}
+        return {"started": record.started.isoformat(), "title": title(record.rules)} | played
+
+    latest = room.store.ids()[-MOST_GAMES_LISTED:]
+    return {"games": [{"id": game} | summary(game) for game in reversed(latest)]}
 
 
-def review(_room: Room, data: Json) -> Json:
+@request
+def review(room: Room, data: Json) -> Json:
     """Until the hidden cards are given, the answer asks for them."""
-    record = saves.load_game(saves.numbered_game(_field(data, "number", int))).record
-    shown, position = as_face_up(data.get("hidden", []), '"hidden"'), record.position
+    record = room.store.load(_field(data, "id", str))
+    shown, table = as_face_up(data.get("hidden", []), '"hidden"'), record.table
     if not shown and (count := reviews.cards_needed(record)):
-        left = [card for card in DECK if card not in record.game.sense.matcher.named(position)]
-        return {"text": hidden_text(position), "needed": count, "cards": names(tuple(left))}
+        left = names(tuple(unaccounted(table)))
+        return {"text": hidden_text(table), "needed": count, "cards": left}
     found = reviews.review(record, shown, SOLVING_SECONDS, SEARCH_MEMORY)
-    moves = [record.game.parse_move(move) for move in found.moves]
-    return {
-        "text": found.text,
-        "proved": found.proved,
-        "steps": line_view(found.turning_point, moves),
-    }
+    steps = line_view(found.turning_point, [parse_move(move) for move in found.moves])
+    return {"text": found.text, "proved": found.proved, "steps": steps}
 
 
+@request
 def race(room: Room, data: Json) -> None:
-    players = [str(name) for name in as_list(data.get("names"), '"names"')]
-    minutes = data.get("minutes")
-    if minutes is not None and type(minutes) not in (int, float):
-        raise KabalError("The minutes must be a number.")
-    chosen = room.solo.companion.follower.rules_for(KLONDIKE)
+    if room.race:
+        raise KabalError("A race is on already.")
+    left, right, *_ = [*(str(name).strip() for name in _field(data, "names", list)), "", ""]
+    minutes = None if data.get("minutes") is None else _field(data, "minutes", int)
     shares = _field(data, "shared", bool)
-    room.set_race(Race(players, chosen, minutes, room.changed, shares_camera=shares))
+    room.set_race(checked(RaceRecord((left, right), _next_rules(room, data), minutes, shares)))
 
 
+@request
 def start_race(room: Room, _data: Json) -> None:
     _race(room).begin()
-    room.changed()
 
 
+@request
+def swap_names(room: Room, _data: Json) -> None:
+    stored = _race(room).stored
+    if stored.record.start is None:
+        stored.update(names=stored.record.names[::-1], want_hints=())
+
+
+@request
 def racer(room: Room, data: Json) -> None:
     """One player's word: on hints, or on being stuck."""
-    if (side := data.get("side")) not in SIDES:
-        raise KabalError("A race has a left and a right player.")
-    for name, sides in (("hints", _race(room).want_hints), ("stuck", _race(room).gave_up)):
-        if name in data:
-            (sides.add if data[name] is True else sides.discard)(side)
-    room.changed()
+    stored, side = _race(room).stored, data.get("side")
+    for word, name in (("hints", "want_hints"), ("stuck", "gave_up")):
+        if word in data:
+            before = getattr(stored.record, name)
+            sides = (one for one in SIDES if (data[word] is True if one == side else one in before))
+            stored.update(**{name: tuple(sides)})
 
 
+@request
+def rematch(room: Room, _data: Json) -> None:
+    record = _race(room).record
+    if record.ended:
+        room.set_race(replace(record, start=None, ended=None, gave_up=()))
+
+
+@request
 def end_race(room: Room, _data: Json) -> None:
     room.set_race(None)
-
-
-REQUESTS: dict[str, Callable[[Room, Json], Any]] = {
-    request.__name__: request
-    for request in (
-        *(film, correct, undo, play, enter, new_game, rules, spoilers),
-        *(line, winnable, games, review, race, start_race, racer, end_race),
-    )
-}

@@ -1,138 +1,107 @@
 """Everything that the server holds: one game, perhaps a race, and who is filming."""
 
 import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
 from kabal.companion import Companion
-from kabal.page.race import SIDES, Race
+from kabal.page.cameras import Cameras
+from kabal.page.race import Race
 from kabal.page.seat import Seat
-from kabal.page.settings import Settings
-from kabal.reading import look_at
+from kabal.races import SIDES, RaceRecord, StoredRace
+from kabal.reading import read
+from kabal.saves import Store
+from kabal.settings import Settings
 from kabal_engine.errors import KabalError
-from kabal_engine.legacy import GAMES
+from kabal_engine.games import GAMES
+from kabal_engine.solvers import solver_for
 
 SOLO, BOTH = "solo", "both"
-CAMERA_GONE = 4.0  # seconds without a frame
-TICK = 0.2
-WARM_UP_STEPS = 2 + len(GAMES)
-
-
-@dataclass
-class Camera:
-    device: str
-    heard: float
-    preview: bytes = b""  # for the other devices
-    is_busy: bool = False
+TICK = 0.2  # seconds
 
 
 class Room:
     def __init__(self) -> None:
-        self.settings = Settings.load()
+        self.settings, self.store, self.cameras = Settings.load(), Store(), Cameras()
         self.listeners: set[Callable[[], None]] = set()
-        self.cameras: dict[str, Camera] = {}  # by what each films
-        self.race: Race | None = None
-        self.warmed, self.is_compiling, self.is_closed = 0, False, False
-        self._lock = threading.Lock()
-        companion = Companion({}, save=True, spoilers=self.settings.spoilers)
-        companion.follower.usual_rules = self.settings.rules | companion.follower.usual_rules
-        self.solo = Seat(companion, self.changed)
-        self.solo.tell((self.settings.damage,) if self.settings.damage else ())
+        self.readiness, self.is_compiling, self.awaits_phone = 0.0, False, False
+        self.closing, self._arranging = threading.Event(), threading.Lock()
+        self.solo = Seat(Companion(store=self.store, settings=self.settings), self.changed)
+        stored = StoredRace.resume()
+        self.race = Race(stored, self.changed) if stored else None
         threading.Thread(target=self._warm_up, daemon=True).start()
         threading.Thread(target=self._keep_time, daemon=True).start()
 
     def changed(self) -> None:
-        if self.race:
-            self.race.judge()
         for listener in list(self.listeners):
             listener()
 
-    def seats(self, target: str) -> list[Seat]:
+    @property
+    def targets(self) -> dict[str, list[Seat]]:
+        """What can be filmed. The solo game rests during a race."""
         race = self.race
-        if target == SOLO:
-            return [self.solo]
-        if race and target in ((BOTH,) if race.shares_camera else SIDES):
-            return list(race.seats.values()) if target == BOTH else [race.seats[target]]
-        raise KabalError("That game is not being played.")
+        if race and race.record.shares_camera:
+            return {BOTH: list(race.seats.values())}
+        return {side: [race.seats[side]] for side in SIDES} if race else {SOLO: [self.solo]}
 
-    def seat(self, name: str) -> Seat:
-        return self.race.seats[name] if self.race and name in SIDES else self.seats(name)[0]
+    def seat(self, name: object) -> Seat:
+        race = self.race
+        if name != SOLO and not (race and name in SIDES):
+            raise KabalError("That game is not being played.")
+        return race.seats[str(name)] if race and name != SOLO else self.solo
 
-    def claim(self, target: str, device: str) -> None:
-        for seat in self.seats(target):
-            seat.watcher.look_again()  # a reload may have lost the frame that was last asked for
-        others = {name: camera for name, camera in self.cameras.items() if camera.device != device}
-        self.cameras = others | {target: Camera(device, time.monotonic())}
+    def await_phone(self, awaits: bool) -> None:
+        self.awaits_phone = awaits
         self.changed()
 
-    @contextmanager
-    def filming(self, target: str, device: str) -> Iterator[Camera | None]:
-        """The camera, or None if this frame is to be dropped. Frames never wait for their turn."""
-        with self._lock:
-            if target not in self.cameras:
-                self.claim(target, device)
-            camera = self.cameras.get(target)
-            if camera and (camera.device != device or camera.is_busy):
-                camera = None
-            if camera:
-                camera.is_busy, camera.heard = True, time.monotonic()
-        try:
-            yield camera
-        finally:
-            if camera:
-                camera.is_busy = False
+    def go_on_unfilmed(self) -> None:
+        """The player has gone on by hand or by photo, so no camera is missed any longer."""
+        self.cameras.release(None)
+        self.await_phone(False)
 
-    def set_race(self, race: Race | None) -> None:
-        old, self.race, self.cameras = self.race, race, {}
-        if old:
-            old.close()
+    def set_race(self, record: RaceRecord | None) -> None:
+        """Every camera must then ask anew what it films."""
+        with self._arranging:
+            if self.race:
+                self.race.close(for_good=True)
+            self.race = Race(StoredRace.create(record), self.changed) if record else None
+            self.cameras = Cameras()
+
+    def stop_answering(self) -> None:
+        self.closing.set()
         self.changed()
-
-    def remember_rules(self) -> None:
-        """The follower may have switched them by itself."""
-        usual = self.solo.companion.follower.usual_rules
-        changed = {
-            n: r for n, r in usual.items() if r != self.settings.rules.get(n, GAMES[n].rules())
-        }
-        if changed:
-            self.settings.rules |= changed
-            with suppress(KabalError):  # the game's own saving says so already
-                self.settings.save()
 
     def close(self) -> None:
-        self.is_closed = True
-        self.solo.close()
-        self.set_race(None)
+        self.solo.thinker.close()
+        self.solo.companion.close()
+        if self.race:
+            self.race.close(for_good=False)
 
     def _warm_up(self) -> None:
         from kabal_engine.search.compiled import when_compiling
 
         def note_compiling() -> None:
             self.is_compiling = True
+            self.changed()
 
         when_compiling(note_compiling)
-        jobs = [
-            lambda: look_at(np.zeros((64, 64, 3), np.uint8)),
-            *(g.brain for g in GAMES.values()),
-        ]
-        for job in (lambda: None, *jobs):
-            job()
-            self.warmed += 1
+        with suppress(KabalError):  # it is said when a picture or a hint is wanted
+            read(np.zeros((64, 64, 3), np.uint8))
+        for done, rules in enumerate(GAMES.values(), 1):
+            with suppress(KabalError):
+                solver_for(rules.game)
+            self.readiness = done / len(GAMES)
             self.changed()
 
     def _keep_time(self) -> None:
-        while not self.is_closed:
-            time.sleep(TICK)
-            now, cameras = time.monotonic(), dict(self.cameras)
-            gone = [name for name, camera in cameras.items() if now - camera.heard > CAMERA_GONE]
-            for name in gone:
-                self.cameras.pop(name, None)
-            self.remember_rules()
-            race = self.race
-            is_starting = race and race.elapsed is not None and 0 <= race.elapsed < 2 * TICK
-            if gone or is_starting or (race and race.judge()):
+        """Tells of what changes by itself: a race's clock, and a camera that falls silent."""
+        last = None
+        while not self.closing.wait(TICK):
+            if race := self.race:
+                race.judge()
+            now = self.cameras.owners, race and (race.is_counting_down, race.record.ended)
+            if now != last:
+                last = now
                 self.changed()

@@ -1,10 +1,16 @@
 """The routes. All but `/` are the page's own business, and may change with any release."""
 
 import asyncio
+import hashlib
 import io
 import json
-from collections.abc import AsyncIterator, Awaitable, Callable
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import cv2
@@ -12,143 +18,154 @@ import segno
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, Response, StreamingResponse
+from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from kabal.page.guard import Access, Guard
+from kabal.page.guard import language_of
 from kabal.page.requests import REQUESTS
-from kabal.page.room import SOLO, Room
-from kabal.page.views import room_view
+from kabal.page.room import Room
+from kabal.page.views import game_view, room_view
 from kabal.reviews import spread_in
-from kabal.wording.language import ENGLISH, codes, nearest, phrasebook, speaking, words
-from kabal.wording.problems import problem_text
+from kabal.wording.language import codes, error_text, phrasebook, words
 from kabal_engine.errors import KabalError
-from kabal_engine.notation import as_object, names
-from kabal_engine.problems import BrokenRules
+from kabal_engine.games import GAMES
+from kabal_engine.machine import minding_memory
+from kabal_engine.notation import Json, names
 from kabal_vision.arrays import Array
 from kabal_vision.frames.pictures import decode_picture
 
 STATIC = Path(__file__).with_name("static")
 MOST_BYTES = {"request": 100_000, "peek": 1_000_000, "frame": 12_000_000, "photo": 60_000_000}
-MOST_PAGES = 24
-HEARTBEAT = 2.0  # seconds, so that a page can tell a quiet table from a lost connection
+LONGEST_WAIT = 2.0  # seconds, so that a page can tell a quiet table from a lost connection
 
-Handler = Callable[[Request], Awaitable[Response]]
+_run, _view_numbers = secrets.token_hex(4), count()  # by which a page puts its answers in order
+_one_photo_at_a_time = threading.Lock()
+
+Handler = Callable[[Request], Awaitable[Response | Json]]
 
 
 class TooLarge(KabalError):
     pass
 
 
-def application(room: Room, access: Access, open_to_phone: Callable[[], str]) -> ASGIApp:
-    async def page(request: Request) -> Response:
-        response = FileResponse(STATIC / "index.html")
-        if access.is_secret(request.query_params.get("key")):
-            access.remember(response)
-        return response
+def application(room: Room, arrange_phone: Callable[[Json], Json] | None) -> ASGIApp:
+    """Only the page on this computer can `arrange_phone`."""
 
-    async def phrases(request: Request) -> Response:
-        code = _language(request)
-        book = phrasebook(code)
+    async def page(_request: Request) -> Response:
+        return FileResponse(STATIC / "index.html")
+
+    async def phrases(request: Request) -> Json:
+        code = language_of(request)
+        sections = {
+            name: phrasebook(code)[name] for name in ("language", "cards", "results", "page")
+        }
         languages = {one: phrasebook(one)["language"]["name"] for one in codes()}
-        sections = {name: book[name] for name in ("language", "cards", "rules", "results", "page")}
-        return JSONResponse({"code": code, "languages": languages} | sections)
+        games = list(map(game_view, GAMES.values()))
+        return {"code": code, "languages": languages, "games": games} | sections
 
-    async def events(request: Request) -> Response:
-        if len(room.listeners) >= MOST_PAGES:
-            return JSONResponse({"error": f"{MOST_PAGES} pages are open already."}, 503)
-        return StreamingResponse(_views(room, _language(request)), media_type="text/event-stream")
+    async def view(request: Request) -> Json:
+        query = request.query_params
+        return await _changed_view(
+            room, query.get("known"), LONGEST_WAIT if "waits" in query else 0
+        )
 
-    async def ask(request: Request) -> Response:
-        handle = REQUESTS.get(request.path_params["name"])
-        if not handle:
-            return JSONResponse({"error": "There is no such request."}, 404)
-        try:
-            data = as_object(json.loads(await _body(request, "request")), "A request")
-        except (ValueError, RecursionError):
-            raise KabalError("A request must be JSON.") from None
-        return JSONResponse(await run_in_threadpool(handle, room, data) or {})
+    async def ask(request: Request) -> Json:
+        if not (handle := REQUESTS.get(request.path_params["name"])):
+            raise KabalError("There is no such request.")
+        answer = await run_in_threadpool(handle, room, await _json_body(request))
+        room.changed()
+        return answer or {}
 
-    async def film(request: Request) -> Response:
+    async def film(request: Request) -> Json:
         kind, target = request.path_params["kind"], request.path_params["target"]
-        seats = room.seats(target)
-        with room.filming(target, request.headers.get("x-kabal", "")[:40]) as camera:
-            if not camera or kind not in ("peek", "frame"):
-                return JSONResponse({"dropped": True})
-            data = await _body(request, kind)
+        seats, stamps = room.targets.get(target), request.query_params.get("at", "").split(",")
+        with room.cameras.filming(target, request.headers["x-kabal"][:40]) as camera:
+            if not (camera and seats and kind in ("peek", "frame")):
+                return {"is_lost": True}
+            data, race = await _body(request, kind), room.race
 
             def wants_frame() -> bool:
-                picture = _picture(data)
                 if kind == "peek":
                     camera.preview = data
-                return any([(s.wants_look if kind == "peek" else s.look)(picture) for s in seats])  # noqa: C419
+                if race and race.record.ended:
+                    return False  # what is played after the end does not count
+                picture, pairs = _picture(data), zip(seats, stamps, strict=False)
+                wishes = [
+                    s.peek(picture) if kind == "peek" else s.look(picture, at) for s, at in pairs
+                ]
+                return any(wishes)
 
-            return JSONResponse({"wanted": await run_in_threadpool(wants_frame)})
+            is_stale = stamps != [seat.at for seat in seats]
+            return {"wanted": await run_in_threadpool(wants_frame), "is_stale": is_stale}
 
-    async def photo(request: Request) -> Response:
-        picture = await run_in_threadpool(_picture, await _body(request, "photo"))
-        if request.path_params["purpose"] == "spread":
-            return JSONResponse(
-                {"order": names(tuple(await run_in_threadpool(spread_in, picture)))}
-            )
-        await run_in_threadpool(room.solo.look, picture, is_photo=True)
-        return JSONResponse({})
+    async def photo(request: Request) -> Json:
+        data = await _body(request, "photo")
+
+        def read() -> Json:
+            with _one_photo_at_a_time:  # the decoder takes turns, but each photo is then held
+                if request.path_params["purpose"] == "spread":
+                    return {"order": names(tuple(spread_in(_picture(data))))}
+                room.solo.look_at_photo(_picture(data))
+                room.go_on_unfilmed()
+                return {}
+
+        return await run_in_threadpool(read)
 
     async def picture(request: Request) -> Response:
-        """A camera's newest frame, or else the last picture that was read, or one card of that."""
-        target, card = request.path_params["target"], request.query_params.get("card")
-        camera = room.cameras.get(target)
-        if camera and camera.preview and not card:
-            return Response(camera.preview, media_type="image/jpeg")
-        part = await run_in_threadpool(room.seat(target if card else SOLO).shown, card)
-        if part is None:
-            return Response(status_code=404)
-        return Response(cv2.imencode(".jpg", part)[1].tobytes(), media_type="image/jpeg")
+        """A camera's newest peek, or else the last picture that was read, or one card of that."""
+        target, query = request.path_params["target"], request.query_params
+        if "live" in query:
+            camera = room.cameras.by_target.get(target)
+            jpeg = camera.preview if camera else b""
+        else:
+            part = await run_in_threadpool(room.seat(target).shown, query.get("card"))
+            jpeg = b"" if part is None else cv2.imencode(".jpg", part)[1].tobytes()
+        return Response(jpeg, 200 if jpeg else 404, media_type="image/jpeg")
 
-    async def phone(_request: Request) -> Response:
-        address = await run_in_threadpool(open_to_phone)
-        code = segno.make(address, error="m").svg_data_uri(scale=8, border=3, light="#fff")
-        response = JSONResponse({"address": address, "code": code})
-        access.remember(response)
-        return response
+    async def phone(request: Request) -> Json:
+        if not arrange_phone:
+            raise KabalError("There is no such request.")
+        answer = await run_in_threadpool(arrange_phone, await _json_body(request))
+        code = segno.make(answer.get("address", ""), error="m")
+        return answer | {"code": code.svg_data_uri(scale=8, border=3, light="#fff")}
 
-    routes = [
-        Route("/", page),
-        Route("/_page/phrases", phrases),
-        Route("/_page/events", events),
-        Route("/_page/picture/{target}", _answering(picture)),
-        Route("/_page/ask/{name}", _answering(ask), methods=["POST"]),
-        Route("/_page/film/{target}/{kind}", _answering(film), methods=["POST"]),
-        Route("/_page/photo/{purpose}", _answering(photo), methods=["POST"]),
-        Route("/_page/phone", _answering(phone), methods=["POST"]),
-        Mount("/_page/static", StaticFiles(directory=STATIC)),
-    ]
-    return Guard(Starlette(routes=routes), access)
-
-
-def _language(request: Request) -> str:
-    wishes = request.headers.get("accept-language", "").split(",")[:20]
-    return nearest([request.query_params.get("language", ""), *wishes]) or ENGLISH
+    gets: dict[str, Handler] = {"/": page, "/_page/phrases": phrases, "/_page/view": view}
+    gets["/_page/picture/{target}"] = picture
+    posts = {
+        "ask/{name}": ask,
+        "film/{target}/{kind}": film,
+        "photo/{purpose}": photo,
+        "phone": phone,
+    }
+    return Starlette(
+        routes=[
+            *(Route(path, _answering(handler)) for path, handler in gets.items()),
+            *(Route(f"/_page/{p}", _answering(one), methods=["POST"]) for p, one in posts.items()),
+            Mount("/_page/static", StaticFiles(directory=STATIC)),
+        ]
+    )
 
 
-def _answering(handler: Handler) -> Handler:
-    async def answer(request: Request) -> Response:
-        with speaking(_language(request)):
-            try:
-                return await handler(request)
-            except BrokenRules as error:
-                causes = " ".join(map(problem_text, error.problems))
-                return JSONResponse({"error": f"{words('problems.broken')} {causes}"}, 400)
-            except KabalError as error:
-                return JSONResponse(
-                    {"error": str(error)}, 413 if isinstance(error, TooLarge) else 400
-                )
-            except ClientDisconnect:
-                return Response(status_code=400)
+def _answering(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+    async def respond(request: Request) -> Response:
+        try:
+            with minding_memory():
+                answer, status = await handler(request), 200
+        except KabalError as error:
+            answer, status = {"error": error_text(error)}, 413 if type(error) is TooLarge else 400
+        except (ClientDisconnect, asyncio.CancelledError):  # the page has left, or Kabal stops
+            answer, status = {"error": words("page.lost")}, 503
+        except Exception:
+            logging.getLogger(__name__).exception("%s failed", request.url.path)
+            answer, status = {"error": words("page.fault")}, 500
+        if isinstance(answer, Response):
+            return answer
+        # As ASCII, since a user's text may hold half a surrogate pair, which UTF-8 cannot.
+        return Response(json.dumps(answer), status, media_type="application/json")
 
-    return answer
+    return respond
 
 
 async def _body(request: Request, kind: str) -> bytes:
@@ -164,36 +181,38 @@ async def _body(request: Request, kind: str) -> bytes:
     return bytes(data)
 
 
+async def _json_body(request: Request) -> Json:
+    with suppress(ValueError, RecursionError):
+        if isinstance(data := json.loads(await _body(request, "request")), dict):
+            return data
+    raise KabalError("A request must be a JSON object.")
+
+
 def _picture(data: bytes) -> Array:
-    try:
-        return decode_picture(io.BytesIO(data), "The file")
-    except KabalError as error:
-        raise KabalError(f"{words('server.no_picture')} {error}") from None
+    return decode_picture(io.BytesIO(data), words("server.the_picture"))
 
 
-async def _views(room: Room, language: str) -> AsyncIterator[str]:
-    """The whole state each time, so that a page which was away misses nothing."""
-    loop, stale, last = asyncio.get_running_loop(), asyncio.Event(), ""
+async def _changed_view(room: Room, known: str | None, seconds: float) -> Json:
+    """The whole state, so that a page which was away misses nothing, unless it is `known`."""
+    loop, stale, deadline = asyncio.get_running_loop(), asyncio.Event(), time.monotonic() + seconds
 
     def wake() -> None:
         with suppress(RuntimeError):  # the server has stopped
             loop.call_soon_threadsafe(stale.set)
 
-    def view() -> str:
-        with speaking(language):
-            return json.dumps(room_view(room))
-
     room.listeners.add(wake)
     try:
-        yield "retry: 1000\n\n"
-        while not room.is_closed:
+        while not room.closing.is_set():
             stale.clear()
-            if (now := await run_in_threadpool(view)) != last:
-                yield f"data: {(last := now)}\n\n"
-            while not stale.is_set():
-                try:
-                    await asyncio.wait_for(stale.wait(), HEARTBEAT)
-                except TimeoutError:
-                    yield "event: beat\ndata: \n\n"
+            number, view = next(_view_numbers), await run_in_threadpool(room_view, room)
+            version = hashlib.sha256(json.dumps(view).encode()).hexdigest()[:16]
+            answer = {"version": version, "run": _run, "number": number, "now": time.time()}
+            if version != known:
+                return answer | {"room": view}
+            try:
+                await asyncio.wait_for(stale.wait(), deadline - time.monotonic())
+            except TimeoutError:
+                return answer | {"now": time.time()}
+        raise KabalError(words("page.lost"))
     finally:
         room.listeners.discard(wake)

@@ -2,91 +2,106 @@
 
 import mimetypes
 import secrets
-import socket
 import threading
 import time
-from typing import Any
+from contextlib import suppress
 
-import uvicorn
-
-from kabal.page.guard import Access
+from kabal.files import data_folder, of_format, read_json, write_json
+from kabal.page import lan
+from kabal.page.guard import Guard
+from kabal.page.listening import Listener
 from kabal.page.room import Room
 from kabal.page.routes import application
 from kabal_engine.errors import KabalError
+from kabal_engine.notation import Json
 
-LOOPBACK = "127.0.0.1"
-USUAL_PORT, PORTS_TRIED = 8752, 20
-PATIENCE = 5.0  # seconds
+LOOPBACK, USUAL_PORT = "127.0.0.1", 8752
+PHONE_FILE, PHONE_FORMAT = "phone.json", 1
+# A restart opens the page to a phone again only if that was here this lately, in seconds.
+PHONE_KEPT, PHONE_NOTED_EVERY = 12 * 3600, 600
 
 
 class Server:
     def __init__(self, port: int | None = None, lan_address: str | None = None) -> None:
         """With no `port`, the usual one or the next that is free. With 0, any."""
         mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
-        listener = _listening(
-            LOOPBACK, USUAL_PORT if port is None else port, is_exact=port is not None
-        )
-        self.port: int = listener.getsockname()[1]
-        self.room, self.access = Room(), Access()
-        self._app = application(self.room, self.access, self.open_to_phone)
-        self._lan_address, self._phone_address = lan_address, ""
-        self._opening = threading.Lock()
-        self._servers: list[tuple[uvicorn.Server, threading.Thread]] = []
-        self._serve(listener)
+        wanted = USUAL_PORT if port is None else port
+        self._local = Listener(LOOPBACK, wanted, is_exact=port is not None)
+        self.port, self.room = self._local.port, Room()
+        self.address = f"http://localhost:{self.port}/"
+        self._lan_address, self._phone_file = lan_address, data_folder() / PHONE_FILE
+        self._phone: Listener | None = None
+        self._secret, self._noted, self._lock = secrets.token_urlsafe(16), 0.0, threading.Lock()
+        with suppress(KabalError):
+            read_json(self._phone_file, self._reopen_to_phone)
+        self._local.serve(Guard(application(self.room, self._arrange_phone)))
 
     @property
-    def address(self) -> str:
-        key = f"?key={self.access.secret}" if self.access.secret else ""
-        return f"http://localhost:{self.port}/{key}"
+    def hosts(self) -> list[str]:
+        """The addresses at which a phone may reach this computer, the likeliest first."""
+        return [self._lan_address] if self._lan_address else lan.home_addresses()
 
-    def open_to_phone(self) -> str:
-        """The address for the phone. From now on every request needs the secret in it."""
-        from kabal.page import lan
+    def open_to_phone(self, host: str | None = None) -> str:
+        """The address for the phone, with the secret that every request there needs."""
+        with self._lock:
+            hosts, present = self.hosts, self._phone and self._phone.host
+            if not hosts:
+                raise KabalError(
+                    "This computer is on no home network. Connect it to the same Wi-Fi as the "
+                    "phone, or give its address with --lan-address."
+                )
+            host = next(one for one in (host, present, hosts[0]) if one and one in hosts)
+            phone = self._phone
+            if not phone or host != present:
+                phone = self._listen_for_phone(host, (self.port + 1) % 2**16, is_exact=False)
+            return f"https://{host}:{phone.port}/?key={self._secret}"
 
-        with self._opening:
-            if not self._phone_address:
-                host = self._lan_address or lan.home_address()
-                certificate = lan.certificate(host)
-                listener = _listening(host, (self.port + 1) % 2**16, is_exact=False)
-                self.access.secret = secrets.token_urlsafe(16)
-                self.access.hosts.add(host)
-                port = listener.getsockname()[1]
-                self._serve(listener, ssl_certfile=str(certificate))
-                self._phone_address = f"https://{host}:{port}/?key={self.access.secret}"
-        return self._phone_address
+    def _arrange_phone(self, wish: Json) -> Json:
+        if not wish.get("closes"):
+            address = self.open_to_phone(str(wish.get("host")))
+            return {
+                "address": address,
+                "host": self._phone and self._phone.host,
+                "hosts": self.hosts,
+            }
+        with self._lock:
+            self._close_to_phone()
+            self._secret = secrets.token_urlsafe(16)
+            self._phone_file.unlink(missing_ok=True)
+        self.room.await_phone(False)
+        return {}
 
-    def _serve(self, listener: socket.socket, **options: Any) -> None:
-        config = uvicorn.Config(
-            self._app,
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            log_level="error",
-            timeout_graceful_shutdown=1,
-            **options,
-        )
-        server = uvicorn.Server(config)
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        self._servers.append((server, thread))
-        while thread.is_alive() and not server.started:
-            time.sleep(0.01)
+    def _listen_for_phone(self, host: str, port: int, *, is_exact: bool) -> Listener:
+        certificate, phone = lan.certificate(host), Listener(host, port, is_exact=is_exact)
+        self._close_to_phone()
+        self._phone, self._noted = phone, 0.0
+        guard = Guard(application(self.room, None), [host], self._secret, self._note_phone)
+        phone.serve(guard, certificate)
+        return phone
+
+    def _note_phone(self) -> None:
+        if self._phone and time.time() - self._noted > PHONE_NOTED_EVERY:
+            self._noted = time.time()
+            self.room.await_phone(False)
+            place = {"host": self._phone.host, "port": self._phone.port, "secret": self._secret}
+            data = {"format": PHONE_FORMAT, "seen": self._noted} | place
+            with suppress(KabalError):  # then the phone must scan the code again after a restart
+                write_json(self._phone_file, data)
+
+    def _reopen_to_phone(self, kept: Json) -> None:
+        is_recent = time.time() - of_format(PHONE_FORMAT, kept)["seen"] < PHONE_KEPT
+        if is_recent and kept["host"] in self.hosts and kept["secret"]:
+            self._secret = str(kept["secret"])
+            self._listen_for_phone(kept["host"], kept["port"], is_exact=True)
+            self.room.await_phone(not self._noted)
+
+    def _close_to_phone(self) -> None:
+        if self._phone:
+            self._phone.close()
+        self._phone = None
 
     def close(self) -> None:
+        self.room.stop_answering()
+        self._close_to_phone()
+        self._local.close()
         self.room.close()
-        for server, _ in self._servers:
-            server.should_exit = True
-        for _, thread in self._servers:
-            thread.join(PATIENCE)
-
-
-def _listening(host: str, port: int, *, is_exact: bool) -> socket.socket:
-    for offset in range(1 if is_exact else PORTS_TRIED):
-        try:
-            listener = socket.create_server((host, min(port + offset, 2**16 - 1)))
-        except OSError as error:
-            cause = (error.strerror or str(error)).split(" (")[0]
-        else:
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            return listener
-    raise KabalError(f"Cannot listen on {host}, port {port}: {cause}. Try another with --port.")

@@ -1,173 +1,232 @@
-"""What the page is told, in the language that is being spoken."""
+"""What the page is told, in the language that is being spoken. `types.d.ts` has the shapes."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 
-from kabal.page.race import SIDES, Race
-from kabal.page.room import WARM_UP_STEPS, Room
+from kabal.decks import DeckVerdict
+from kabal.page.boards import board_view, taps
+from kabal.page.race import Race, can_race
+from kabal.page.room import SOLO, Room
 from kabal.page.seat import Seat
-from kabal.thinking import Thought
+from kabal.races import SIDES
 from kabal.verdicts import worded_verdict
 from kabal.wording.decks import dealing_text, gathering_text
 from kabal.wording.hints import action_text, reason_text
-from kabal.wording.language import words
-from kabal.wording.moves import steps
+from kabal.wording.language import entry, error_text, words
+from kabal.wording.moves import instructions, steps
 from kabal.wording.phrases import estimate, game_name, rules_text, sentence
 from kabal.wording.problems import assumption_texts, problem_text
-from kabal_engine.answers import Advice, Outcome, Reason
-from kabal_engine.formats import to_json
-from kabal_engine.legacy import GAMES, game_of
+from kabal.wording.reviews import take_back_text
+from kabal_engine.answers import Advice, Outcome, Reason, Verdict
+from kabal_engine.dealing import as_seen, deal, shown_count
+from kabal_engine.description import Rules
+from kabal_engine.formats import to_text
+from kabal_engine.games import GAMES
 from kabal_engine.notation import Json, names
+from kabal_engine.play import legal_moves
 from kabal_engine.problems import Problem, Trouble
+from kabal_engine.table import Table
 from kabal_vision.arrays import Array
 
 
-def room_view(room: Room) -> Json:
-    follower = room.solo.companion.follower
+def title(rules: Rules) -> str:
+    return f"{game_name(rules.game.name)}: {rules_text(rules)}"
+
+
+def game_view(kind: type[Rules]) -> Json:
+    """What the page's forms and help are made from."""
+    game, example = kind.game, as_seen(deal(1, kind()))
+    fields = [
+        {"name": rule.name, "label": entry(f"page.rule_{rule.name}")}
+        | {"choices": None if rule.is_switch else rule.choices}
+        for rule in kind.declared()
+    ]
+    presets = [
+        {"name": name, "label": words(f"presets.{name}"), "rules": dict(values)}
+        | {"text": f"{sentence(rules_text(kind.of(values)))}."}
+        for name, values in kind.presets.items()
+    ]
     return {
-        "ready": room.warmed / WARM_UP_STEPS,
+        "name": game.name,
+        "title": game_name(game.name),
+        "decks": game.decks,
+        "can_race": can_race(game),
+        "shown": shown_count(kind()),
+        "rules": fields,
+        "presets": presets,
+        "example": board_view(example),
+        "typed": to_text(example),
+    }
+
+
+def room_view(room: Room) -> Json:
+    companion, cameras, race = room.solo.companion, room.cameras.owners, room.race
+    rules = {name: companion.rules_for(name) for name in GAMES}
+    if (record := companion.record) and not record.is_finished:
+        rules[record.rules.game.name] = record.rules
+    return {
+        "ready": room.readiness,
         "compiling": room.is_compiling,
-        "cameras": {target: camera.device for target, camera in dict(room.cameras).items()},
-        "rules": {name: asdict(follower.rules_for(game)) for name, game in GAMES.items()},
+        "cameras": cameras,
+        "awaits_phone": room.awaits_phone,
+        "rules": {name: asdict(one) for name, one in rules.items()},
         "chosen": list(room.settings.rules),
         "spoilers": room.settings.spoilers,
-        "solo": seat_view(room.solo),
-        "race": room.race and _race_view(room.race),
+        "solo": _seat_view(room.solo, is_filmed=bool(cameras.get(SOLO))),
+        "race": race and _race_view(race),
     }
 
 
 def _race_view(race: Race) -> Json:
-    counts = race.counts()
+    race.judge()
+    record = race.record
     players = {
         side: {
-            "name": race.names[side],
-            "count": counts[side],
-            "wants_hints": side in race.want_hints,
-            "stuck": side in race.gave_up or (race.has_hints and race.is_stuck(side)),
-            "seat": seat_view(race.seats[side], has_hints=race.has_hints),
+            "name": name,
+            "count": race.count(side),
+            "wants_hints": side in record.want_hints,
+            "stuck": side in record.gave_up or (race.has_hints and race.is_stuck(side)),
+            "is_half_played": race.is_half_played(side),
+            "seat": _seat_view(race.seats[side], is_filmed=True, has_hints=race.has_hints),
         }
-        for side in SIDES
+        for side, name in zip(SIDES, record.names, strict=True)
     }
     return {
         "players": players,
-        "rules": rules_text(race.rules),
-        "shared": race.shares_camera,
-        "minutes": race.minutes,
-        "dealt": race.is_dealt,
-        "elapsed": None if race.final else race.elapsed,
+        "title": title(record.rules),
+        "cards": len(record.rules.game.pack),
+        "shared": record.shares_camera,
+        "minutes": record.minutes,
+        "is_ready": race.is_ready,
+        "start": record.start,
+        "is_counting_down": race.is_counting_down,
+        "time": record.ended - record.start if record.ended and record.start else None,
         "winners": race.winners,
     }
 
 
-def note_view(problem: Problem) -> Json:
+def _note_view(problem: Problem) -> Json:
     return {"kind": problem.kind, "text": problem_text(problem), "cards": names(problem.cards)}
 
 
-def seat_view(seat: Seat, *, has_hints: bool = True) -> Json:
-    with seat.lock:
-        companion, position = seat.companion, seat.companion.position
-        follower, sight = companion.follower, companion.sight
-        record, problems = follower.record, [*seat.complaints, *companion.problems]
-        if (
-            sight
-            and sight.table
-            and not sight.table.has_room
-            and not (record and record.move_count)
-        ):
-            problems.append(Problem(Trouble.NO_ROOM))
-        shown = [
-            (n, news) for n, news in seat.news if has_hints or news.kind is not Trouble.STOPPED
+def _seat_view(seat: Seat, *, is_filmed: bool, has_hints: bool = True) -> Json:
+    companion, watcher = seat.companion, seat.watcher
+    with companion.lock:
+        record, table = companion.record, companion.position
+        # What was said of a picture holds while that is shown: the camera's, or else a photo.
+        is_pictured = is_filmed != bool(seat.photo)
+        problems = watcher.problems if is_pictured else companion.problems
+        news = [
+            one for one in companion.news if has_hints or one.problem.kind is not Trouble.STOPPED
         ]
         view: Json = {
-            "turn": seat.turn,
-            "position": position and to_json(position),
-            "problems": list(map(note_view, problems)),
-            "doubts": list(map(note_view, companion.doubts)),
-            "news": [note_view(news) | {"number": number} for number, news in shown],
-            "has_picture": seat.picture is not None,
-            "can_undo": follower.can_undo,
+            "at": seat.at,
+            "id": companion.stamp.game,
+            "problems": list(map(_note_view, problems)),
+            "doubts": list(map(_note_view, watcher.doubts)),
+            "news": [_note_view(one.problem) | {"key": one.key} for one in news],
+            "photo": seat.photo,
+            "has_lost_sight": is_pictured and watcher.has_lost_sight,
             "spread": _spread_view(seat),
         }
-        if position and record:
-            game = game_of(position)
-            view["title"] = f"{game_name(game.name)}: {rules_text(position.rules)}"
-            view["assumed"] = assumption_texts(position, with_flags=False)
-            view["result"] = record.result if has_hints else None
-            view["moves"] = [
-                {"move": str(move), "text": sentence(next(steps(position, [move]))[0])}
-                for move in game.legal_moves(position)
-            ]
-        return view | (_advice_view(seat) if has_hints else {})
+        if record and table:
+            view |= _table_view(table, is_filmed)
+            view |= {"can_undo": record.can_undo, "result": record.result if has_hints else None}
+        return view | (_thoughts_view(seat, view["has_lost_sight"]) if has_hints else {})
 
 
-def _advice_view(seat: Seat) -> Json:
-    view: Json = {"course": [round(chance, 3) for chance in seat.course]}
-    if seat.hint and (advice := seat.hint.advice):
-        position = seat.hint.position
-        moves = [str(move) for move in advice.moves]
-        made = next(steps(position, advice.moves))[1] if moves else []
-        view["hint"] = {
-            "action": sentence(action_text(position, advice, most_steps=1)),
-            "reason": sentence(_why(position, advice, len(made))),
-            "moves": moves[: len(made)],
-            "chance": advice.win_chance if advice.is_weighed else None,
-            "chance_text": estimate(advice.win_chance),
-            "proved": advice.is_certain and not position.assumed,
-            "pointing": _pointing(seat, moves[0]) if moves else None,
-        }
-    if seat.loss:
-        chances = {"before": estimate(seat.loss.before), "after": estimate(seat.loss.after)}
-        view["warning"] = words("hints.threw_away", **chances)
-    if seat.verdict:
-        view["verdict"] = verdict_view(seat.verdict)
+def _table_view(table: Table, is_filmed: bool) -> Json:
+    moves = [
+        {"move": str(move), "text": sentence(*instructions(table, [move])), "taps": taps(move)}
+        for move in (() if is_filmed else legal_moves(table))
+    ]
+    uncovered = [*(c.uncovered for c in table.columns if not c.is_empty), *table.waste[-1:]]
+    return {
+        "board": board_view(table),
+        "game": table.game.name,
+        "title": title(table.rules),
+        "assumed": assumption_texts(table, with_flags=False),
+        "awaits_name": None in uncovered,
+        "moves": moves,
+    }
+
+
+def _thoughts_view(seat: Seat, has_lost_sight: bool) -> Json:
+    thoughts, record = seat.thinker.thoughts, seat.companion.record
+    view: Json = {"is_thinking": not thoughts.is_done}
+    if thoughts.error:
+        view["failure"] = error_text(thoughts.error)
+    if not record or not thoughts.position:
+        return view
+    view["course"] = [round(chance, 3) for chance in record.course]
+    if thoughts.advice and not has_lost_sight:
+        view["hint"] = _hint_view(seat, thoughts.position, thoughts.advice)
+    if record.loss:
+        before, after = map(estimate, record.loss)
+        view["warning"] = words("hints.threw_away", before=before, after=after)
+    if thoughts.take_back:
+        view["take_back"] = take_back_text(thoughts.take_back)
+    if thoughts.verdict:
+        view["verdict"] = verdict_view(thoughts.position, thoughts.verdict)
     return view
 
 
-def _why(position: Any, advice: Advice, made: int) -> str:
+def _hint_view(seat: Seat, table: Table, advice: Advice) -> Json:
     """The page gives one step at a time, and the reason is that of the last."""
-    reason = reason_text(position, advice)
-    if made == len(advice.moves) or advice.reason is Reason.WINS:
-        return reason
-    *_, (last, _, _) = steps(position, advice.moves)
-    return words("hints.prepares", step=last, reason=reason)
+    made = next(steps(table, advice.moves))[1] if advice.moves else []
+    reason = reason_text(table, advice)
+    if len(made) < len(advice.moves) and advice.reason is not Reason.WINS:
+        *_, last = instructions(table, advice.moves)
+        reason = words("hints.prepares", step=last, reason=reason)
+    return {
+        "action": sentence(action_text(table, advice, most_steps=1)),
+        "reason": sentence(reason),
+        "moves": list(map(str, made)),
+        "taps": taps(made[0]) if made else [],
+        "chance": advice.win_chance if advice.is_weighed else None,
+        "chance_text": estimate(advice.win_chance),
+        "proved": advice.is_certain and not table.assumed,
+        "pointing": _pointing(seat, str(made[0])) if made else None,
+    }
 
 
-def verdict_view(thought: Thought) -> Json:
-    found = thought.deck.found if thought.deck else thought.verdict
-    assert found
-    verdict = worded_verdict(thought.position, found)
-    is_open = found.outcome is Outcome.UNDECIDED
-    text = words("verdicts.undecided") if is_open else verdict.text
+def verdict_view(table: Table, found: Verdict) -> Json:
+    verdict = worded_verdict(table, found)
+    text = words("verdicts.undecided") if found.outcome is Outcome.UNDECIDED else verdict.text
     return {"verdict": verdict.verdict, "text": text, "proved": verdict.proved}
 
 
+def _deck_view(deck: DeckVerdict) -> Json:
+    rules = deck.position.rules
+    is_dealt = not deck.is_stock and (deck.rescue or not deck.advice)
+    return verdict_view(deck.position, deck.found) | {
+        "game": rules.game.name,
+        "title": title(rules),
+        "advice": deck.advice,
+        "dealing": dealing_text(rules.game.name) if is_dealt else "",
+    }
+
+
 def _spread_view(seat: Seat) -> Json | None:
-    if not seat.order:
+    if not (spread := seat.companion.spread):
         return None
-    games = [
-        verdict_view(thought)
-        | {
-            "game": (name := game_of(thought.position).name),
-            "title": f"{game_name(name)}: {rules_text(thought.position.rules)}",
-            "advice": thought.deck.advice,
-            "rescued": bool(thought.deck.rescue),
-            "dealing": "" if thought.deck.is_stock else dealing_text(name),
-        }
-        for thought in seat.decks
-        if thought.deck
-    ]
-    return {"order": names(seat.order), "gathering": gathering_text(seat.order), "games": games}
+    return {
+        "order": names(spread.order),
+        "gathering": gathering_text(spread.order),
+        "number": spread.number,
+        "game": spread.game,
+        "games": list(map(_deck_view, seat.thinker.thoughts.decks)),
+    }
 
 
 def _pointing(seat: Seat, move: str) -> Json | None:
     """As shares of the whole picture."""
-    sight = seat.companion.sight
-    if not sight or not sight.cards or not seat.companion.follower.look:
+    seen = seat.watcher.seen
+    if not seen or not seen.shows_game or not seen.sight.cards:
         return None
-    (left, right), (rings, arrow) = seat.part, sight.pointing(move)
+    sight, (left, right) = seen.sight, seat.part
+    rings, arrow = sight.pointing(move)
 
     def shares(pixel: Array) -> list[float]:
         x, y = (sight.in_frame(pixel) / sight.size).tolist()
@@ -179,11 +238,3 @@ def _pointing(seat: Seat, move: str) -> Json | None:
         "arrow": arrow and list(map(shares, arrow)),
         "card": round(float(width) * (right - left), 3),
     }
-
-
-def line_view(table: Any, moves: Sequence[Any]) -> list[Json]:
-    """A winning line to step through."""
-    return [
-        {"text": f"{sentence(text)}.", "move": str(made[0]), "position": to_json(before)}
-        for text, made, before in steps(table, moves)
-    ]

@@ -44,10 +44,11 @@ class FakeCamera:
         self.send(self.frame(picture))
 
     def browser(self, playwright):
-        flags = [
-            "--use-fake-device-for-media-stream",
-            f"--use-file-for-fake-video-capture={self.path}",
-        ]
-        # So that nothing but Kabal's own server can be reached.
-        flags += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"]
-        return playwright.chromium.launch(executable_path=chromium(), args=flags)
+        return launch(playwright, f"--use-file-for-fake-video-capture={self.path}")
+
+
+def launch(playwright, *flags, cameras=1):
+    flags += (f"--use-fake-device-for-media-stream=device-count={cameras}",)
+    # So that nothing but Kabal's own server can be reached.
+    flags += ("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",)
+    return playwright.chromium.launch(executable_path=chromium(), args=flags)

@@ -1,24 +1,12 @@
 import os
-import time
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
+from kabal.page import seat
 from kabal.page.server import LOOPBACK, Server
 from tests.app.page.browser import VOICES, FakeCamera, chromium
-from tests.tables import AMPLE
-
-CAMERA_SIZE = (1600, 900)
-PATIENCE = 1000 * AMPLE / 3  # milliseconds
-
-expect.set_options(timeout=PATIENCE)
-
-
-def until(holds):
-    deadline = time.monotonic() + PATIENCE / 1000
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+from tests.app.page.player import CAMERA_SIZE, LAPTOP, PATIENCE
 
 
 class Servers:
@@ -34,29 +22,50 @@ class Servers:
     def start(self):
         self.running = Server(self.port, LOOPBACK)
 
+    def restart(self, *pages):
+        """Each page is then reloaded, so that it shows what the new server knows."""
+        self.stop()
+        self.start()
+        for page in pages:
+            page.reload()
+
+    @property
+    def room(self):
+        return self.running.room
+
     @property
     def record(self):
-        return self.running.room.solo.companion.follower.record
+        return self.room.solo.companion.record
+
+    @property
+    def saved(self):
+        return [self.room.store.load(game) for game in self.room.store.ids()]
 
 
 @pytest.fixture
-def server():
+def server(monkeypatch):
+    monkeypatch.setattr(seat, "HINT_SECONDS", 0.1)
     servers = Servers()
     yield servers
     servers.stop()
 
 
-@pytest.fixture(scope="module")
-def filming_browser(tmp_path_factory):
+@pytest.fixture(scope="session")
+def playwright():
     if not chromium():
         if os.environ.get("KABAL_TESTS_NEED_BROWSER"):
             pytest.fail("Chromium is not installed.")
         pytest.skip("needs Chromium")
-    camera = FakeCamera(tmp_path_factory.mktemp("camera") / "table.y4m", CAMERA_SIZE)
     with sync_playwright() as playwright:
-        browser = camera.browser(playwright)
-        yield camera, browser
-        browser.close()
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def filming_browser(playwright, tmp_path_factory):
+    camera = FakeCamera(tmp_path_factory.mktemp("camera") / "table.y4m", CAMERA_SIZE, rate=8)
+    browser = camera.browser(playwright)
+    yield camera, browser
+    browser.close()
 
 
 @pytest.fixture
@@ -67,13 +76,16 @@ def camera(filming_browser):
 
 @pytest.fixture
 def visit(filming_browser, camera, server):
-    """Opens the page on a device that has never seen it. An error in its scripts fails the test."""
+    """Opens the page on a new device, or `beside` a page in another tab of its browser.
+
+    An error in its scripts fails the test.
+    """
     contexts, errors = [], []
 
-    def open_page(address=None, permissions=("camera",), **device):
-        options = {"viewport": {"width": 1366, "height": 768}, "locale": "en-GB"} | device
-        contexts.append(filming_browser[1].new_context(permissions=list(permissions), **options))
-        page = contexts[-1].new_page()
+    def open_page(address=None, beside=None, browser=filming_browser[1], **device):
+        if not beside:
+            contexts.append(browser.new_context(**LAPTOP | device))
+        page = (beside.context if beside else contexts[-1]).new_page()
         page.set_default_timeout(PATIENCE)
         page.add_init_script(VOICES)
         page.on("pageerror", lambda error: errors.append(error))

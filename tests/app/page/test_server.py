@@ -1,11 +1,14 @@
 """The server's guards and limits, on loopback."""
 
+import asyncio
 import json
+import shutil
 import ssl
 import subprocess
 import sys
 import time
 from datetime import timedelta
+from pathlib import Path
 
 import cv2
 import httpx
@@ -17,14 +20,24 @@ import kabal
 from kabal.page import routes
 from kabal.page.requests import REQUESTS
 from kabal_engine.dealing import deal
-from kabal_engine.legacy import KLONDIKE
-from tests.app.page.conftest import until
-from tests.tables import SHOT, showing
+from kabal_engine.formats import to_text
+from kabal_engine.moves import parse_move
+from kabal_engine.play import play
+from tests.app.page.player import until
+from tests.tables import MID_GAME, SHOT, showing
 
+RELEASED_SETTINGS = Path(__file__).parents[2] / "release/b697fad/data/settings.json"
 OWN = {"x-kabal": "laptop"}
 ODD_VALUES = (None, -1, 10**30, 1.5, True, "", "<b>", "AS", "klondike", [], ["AS", 1], {"draw": []})
+ODD_VALUES += (
+    "\ud800",
+    ["\ud800", "\udfff"],
+    "9" * 5000 + ": AS",
+    "down:" + "9" * 5000,
+    "../settings",
+)
 FIELDS = """seat target device place value moves text game cards rules spoilers number hidden
-names minutes shared side"""
+names minutes shared side at id tab last stuck host"""
 
 
 @pytest.fixture
@@ -74,22 +87,64 @@ def test_a_plain_form_cannot_post(client):
     assert client.post("/_page/ask/new_game", content="{}").status_code == 403
 
 
-def test_once_it_is_open_to_a_phone_nothing_is_served_without_the_secret(client, data_folder):
-    address = httpx.URL(client.post("/_page/phone").json()["address"])
+def ask(client, name, **data):
+    return client.post(f"/_page/ask/{name}", json=data).json()
+
+
+def view(client):
+    return client.get("/_page/view").json()["room"]
+
+
+@pytest.mark.parametrize(("language", "words"), [("nb", "egen side kan"), ("da", "egen side gøre")])
+def test_refusals_come_in_the_browsers_language(client, language, words):
+    client.headers["accept-language"] = language
+    assert words in client.post("/_page/ask/games", headers={"origin": "null"}).json()["error"]
+    assert "ikke no" in ask(client, "start_race")["error"]
+
+
+def test_the_phones_address_needs_the_secret_until_it_is_shut(client, server, data_folder):
+    address = httpx.URL(client.post("/_page/phone", json={}).json()["address"])
     (file,) = data_folder.glob("*.pem")
     certificate = x509.load_pem_x509_certificate(file.read_bytes())
     assert certificate.not_valid_after_utc - certificate.not_valid_before_utc <= timedelta(825)
-    assert client.get("/").status_code == 200  # the laptop's own page was given it
-    client.cookies.clear()
     trusting = ssl.create_default_context(cafile=file)
     with httpx.Client(
-        base_url=address.copy_with(query=None), verify=trusting, trust_env=False
+        base_url=address.copy_with(query=None), verify=trusting, trust_env=False, headers=OWN
     ) as phone:
-        for device in (client, phone):
-            for path in ("/", "/?key=wrong", "/?key=ø", "/_page/static/main.js", "/_page/events"):
-                assert device.get(path).status_code == 403
+        for path in ("/", "/?key=wrong", "/?key=ø", "/_page/static/main.js", "/_page/view"):
+            assert phone.get(path).status_code == 403
         assert phone.get(address).status_code == 200
         assert phone.get("/_page/phrases").status_code == 200
+        assert phone.post("/_page/phone", json={}).status_code == 400
+    client.post("/_page/phone", json={"closes": True})
+    server.restart()
+    assert not view(client)["awaits_phone"]
+    assert address.params["key"] not in server.running.open_to_phone()
+
+
+@pytest.mark.parametrize("change", [{"seen": 0}, {"secret": ""}, {"format": 2}, {"port": "x"}])
+def test_an_old_or_damaged_phone_file_opens_nothing(client, server, data_folder, change):
+    kept = {"format": 1, "seen": time.time(), "host": "127.0.0.1", "port": 0, "secret": "abc"}
+    for data, is_open in ((kept, True), (kept | change, False)):
+        (data_folder / "phone.json").write_text(json.dumps(data))
+        server.restart()
+        assert view(client)["awaits_phone"] == is_open
+
+
+def test_it_runs_on_the_selector_loop_whatever_the_systems_default(client, server, monkeypatch):
+    class Default(asyncio.SelectorEventLoop):
+        pass
+
+    async def note_loop(*_):
+        return {"is_default": type(asyncio.get_running_loop()) is not asyncio.SelectorEventLoop}
+
+    monkeypatch.setattr(asyncio.events, "new_event_loop", Default)
+    monkeypatch.setattr(asyncio, "ProactorEventLoop", Default, raising=False)
+    monkeypatch.setattr(routes, "_changed_view", note_loop)
+    with monkeypatch.context() as windows:
+        windows.setattr("uvicorn.Config.get_loop_factory", lambda _: Default, raising=False)
+        server.restart()
+    assert client.get("/_page/view").json() == {"is_default": False}
 
 
 def test_uploads_past_the_limit_are_refused(client, monkeypatch):
@@ -99,57 +154,106 @@ def test_uploads_past_the_limit_are_refused(client, monkeypatch):
     assert "is not a JPEG" in client.post("/_page/photo/table", content=b"x").json()["error"]
 
 
-def test_a_frame_is_dropped_while_another_is_read(client, server, picture):
-    with server.running.room.filming("solo", "laptop"):
-        assert client.post("/_page/film/solo/frame", content=jpeg(picture)).json() == {
-            "dropped": True
-        }
-    assert "wanted" in client.post("/_page/film/solo/frame", content=jpeg(picture)).json()
+def test_a_photo_is_held_alone_and_too_little_memory_is_said(client, monkeypatch):
+    def decode(*_):
+        assert routes._one_photo_at_a_time.locked()
+        raise MemoryError
+
+    monkeypatch.setattr(routes, "decode_picture", decode)
+    assert "memory ran out" in client.post("/_page/photo/table", content=b"x").json()["error"]
+
+
+def test_a_frame_is_dropped_unless_its_tab_films_and_it_names_the_step(client, server, picture):
+    def send(at=":0"):
+        return client.post(
+            "/_page/film/solo/frame", params={"at": at}, content=jpeg(picture)
+        ).json()
+
+    assert send() == {"is_lost": True}
+    ask(client, "film", tab="laptop")
+    with server.room.cameras.filming("solo", "laptop"):
+        assert send() == {"is_lost": True}
+    assert send("another:1") == {"wanted": True, "is_stale": True}
+    assert not server.room.solo.watcher.seen
+    assert not send()["is_stale"]
+
+
+def test_a_tap_made_for_an_earlier_step_does_nothing(client, server):
+    ask(client, "enter", text=to_text(deal(2, kabal.Rules())))
+    at = view(client)["solo"]["at"]
+    for _ in range(2):
+        ask(client, "play", moves=["draw"], at=at)
+    before = server.record.events
+    ask(client, "undo", seat="solo", at=at)
+    ask(client, "new_game", at=at)
+    assert ask(client, "correct", seat="solo", place="AH", value="2H", at=at) == {"is_stale": True}
+    assert (server.record.move_count, server.record.events) == (1, before)
+
+
+def test_nine_face_down_cards_in_column_two_are_refused(client):
+    ask(client, "enter", text=to_text(MID_GAME))
+    at = view(client)["solo"]["at"]
+    assert "error" in ask(client, "correct", seat="solo", place="down:2", value=9, at=at)
+    text = "stock: 16\n1: KH\n2: 9 | 9D\n3: 2 | JC\n4: 3 | 7H\n5: 4 | 4S\n6: 5 | 6C\n7: 6 | QC"
+    assert "olumn 2" in ask(client, "enter", text=text)["error"]
 
 
 @pytest.mark.parametrize("name", sorted(REQUESTS.keys() - {"line", "winnable"}))
 def test_odd_requests_get_an_answer_or_a_reason(client, name):
-    client.post("/_page/ask/enter", json={"text": kabal.to_text(deal(2, kabal.Rules()))})
-    good = {"place": "pass", "game": "klondike", "names": ["A", "B"], "shared": True, "number": 1}
+    ask(client, "enter", text=to_text(deal(2, kabal.Rules())))
+    good = {"game": "klondike", "shared": True, "minutes": None, "seat": "solo", "value": 1}
+    good["at"] = view(client)["solo"]["at"]
     bodies = [
         json.dumps(dict.fromkeys(FIELDS.split(), value) | base)
         for value in ODD_VALUES
         for base in ({}, good)
     ]
-    for body in (*bodies, "[]", "{", "\udcff".encode(errors="surrogateescape")):
-        assert client.post(f"/_page/ask/{name}", content=body).status_code in (200, 400)
+    for body in (*bodies, "[]", "{", "9" * 5000, "\udcff".encode(errors="surrogateescape")):
+        assert client.post(f"/_page/ask/{name}", content=body).status_code in (200, 400), body[:99]
+    assert view(client)
 
 
-def test_the_house_rules_outlast_a_restart_and_a_damaged_file_is_left_alone(
-    client, server, data_folder
-):
-    client.post("/_page/ask/rules", json={"game": "klondike", "rules": {"draw": 3}})
-    server.stop(), server.start()
-    assert server.running.room.settings.rules == {"klondike": kabal.Rules(draw=3)}
+def test_the_first_releases_settings_are_taken_up_whole(client, server, data_folder):
+    shutil.copy(RELEASED_SETTINGS, data_folder)
+    server.restart()
+    shown, written = view(client), json.loads(RELEASED_SETTINGS.read_text())
+    for game, rules in written["rules"].items():
+        assert rules.items() <= shown["rules"][game].items()
+    assert (shown["spoilers"], shown["chosen"]) == (False, ["klondike", "pyramid"])
+
+
+def test_damaged_settings_are_told_of_and_left_alone(client, server, data_folder):
     (data_folder / "settings.json").write_text("{")
-    server.stop(), server.start()
-    assert client.post("/_page/ask/rules", json={"game": "pyramid", "rules": {}}).is_success
+    server.restart()
+    solo = view(client)["solo"]
+    assert [note["kind"] for note in solo["news"] + solo["problems"]] == ["damaged_save"]
+    assert ask(client, "rules", game="pyramid", rules={}, at=":0") == {}
     assert (data_folder / "settings.json").read_text() == "{"
-    assert [news.kind for _, news in server.running.room.solo.news] == ["damaged_save"]
 
 
-def test_with_a_camera_each_the_neighbours_edge_is_ignored_and_the_clock_decides(client, server):
-    client.post("/_page/ask/race", json={"names": ["A", "B"], "shared": False, "minutes": 5})
-    race, deals = server.running.room.race, [deal(2, kabal.Rules()), deal(3, kabal.Rules())]
-    assert "dealt" in client.post("/_page/ask/start_race", json={}).json()["error"]
-    game = deal(2, kabal.Rules())
-    for left in (game, KLONDIKE.play(game, KLONDIKE.parse_move("AH>F"))):
-        both = np.hstack([SHOT.of(left)[:, :-45], SHOT.of(deals[1])[:, 45:]])
+def test_a_race_ignores_the_neighbour_keeps_its_rules_and_a_correction_can_turn_it(client, server):
+    ask(client, "race", names=["A", "B"], game="klondike", shared=False, minutes=5)
+    race, (left, right) = server.room.race, (deal(number, kabal.Rules()) for number in (2, 3))
+    assert "dealt" in ask(client, "start_race")["error"]
+
+    def show(left):
+        both = np.hstack([SHOT.of(left)[:, :-45], SHOT.of(right)[:, 45:]])
         for side, part in (("left", both[:, :1520]), ("right", both[:, -1520:])):
+            ask(client, "film", tab=side, side=side)
             for _ in range(2):
-                client.post(
-                    f"/_page/film/{side}/frame", content=jpeg(part), headers={"x-kabal": side}
-                )
-    assert [showing(seat.companion.position) for seat in race.seats.values()] == [
-        showing(left),
-        showing(deals[1]),
-    ]
-    client.post("/_page/ask/start_race", json={})
-    race.start = time.monotonic() - 5 * 60
-    until(lambda: race.winners)
-    assert (race.winners, race.counts()) == (["left"], {"left": 1, "right": 0})
+                sent = {"params": {"at": race.seats[side].at}, "headers": {"x-kabal": side}}
+                client.post(f"/_page/film/{side}/frame", content=jpeg(part), **sent)
+        assert [showing(seat.companion.position) for seat in race.seats.values()] == [
+            showing(left),
+            showing(right),
+        ]
+
+    show(left)
+    ask(client, "start_race")
+    ask(client, "rules", game="klondike", rules={"draw": 3}, at=":0")
+    show(play(left, parse_move("AH>F")))
+    assert [seat.companion.record.rules.draw for seat in race.seats.values()] == [1, 1]
+    race.stored.update(start=time.time() - 5 * 60)
+    until(lambda: race.winners == ["left"])
+    ask(client, "correct", seat="right", place="foundation", value="2H", at=race.seats["right"].at)
+    assert race.winners == ["right"]

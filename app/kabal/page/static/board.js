@@ -1,93 +1,133 @@
-// The clean drawing of a game. With `tap`, every card and count is a button that corrects it.
+// The clean drawing of any game, from piles with places.
 
-import { SIGNS, UNKNOWN, card, tile } from "./cards.js";
+import { UNKNOWN, card, tile } from "./cards.js";
 import { h } from "./dom.js";
-import { SUITS, book, phrase, t } from "./words.js";
+import { t } from "./words.js";
 
 // In card widths
+const PITCH = 1.1; // from one pile to the next
+const CARD_HEIGHT = 1.4;
+const LINE_HEIGHT = 2.3; // from the side piles to the columns, with their numbers between
+const ROW_HEIGHT = 1.3; // for piles that have no number, and may overlap
+const FAN_STEP = 0.36; // of the waste
 const DOWN_STEP = 0.13;
-const UP_STEP = 0.44;
-const LONGEST_FAN = 4.3;
-const ROW_STEP = 0.62;
+const UP_STEP = 0.48; // which shows a whole index, however long the column
+const USUAL_FAN = 3.2; // is given room from the start, so that the cards keep their size
 
-export function board(position, { move, doubted = [], tap } = {}) {
-  const [moved, target] = move?.split(">") ?? [];
-  const marked = moved?.split("+") ?? [];
-  const tapping = (place, extra) => tap && { onclick: () => tap(place, extra) };
-  const face = (name, place, attributes) => {
-    const mark = [marked.includes(name) && "moving", doubted.includes(name) && "doubted", attributes?.mark];
-    const tapped = tapping(name === UNKNOWN ? place : name);
-    return card(name, { ...tapped, ...attributes, mark: mark.filter(Boolean).join(" ") });
-  };
-  const tools = { face, tapping, target, moved };
-  const piles = position.game === "klondike" ? klondike(position, tools) : pyramid(position, tools);
-  return h("div", { class: `board ${position.game}`, role: "group", "aria-label": t("the_game") },
-    h("div", { class: "felt" }, talon(position, tools), piles));
+/**
+ * @typedef {object} Options
+ * @property {string[]} [moving] keys of the cards and piles to mark as moving
+ * @property {string[]} [targets] keys of those to mark as where it goes
+ * @property {string} [picked]
+ * @property {boolean} [isAtRest] its columns will not grow
+ * @property {string[]} [doubted] names of cards
+ * @property {(spot: Spot & { name?: string }, pile: Pile) => (() => unknown) | undefined} [tap]
+ * @property {(place: string) => unknown} [count] corrects a number
+ */
+
+/** @param {Pile} pile */
+const topOf = ({ kind, y }) => y * (kind === "column" ? LINE_HEIGHT : ROW_HEIGHT);
+
+/** @param {Pile} pile
+ * @param {Options} options */
+function heightOf({ kind, down, cards }, { isAtRest }) {
+  const fan = DOWN_STEP * down + UP_STEP * (cards.length - 1);
+  return CARD_HEIGHT + (kind === "column" ? Math.max(fan, isAtRest ? 0 : USUAL_FAN) : 0);
 }
 
-function talon(position, { face, tapping, moved }) {
-  const count = position.stock.length;
-  const mark = ["draw", "recycle"].includes(moved) ? "moving" : "";
-  const label = t("stock", { count });
-  const stock = tile(label, count ? "back" : "empty", { mark, ...tapping("stock", count) }, h("em", {}, count || "↻"));
-  const shown = position.waste.slice(position.rules.draw === 3 ? -3 : -1);
-  const fan = shown.filter((name, n) => name !== UNKNOWN || n === shown.length - 1);
-  const waste = fan.map((name, n) => face(name, "waste", { "--x": 0.36 * n }));
-  const { passes } = position.rules;
-  const pass = passes ? phrase(book.rules.pass_of, { number: position.pass, count: passes }) : t("pass", { number: position.pass });
-  const tapped = tapping("pass", position.pass);
+/** @param {Board} drawn
+ * @param {Options} options */
+export function board({ piles, pass }, options = {}) {
+  const style = {
+    "--across": Math.max(...piles.map((pile) => pile.x * PITCH + 1)),
+    "--deep": Math.max(...piles.map((pile) => topOf(pile) + heightOf(pile, options))),
+  };
+  const hides = piles.some((pile) => pile.kind === "column" && pile.down);
+  const elements = piles.map((pile) =>
+    h(
+      "div",
+      {
+        key: `${pile.kind} ${pile.x} ${pile.y}`,
+        class: `pile ${pile.kind}-pile`,
+        style: { "--x": pile.x * PITCH, "--y": topOf(pile) },
+        role: "group",
+        "aria-label": t(pile.kind, { number: pile.number, count: pile.down }),
+      },
+      pile.kind === "column" && head(pile, hides, options),
+      pile.kind === "stock" ? stock(pile, pass, options) : cards(pile, options),
+    ),
+  );
+  const felt = h("div", { class: "felt" }, elements);
+  return h("div", { class: "board", style, role: "group", "aria-label": t("the_game") }, felt);
+}
+
+/** The marks and the tap of a card, or of a pile that shows none.
+ * @param {Spot & { name?: string }} spot
+ * @param {Pile} pile
+ * @param {Options} options */
+function handling(spot, pile, { moving = [], targets = [], picked, doubted = [], tap }) {
+  const isLast = spot === pile || spot === pile.cards.at(-1);
+  const keys = [spot.key, isLast && pile.key];
+  const marks = [
+    moving.some((key) => key === spot.key) && "moving",
+    targets.some((key) => keys.includes(key)) && "target",
+    picked === spot.key && "picked",
+    doubted.some((name) => name === spot.name) && "doubted",
+    !isLast && "covered",
+  ];
+  return { marks, onClick: tap?.(spot, pile), "aria-pressed": picked === spot.key || undefined };
+}
+
+/** @param {Pile} pile
+ * @param {Options} options */
+function cards(pile, options) {
+  const { kind, down } = pile;
+  /** @param {number} n */
+  const at = (n) =>
+    kind === "waste" ? { "--x": FAN_STEP * n } : { "--y": DOWN_STEP * down + UP_STEP * n };
+  const backs = Array.from({ length: down }, (_, n) =>
+    h("span", { class: "card back", style: { "--y": DOWN_STEP * n } }),
+  );
+  const faces = pile.cards.map((one, n) =>
+    card(one.name, { ...handling(one, pile, options), style: at(n) }),
+  );
+  if (faces.length) return [backs, faces];
+  if (down) {
+    const own = handling({ ...pile, name: UNKNOWN }, pile, options);
+    const style = { "--y": DOWN_STEP * (down - 1) };
+    return [backs, [tile(t("turn_up"), "unknown", { ...own, style }, h("b", {}, "?"))]];
+  }
+  const own = handling(pile, pile, options);
+  if (kind === "row") return own.onClick && tile(t("gone"), "gone", own);
+  const sign = kind === "foundation" && h("em", {}, "★\ufe0e");
+  return [backs, [tile(t("empty"), "empty", own, sign)]];
+}
+
+/** @param {Pile} pile
+ * @param {string | null} pass
+ * @param {Options} options */
+function stock(pile, pass, options) {
+  const { count } = options;
+  const label = t("stock", { count: pile.down });
+  const sign = h("em", {}, pile.down || (pass && "↻"));
   return [
-    h("div", { class: "pile", "--column": 0 }, stock,
-      h(tapped ? "button" : "span", { class: "pass", "data-key": "pass", ...tapped }, pass)),
-    h("div", { class: "pile", "--column": 1, role: "group", "aria-label": t("waste") },
-      waste.length ? waste : tile(t("empty"), "empty")),
+    tile(label, pile.down ? "back" : "empty", handling(pile, pile, options), sign),
+    pass &&
+      (count
+        ? h("button", { type: "button", class: "pass", onClick: () => count("pass") }, pass)
+        : h("span", { class: "pass" }, pass)),
   ];
 }
 
-function klondike(position, tools) {
-  const { face, tapping, target, moved } = tools;
-  const foundations = [...SUITS].map((suit, n) => {
-    const top = position.foundations.find((name) => name[1] === suit);
-    const mark = target === "F" && moved[1] === suit ? "target" : "";
-    const label = t("foundation", { suit: book.cards.suits[n] });
-    const empty = () => tile(t("empty"), "empty", { mark, ...tapping(`foundation:${suit}`), "data-key": label }, SIGNS[suit]);
-    return h("div", { class: "pile", "--column": 3 + n, role: "group", "aria-label": label },
-      top ? face(top, null, { mark }) : empty());
-  });
-  const fans = position.columns.map(({ down, up }) => DOWN_STEP * down.length + UP_STEP * up.length);
-  const squeeze = Math.min(1, LONGEST_FAN / Math.max(...fans));
-  return [foundations, position.columns.map((pile, n) => column(pile, n + 1, squeeze, tools))];
-}
-
-function column({ down, up }, number, squeeze, { face, tapping, target }) {
-  const isTarget = target === `${number}`;
-  const start = squeeze * DOWN_STEP * down.length;
-  const backs = down.map((_, n) => h("span", { class: "card back", "--y": squeeze * DOWN_STEP * n }));
-  const faces = up.map((name, n) =>
-    face(name, `column:${number}`, {
-      "--y": start + squeeze * UP_STEP * n,
-      mark: isTarget && n === up.length - 1 && "target",
-    }));
-  const last = down.length
-    ? tile(t("turn_up"), "back", { "--y": start - squeeze * DOWN_STEP, ...tapping(`column:${number}`) }, h("em", {}, "?"))
-    : tile(t("empty"), "empty", { mark: isTarget ? "target" : "", ...tapping(`column:${number}`) });
-  const tapped = tapping(`down:${number}`, down.length);
-  const hidden = t("face_down", { count: down.length, column: number });
-  const head = h(tapped ? "button" : "span",
-    { class: "head", "aria-label": hidden, title: hidden, role: tapped ? null : "img", "data-key": `down:${number}`, ...tapped },
-    number, h("small", {}, down.length));
-  return h("div", { class: "pile column", "--column": number - 1, role: "group", "aria-label": t("column", { number }) },
-    head, backs, up.length ? faces : last);
-}
-
-function pyramid(position, { face, tapping }) {
-  const isPlace = (r, n) => [n - 1, n].every((k) => k < 0 || k >= r || position.rows[r - 1][k]);
-  return position.rows.map((row, r) =>
-    h("div", { class: "pile", "--column": 3 - r / 2, role: "group", "aria-label": t("row", { number: r + 1 }) },
-      row.map((name, n) => {
-        const at = { "--x": `calc(${n} * var(--pitch))`, "--y": 0.75 + r * ROW_STEP };
-        const tapped = tapping(`row:${r + 1}:${n + 1}`);
-        const mark = position.rows[r + 1]?.slice(n, n + 2).some(Boolean) && "covered";
-        return name ? face(name, null, { ...at, mark }) : tapped && isPlace(r, n) && tile(t("gone"), "gone", { ...at, ...tapped });
-      })));
+/** A column's number, and how many of its cards lie face down.
+ * @param {Pile} pile
+ * @param {boolean} hides
+ * @param {Options} options */
+function head({ number, down }, hides, { count }) {
+  const label = t("face_down", { count: down, column: number });
+  const own = { class: "head", "aria-label": label, title: label };
+  const shown = [number, hides && h("small", {}, down)];
+  return count
+    ? h("button", { type: "button", ...own, onClick: () => count(`down:${number}`) }, shown)
+    : h("span", { role: "img", ...own }, shown);
 }

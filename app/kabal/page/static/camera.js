@@ -1,12 +1,14 @@
 // Sends small peeks all the time, and a whole frame when Kabal wants one. One is under way at most.
 
-import { byId } from "./dom.js";
-import { ask, attempt, post } from "./server.js";
-import { device, prefer, prefs, state, update } from "./store.js";
+import { byId, toast } from "./dom.js";
+import { attempt, pause, post, refresh } from "./server.js";
+import { prefer, prefs, remember, room, state, tabId, update } from "./store.js";
+import { t } from "./words.js";
 
 const PEEK_WIDTH = 480;
 const PEEK_INTERVAL = 55; // milliseconds
 const RETRY = 1000;
+/** @type {Record<string, string>} */
 const TROUBLES = {
   NotAllowedError: "camera_refused",
   SecurityError: "camera_refused",
@@ -14,49 +16,89 @@ const TROUBLES = {
   AbortError: "camera_busy",
 };
 
-const canvases = { peek: document.createElement("canvas"), frame: document.createElement("canvas") };
+export const video = /** @type {HTMLVideoElement} */ (byId("video"));
+const canvases = { peek: new OffscreenCanvas(1, 1), frame: new OffscreenCanvas(1, 1) };
+/** @type {MediaStream | null} */
 let stream = null;
+/** @type {WakeLockSentinel | null | undefined} */
 let wakeLock = null;
 
 export const isFilming = () => stream !== null;
 
-/** Which game this device's camera is pointed at. */
-export function target() {
-  const race = state.room?.race;
-  return race ? (race.shared ? "both" : (prefs.side ?? "left")) : "solo";
+/** What this tab's camera is pointed at: the solo game, one side of a race, or both. */
+export const ownTarget = () =>
+  Object.keys(room().cameras).find((target) => room().cameras[target] === tabId);
+
+/** What another tab or device is filming, if any. */
+export const filmedElsewhere = () =>
+  Object.entries(room().cameras).find(([, owner]) => owner && owner !== tabId)?.[0];
+
+export const isWatched = () => isFilming() || Boolean(filmedElsewhere());
+
+/** Whether every game has a camera other than this tab's. */
+export function isTaken() {
+  const { cameras, race } = room();
+  const others = Object.values(cameras).filter((owner) => owner && owner !== tabId);
+  return others.length >= (race && !race.shared ? 2 : 1);
 }
 
-export async function startCamera(id = prefs.camera) {
-  stopCamera();
-  const which = id && id !== "any" ? { deviceId: { ideal: id } } : { facingMode: "environment" };
-  const video = { width: { ideal: 1920 }, height: { ideal: 1080 }, ...which };
+/** @param {string} target */
+export function seatsOf(target) {
+  if (target === "solo") return [room().solo];
+  const players = Object.entries(room().race?.players ?? {});
+  return players.filter(([side]) => [side, "both"].includes(target)).map(([, { seat }]) => seat);
+}
+
+/** @param {string | null} id */
+async function opened(id) {
+  // A deviceId that is only `ideal` is ignored by Chrome.
+  const which = id ? { deviceId: { exact: id } } : { facingMode: "environment" };
+  const size = { width: { ideal: 1920 }, height: { ideal: 1080 } };
+  try {
+    return await navigator.mediaDevices.getUserMedia({ video: { ...size, ...which } });
+  } catch (error) {
+    const isUnplugged = id && !TROUBLES[/** @type {Error} */ (error).name];
+    if (!isUnplugged) throw error;
+    return navigator.mediaDevices.getUserMedia({ video: { ...size, facingMode: "environment" } });
+  }
+}
+
+/** Only with `takesOver` does it film a game that has a camera already. */
+export async function startCamera({ id = prefs.camera, takesOver = false } = {}) {
+  closeStream();
   let mine;
   try {
-    mine = await navigator.mediaDevices.getUserMedia({ video });
+    mine = await opened(id === "any" ? null : id);
   } catch (error) {
-    return update({ cameraTrouble: TROUBLES[error.name] ?? "camera_missing" });
+    const cameraTrouble = TROUBLES[/** @type {Error} */ (error).name] ?? "camera_missing";
+    return update({ cameraTrouble });
   }
-  stopCamera();
+  closeStream();
   const [track] = mine.getVideoTracks();
   track.onended = () => {
-    stopCamera();
+    closeStream();
     update({ cameraTrouble: "camera_gone" });
   };
-  stream = byId("video").srcObject = mine;
-  byId("video").play().catch(() => {});
-  const devices = await navigator.mediaDevices.enumerateDevices();
-  const cameras = devices.filter((one) => one.kind === "videoinput");
-  update({ cameraTrouble: null, cameras: cameras.map((one) => [one.deviceId, one.label]) });
-  prefer({ camera: track.getSettings().deviceId ?? "any" });
+  stream = video.srcObject = mine;
+  video.play().catch(() => {});
+  remember({ camera: track.getSettings().deviceId ?? "any" });
   keepAwake();
-  film(mine);
+  film(mine, takesOver);
+  const devices = await navigator.mediaDevices.enumerateDevices();
+  update({ cameraTrouble: null, cameras: devices.filter((one) => one.kind === "videoinput") });
+}
+
+function closeStream() {
+  stream?.getTracks().forEach((track) => track.stop());
+  stream = video.srcObject = null;
+  wakeLock?.release();
 }
 
 export function stopCamera() {
-  stream?.getTracks().forEach((track) => track.stop());
-  stream = byId("video").srcObject = null;
-  wakeLock?.release();
-  update({});
+  closeStream();
+  state.cameraTrouble = null;
+  prefer({ camera: null });
+  return post("ask/stop_filming", JSON.stringify({ tab: tabId })).catch(() => {});
 }
 
 async function keepAwake() {
@@ -67,54 +109,80 @@ async function keepAwake() {
 
 document.addEventListener("visibilitychange", keepAwake);
 
+/** @param {"peek" | "frame"} kind */
 function grabbed(kind) {
-  const video = byId("video");
   const canvas = canvases[kind];
-  const longest = Math.max(video.videoWidth, video.videoHeight);
-  const scale = kind === "peek" ? Math.min(1, PEEK_WIDTH / longest) : 1;
-  const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
+  const sides = [video.videoWidth, video.videoHeight];
+  const scale = kind === "peek" ? Math.min(1, PEEK_WIDTH / Math.max(...sides)) : 1;
+  const [width, height] = sides.map((side) => Math.round(side * scale));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const context = canvas.getContext("2d", { alpha: false });
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { alpha: false })
+  );
   context.imageSmoothingQuality = "medium";
   context.drawImage(video, 0, 0, width, height);
-  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.9));
+  return canvas.convertToBlob({ type: "image/jpeg", quality: 0.9 });
 }
 
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-
-async function film(mine) {
-  let claimed = null;
-  let wanted = false;
-  let spare = null;
+/** @param {MediaStream} mine
+ * @param {boolean} takesOver */
+async function film(mine, takesOver) {
+  let target = "";
   while (stream === mine) {
-    const start = performance.now();
     try {
-      if (!state.connected || !byId("video").videoWidth) throw new Error("not yet");
-      if (claimed !== target()) await ask("film", { target: (claimed = target()), device });
-      const kind = wanted ? "frame" : "peek";
-      const answering = post(`film/${claimed}/${kind}`, await (spare ?? grabbed(kind)));
-      // Two frames must agree on a move, so the second is packed while the first is read.
-      const next = wanted ? grabbed("frame") : null;
-      const answer = await answering;
-      wanted = answer.wanted;
-      spare = wanted ? next : null;
-      const owner = state.room.cameras[claimed];
-      if (answer.dropped && owner && owner !== device) {
-        stopCamera(); // another device has taken over
-        prefer({ camera: null });
+      const wish = { tab: tabId, last: target, side: prefs.side, takes_over: takesOver };
+      const answer = await post("ask/film", JSON.stringify(wish));
+      if (stream !== mine) return;
+      if (!answer.target) {
+        closeStream();
+        if (answer.is_race_over) remember({ camera: null });
+        await refresh();
+        return toast(t(answer.is_race_over ? "race_over" : "camera_taken"));
       }
-      if (!wanted) await pause(start + PEEK_INTERVAL - performance.now());
+      [target, takesOver] = [answer.target, false];
+      remember({ side: target });
+      await refresh();
+      await sendPictures(mine, target);
     } catch {
-      [wanted, spare] = [false, null];
-      await pause(byId("video").videoWidth ? RETRY : PEEK_INTERVAL);
+      await pause(RETRY);
     }
   }
 }
 
+/** @typedef {{ kind: string, at: string, blob: Promise<Blob> }} Shot */
+
+/** Until the camera is stopped, or the server no longer has it as that of `target`.
+ * @param {MediaStream} mine
+ * @param {string} target */
+async function sendPictures(mine, target) {
+  const stamps = () =>
+    seatsOf(target)
+      .map((seat) => seat.at)
+      .join();
+  /** @param {"peek" | "frame"} kind */
+  const shot = (kind) => ({ kind, at: stamps(), blob: grabbed(kind) });
+  /** @type {Shot | null} */
+  let next = null;
+  while (stream === mine) {
+    const start = performance.now();
+    if (video.videoWidth) {
+      const { kind, at, blob } = /** @type {Shot} */ (next ?? shot("peek"));
+      const answering = post(`film/${target}/${kind}`, await blob, { at });
+      // Two frames must agree on a move, so the second is packed while the first is read.
+      const spare = kind === "frame" && stream === mine ? shot("frame") : null;
+      const answer = await answering;
+      if (answer.is_lost || stream !== mine) return;
+      if (answer.is_stale) await refresh();
+      next = answer.wanted ? (spare?.at === stamps() ? spare : shot("frame")) : null;
+    }
+    if (!next) await pause(start + PEEK_INTERVAL - performance.now());
+  }
+}
+
+/** @param {File} file */
 export async function sendPhoto(file) {
-  stopCamera();
-  prefer({ camera: null });
-  update({ reading: true });
-  const answer = await attempt("photo/table", file);
-  update({ reading: false, photo: answer ? Date.now() : state.photo });
+  state.photosUnderWay += 1;
+  await stopCamera();
+  await attempt("photo/table", file);
+  update({ photosUnderWay: state.photosUnderWay - 1 });
 }

@@ -1,42 +1,64 @@
 // Putting a card or a count right: one tap on it, and one on the truth.
 
-import { card, deckGrid } from "./cards.js";
-import { button, closeDialog, h, openDialog, row } from "./dom.js";
+import { UNKNOWN, card, pickCards } from "./cards.js";
+import { button, closeDialog, fieldOf, h, openDialog, row, toast } from "./dom.js";
 import { ask } from "./server.js";
 import { cardName, t } from "./words.js";
 
-const MOST = { down: 6, stock: 24 };
-const PASSES_OFFERED = 9;
-
-async function send(seat, place, value) {
-  if (await ask("correct", { seat, place, value })) closeDialog();
+/** @param {string} name of the seat
+ * @param {Seat} seat as it was when the player tapped
+ * @param {string} place
+ * @param {string | number} value */
+async function send(name, seat, place, value) {
+  const answer = await ask("correct", { seat: name, at: seat.at, place, value });
+  if (answer) closeDialog();
+  if (answer?.is_stale) toast(t("moved_on"));
 }
 
-export const corrector = (seat, position) => (place, now) => {
-  const [kind, column] = place.split(":");
-  if (now === undefined) {
-    const title = place.length === 2 ? t("what_is", { card: cardName(place) }) : t("which_card");
-    return openDialog(title, deckGrid((name) => send(seat, place, name)));
-  }
-  const first = Number(kind === "pass");
-  const last = MOST[kind] ?? Math.min(position.rules.passes ?? Infinity, now + PASSES_OFFERED);
-  const start = kind === "pass" ? Math.max(first, now - PASSES_OFFERED) : first;
-  const numbers = Array.from({ length: last - start + 1 }, (_, n) => start + n);
-  const buttons = numbers.map((n) =>
-    button(`${n}`, () => send(seat, place, n), { class: n === now ? "main" : null, autofocus: n === now }));
-  openDialog(t(`ask_${kind}`, { column }), h("div", { class: "row numbers" }, buttons));
-};
-
-/** A doubtful card with its crop and the likely answers, or any other question as it is. */
-export function question(seat, doubt) {
-  const [read] = doubt.cards;
-  if (doubt.kind !== "which_card") return h("div", { class: "question" }, h("p", {}, doubt.text));
-  const crop = h("img", {
-    src: `/_page/picture/${seat}?card=${read}`,
-    alt: t("crop"),
-    onerror: (event) => event.target.remove(),
+/** @param {string} name of the seat
+ * @param {Seat} seat
+ * @param {string} place
+ * @param {string} read what Kabal has there */
+export function correctCard(name, seat, place, read = UNKNOWN) {
+  pickCards({
+    title: read === UNKNOWN ? t("which_card") : t("what_is", { card: cardName(read) }),
+    done: ([value]) => send(name, seat, place, value),
   });
-  const answers = doubt.cards.map((name) => card(name, { onclick: () => send(seat, read, name) }));
-  const other = button(t("another_card"), () => corrector(seat)(read));
-  return h("div", { class: "question" }, crop, h("div", {}, h("p", {}, doubt.text), row(answers, other)));
+}
+
+/** @param {string} name of the seat
+ * @param {Seat} seat
+ * @param {string} place */
+export async function correctCount(name, seat, place) {
+  const answer = await ask("counts", { seat: name, place });
+  if (!answer) return;
+  const [kind, column] = place.split(":");
+  /** @param {number} count */
+  const offer = (count) =>
+    button(`${count}`, () => send(name, seat, place, count), {
+      class: count === answer.now ? "main" : null,
+      autofocus: count === answer.now,
+    });
+  const offers = () => h("div", { class: "row numbers" }, answer.counts.map(offer));
+  openDialog(t(`ask_${kind}`, { column }), offers);
+}
+
+/** The first doubt: a card with its crop and the likely answers, or another question as it is.
+ * @param {string} name of the seat
+ * @param {Seat} seat */
+export function question(name, seat) {
+  const [doubt] = seat.doubts;
+  if (!doubt) return null;
+  const text = h("p", {}, doubt.text);
+  if (doubt.kind !== "which_card") return h("div", { class: "question" }, text);
+  const [read] = doubt.cards;
+  const src = `/_page/picture/${name}?${new URLSearchParams({ card: read, at: seat.at })}`;
+  /** @param {Event} event */
+  const onError = (event) => (fieldOf(event).hidden = true);
+  const crop = h("img", { key: src, src, alt: t("crop"), onError });
+  const answers = doubt.cards.map((one) =>
+    card(one, { onClick: () => send(name, seat, read, one) }),
+  );
+  const other = button(t("another_card"), () => correctCard(name, seat, read, read));
+  return h("div", { class: "question" }, crop, h("div", {}, text, row(answers, other)));
 }

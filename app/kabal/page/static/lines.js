@@ -2,29 +2,61 @@
 
 import { board } from "./board.js";
 import { button, h, openDialog, row } from "./dom.js";
+import { ask } from "./server.js";
 import { say } from "./speech.js";
+import { state, update } from "./store.js";
 import { t } from "./words.js";
 
+/** @param {Verdict} verdict */
 export const verdictText = ({ text, proved }) =>
-  h("p", { class: `verdict ${proved ? "proof" : "estimate"}` },
-    h("span", { class: "badge" }, t(proved ? "proved" : "not_proved")), " ", text);
-
-export function showLine(title, answer, at = 0, direction = 1) {
-  const { steps } = answer;
-  const step = steps[at];
-  const go = (by) => () => {
-    showLine(title, answer, at + by, by);
-    say(steps[at + by].text);
-  };
-  const stepper = (key, by) =>
-    button(t(key), go(by), { disabled: !steps[at + by], autofocus: by === direction && Boolean(steps[at + by]), class: by > 0 ? "main" : null });
-  openDialog(
-    title,
-    verdictText(answer),
-    step && [
-      h("p", { class: "step" }, h("small", {}, t("step_of", { number: at + 1, count: steps.length })), step.text),
-      row(stepper("previous", -1), stepper("next", 1)),
-      board(step.position, { move: step.move }),
-    ],
+  h(
+    "p",
+    { class: `verdict ${proved ? "proof" : "estimate"}` },
+    h("span", { class: "badge" }, t(proved ? "proved" : "not_proved")),
+    ` ${text}`,
   );
+
+/** A slow request. Gives null if it fails, or the player has stopped waiting for it.
+ * @param {string} title
+ * @param {string} request
+ * @param {object} data */
+export async function whileThinking(title, request, data) {
+  const before = state.dialog;
+  openDialog(title, () => [
+    h("p", { role: "status" }, t("thinking")),
+    h("progress", { "aria-label": t("thinking") }),
+  ]);
+  const waiting = state.dialog;
+  const answer = await ask(request, data);
+  if (state.dialog !== waiting) return null;
+  if (!answer) update({ dialog: before });
+  return answer;
+}
+
+/** @param {string} title
+ * @param {Line} line */
+export function showLine(title, line) {
+  const { steps } = line;
+  let at = 0;
+  /** @param {number} by */
+  const go = (by) => () => {
+    at += by;
+    update({});
+    say(steps[at].text);
+  };
+  /** @param {Line["steps"][0]} step */
+  const shown = ({ text, taps, board: drawn }) => [
+    h(
+      "p",
+      { class: "step" },
+      h("small", {}, t("step_of", { number: at + 1, count: steps.length })),
+      text,
+    ),
+    row(
+      button(t("previous"), go(-1), { off: !steps[at - 1] }),
+      button(t("next"), go(1), { off: !steps[at + 1], autofocus: true, class: "main" }),
+    ),
+    board(drawn, { moving: taps.slice(0, 1), targets: taps.slice(1) }),
+  ];
+  openDialog(title, () => [verdictText(line), steps[at] && shown(steps[at])]);
 }

@@ -1,113 +1,124 @@
 // Puts the page together, and draws it again whenever anything changes.
 
-import { isFilming, startCamera } from "./camera.js";
-import { button, byId, closeDialog, h, paint } from "./dom.js";
+import { announce, askForHint } from "./announcing.js";
+import { filmedElsewhere, isFilming, isTaken, isWatched, startCamera } from "./camera.js";
+import { button, byId, closeDialog, drawDialog, fieldOf, h, paint } from "./dom.js";
 import { gamesPanel, loadGames } from "./games.js";
 import { openHelp, welcome } from "./help.js";
-import { askForHint, banner, chance, isWatched, playPanel } from "./play.js";
-import { followRace, raceBanner, raceForm, racePanel } from "./race.js";
-import { hintControls, offerGentlerPyramid } from "./rules.js";
-import { listen } from "./server.js";
+import { onKey } from "./keys.js";
+import { takeLead } from "./lead.js";
+import { banner, chance, playPanel } from "./play.js";
+import { clock, raceBanner, raceForm, racePanel } from "./race.js";
+import { hasOdds, hintControls, offerPresets } from "./rules.js";
+import { listen, refresh } from "./server.js";
 import { solvablePanel } from "./solvable.js";
-import { hasVoice, say, speakOf, startOver, unlockSpeech } from "./speech.js";
-import { drawStage, filmedElsewhere, setUpStage } from "./stage.js";
-import { prefer, prefs, showsHint, state, tab, whenChanged } from "./store.js";
-import { book, loadLanguage, t } from "./words.js";
+import { say, unlockSpeech } from "./speech.js";
+import { drawStage, setUpStage } from "./stage.js";
+import { prefer, prefs, state, tab, whenChanged } from "./store.js";
+import { book, gameNamed, loadLanguage, t } from "./words.js";
 
 const TABS = ["play", "solvable", "games", "race"];
+const CLOCK_INTERVAL = 200; // milliseconds
 
-let hasOfferedRules = false;
-let hadSpread = null;
-let wasFilming = false;
-
+/** @param {Event} event */
 async function changeLanguage(event) {
-  await loadLanguage(event.target.value);
+  await loadLanguage(fieldOf(event).value);
   prefer({ language: book.code });
-  startOver();
-  listen();
-  if (tab() === "games") loadGames();
+  await (tab() === "games" ? loadGames() : refresh());
 }
 
 function top() {
   const links = TABS.map((name) =>
-    h("a", { href: `#${name}`, "aria-current": name === tab() && "page", "data-key": name }, t(`tab_${name}`)));
+    h("a", { href: `#${name}`, "aria-current": name === tab() && "page" }, t(`tab_${name}`)),
+  );
   const languages = Object.entries(book.languages).map(([code, name]) =>
-    h("option", { value: code, lang: code, selected: code === book.code }, name));
+    h("option", { value: code, lang: code, selected: code === book.code }, name),
+  );
+  const icon = h("img", { src: "/_page/static/drawings/icon.svg", alt: "" });
   return [
-    h("h1", {}, h("img", { src: "/_page/static/drawings/icon.svg", alt: "" }), "Kabal"),
+    h("h1", {}, icon, h("span", {}, "Kabal")),
     h("nav", {}, links),
     button(t("help"), openHelp),
-    h("select", { "aria-label": t("language"), "data-key": "language", onchange: changeLanguage }, languages),
+    h("select", { "aria-label": t("language"), onChange: changeLanguage }, languages),
   ];
 }
 
 function drawStatus() {
-  const { room, connected } = state;
-  const isPreparing = connected && room && room.ready < 1 && room.compiling;
-  const status = byId("connection");
-  status.hidden = connected && !isPreparing;
-  status.className = connected ? "preparing" : "lost";
-  paint(status, [connected, isPreparing, room?.ready], () =>
-    isPreparing ? [t("compiling"), h("progress", { value: room.ready, "aria-label": t("compiling") })] : !connected && t("lost"));
+  const { room, offline } = state;
+  const isPreparing = room && room.ready < 1 && room.compiling;
+  const progress = h("progress", { value: room?.ready, "aria-label": t("compiling") });
+  byId("connection").hidden = !offline && !isPreparing;
+  byId("connection").className = offline ? "lost" : "preparing";
+  paint("connection", offline ?? (isPreparing && [t("compiling"), progress]));
 }
 
-function drawPanel({ solo, race, spoilers }) {
-  const untimed = race && { ...race, elapsed: race.elapsed === null ? null : race.elapsed < 0 };
-  const panels = {
-    play: [[solo, showsHint(solo)], () => playPanel(solo)],
-    solvable: [[solo.verdict, solo.spread, solo.doubts, Boolean(solo.position), spoilers], () => solvablePanel(solo)],
-    games: [state.games, () => gamesPanel(state.games)],
-    race: [[untimed, prefs.side], () => (race ? racePanel(race) : raceForm())],
-  };
-  const [about, build] = panels[tab()] ?? panels.play;
-  paint(byId("panel"), [tab(), about], build);
-  const moods = [prefs.hints, state.askedAt, state.cameraTrouble, state.reading, isWatched()];
-  paint(byId("banner"), [untimed ?? solo, moods], () => (race ? raceBanner(race) : banner(solo)));
+/** @param {Room} room */
+function panel({ solo, race }) {
+  if (tab() === "games") return gamesPanel(state.games);
+  if (race) return racePanel(race);
+  if (tab() === "race") return raceForm(book.games.filter((game) => game.can_race));
+  return tab() === "solvable" ? solvablePanel(solo) : playPanel(solo);
+}
+
+function drawClock() {
+  const [race, element] = [state.room?.race, document.getElementById("clock")];
+  if (race && element) element.textContent = clock(race);
 }
 
 function render() {
-  paint(byId("top"), tab(), top);
+  paint("top", top());
   drawStatus();
   const { room } = state;
   if (!room) return;
   const { solo, race } = room;
-  const isIdle = !(isWatched() || solo.position || solo.has_picture || state.reading || race);
+  const hasPicture = isWatched() || solo.photo || state.photosUnderWay;
+  const isIdle = !(hasPicture || solo.board || race);
   const isWelcome = isIdle && tab() === "play";
-  document.body.className = `${tab()} ${isWelcome ? "welcoming" : ""} ${race ? "racing" : ""} ${isIdle ? "idle" : ""}`;
+  const modes = { welcoming: isWelcome, racing: race, idle: isIdle, unfilmed: !hasPicture };
+  const classes = Object.entries(modes).map(([name, holds]) => (holds ? name : ""));
+  document.body.className = [tab(), ...classes].join(" ");
   byId("welcome").hidden = !isWelcome;
-  paint(byId("welcome"), [isWelcome, state.cameraTrouble], () => isWelcome && [
-    state.cameraTrouble && h("p", { class: "trouble", role: "alert" }, t(state.cameraTrouble)),
-    welcome(),
-  ]);
+  paint("welcome", isWelcome && welcome());
   drawStage();
-  drawPanel(room);
-  const outlook = [solo.hint, solo.course, prefs.hints, prefs.speech, hasVoice(), Boolean(race), Boolean(solo.position)];
-  paint(byId("outlook"), outlook, () => !race && [chance(solo), hintControls()]);
+  paint("panel", h("div", { key: tab() }, panel(room)));
+  paint("banner", race ? raceBanner(race) : banner(solo, askForHint));
+  paint("outlook", !race && [chance(solo), hintControls()]);
+  drawDialog();
+  drawClock();
   react(room);
 }
 
-function react({ solo, race, chosen }) {
-  if (isFilming() && !wasFilming && !solo.position && !race) say(t("aim"));
-  wasFilming = isFilming();
-  if (filmedElsewhere() && document.querySelector("dialog[open] .code")) closeDialog();
-  followRace(race);
-  if (race) return;
-  speakOf(solo);
-  const hasSpread = Boolean(solo.spread);
-  if (hasSpread !== (hadSpread ?? hasSpread)) location.hash = hasSpread ? "solvable" : "play";
-  hadSpread = hasSpread;
-  if (solo.position?.game === "pyramid" && !chosen.includes("pyramid") && !hasOfferedRules) {
-    hasOfferedRules = true;
-    if (!byId("dialog").open) offerGentlerPyramid();
-  }
-}
+/** As things were at the last drawing. */
+let last = { isFirst: true, isFilming: false, elsewhere: "", spread: "", id: "" };
+const offered = new Set();
 
-function onKey(event) {
-  // A control that was reached by keyboard keeps its own space bar. One that was clicked does not.
-  const isOwnKey = event.target.closest("dialog, textarea, select, input:not([type=radio], [type=checkbox])");
-  if (event.code !== "Space" || isOwnKey || (state.isTabbing && event.target !== document.body)) return;
-  event.preventDefault();
-  if (event.type === "keydown" && state.room && !state.room.race) askForHint();
+/** What follows from a change, besides the drawing.
+ * @param {Room} room */
+function react({ solo, race, chosen }) {
+  const before = last;
+  const spread = solo.spread?.order.join() ?? "";
+  const elsewhere = Object.values(state.room?.cameras ?? {}).join();
+  last = { isFirst: false, isFilming: isFilming(), elsewhere, spread, id: solo.id };
+  const wasInEndedRace = !race && !["", "solo"].includes(prefs.side);
+  if (before.isFirst && prefs.camera && !isTaken() && !wasInEndedRace) startCamera();
+  if (isFilming() && !before.isFilming && !solo.board && !race) say(t("aim"));
+  announce();
+  const hasJoined = filmedElsewhere() && elsewhere !== before.elsewhere;
+  if (hasJoined && document.querySelector("dialog .code")) closeDialog();
+  if (race) return;
+  if (!before.isFirst && spread !== before.spread) location.hash = spread ? "solvable" : "play";
+  if (solo.id !== before.id && tab() === "games") loadGames();
+  const game = gameNamed(solo.game);
+  if (
+    game &&
+    hasOdds(game) &&
+    !chosen.includes(game.name) &&
+    !offered.has(game.name) &&
+    !state.dialog
+  ) {
+    offered.add(game.name);
+    offerPresets(game);
+  }
 }
 
 function onTab() {
@@ -118,16 +129,13 @@ function onTab() {
 history.replaceState(null, "", location.pathname + location.hash); // the key is in a cookie now
 await loadLanguage(prefs.language);
 whenChanged(render);
-setUpStage(render);
-document.onkeydown = (event) => {
-  state.isTabbing ||= event.key === "Tab";
-  onKey(event);
-};
-document.onkeyup = onKey;
-document.onpointerdown = () => (state.isTabbing = false);
+setUpStage();
+setInterval(drawClock, CLOCK_INTERVAL);
+document.onkeydown = document.onkeyup = onKey;
 document.addEventListener("click", unlockSpeech, { once: true, capture: true });
 window.speechSynthesis?.addEventListener("voiceschanged", render);
 window.onhashchange = onTab;
+window.onfocus = takeLead;
+takeLead();
 onTab();
-listen();
-if (prefs.camera) startCamera();
+listen(() => state.leads || isFilming());

@@ -1,102 +1,180 @@
 // A race for two.
 
-import { isFilming, startCamera } from "./camera.js";
-import { button, byId, choice, h, row, tick } from "./dom.js";
-import { table, undoButton } from "./play.js";
-import { rulesButton } from "./rules.js";
+import { isFilming, isTaken, ownTarget, startCamera } from "./camera.js";
+import { button, choice, closeDialog, fieldOf, form, h, openDialog, row, tick } from "./dom.js";
+import { openRules } from "./rules.js";
 import { ask } from "./server.js";
-import { speakOfRace } from "./speech.js";
-import { prefer, prefs } from "./store.js";
+import { room, state, update } from "./store.js";
+import { table, undoButton } from "./table.js";
 import { t } from "./words.js";
 
 const SIDES = ["left", "right"];
 const MINUTES = [null, 5, 10, 15];
 const LONGEST_NAME = 30;
 
-const wishes = { names: ["", ""], shared: true, minutes: null };
-let clock = null; // when the race starts by this device's time, and how long it lasts
+const wishes = {
+  names: ["", ""],
+  game: /** @type {string | null} */ (null),
+  shared: true,
+  minutes: /** @type {number | null} */ (null),
+};
 
-export function raceForm() {
+/** @param {Partial<typeof wishes>} changes */
+function wish(changes) {
+  Object.assign(wishes, changes);
+  update({});
+}
+
+/** @param {Game[]} games that can be raced */
+export function raceForm(games) {
   const names = SIDES.map((side, n) =>
-    h("label", { class: "field" }, t(`player_${side}`),
+    h(
+      "label",
+      { class: "field" },
+      t(`player_${side}`),
       h("input", {
         required: true,
         maxlength: LONGEST_NAME,
         value: wishes.names[n],
-        oninput: (event) => (wishes.names[n] = event.target.value),
-      })));
-  const minutes = MINUTES.map((count) => [count, count ? t("minutes", { count }) : t("no_clock")]);
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    if ((await ask("race", wishes)) && !isFilming()) startCamera();
+        onInput: (event) => (wishes.names[n] = fieldOf(event).value),
+      }),
+    ),
+  );
+  /** @type {[number | null, string][]} */
+  const clocks = MINUTES.map((count) => [count, count ? t("minutes", { count }) : t("no_clock")]);
+  /** @type {[boolean, string][]} */
+  const cameras = [
+    [true, t("one_camera")],
+    [false, t("two_cameras")],
+  ];
+  const game = wishes.game ?? games[0].name;
+  const setUp = async () => {
+    if ((await ask("race", { ...wishes, game })) && !isFilming() && !isTaken()) startCamera();
   };
-  return h("form", { class: "sheet", onsubmit },
+  return h(
+    "section",
+    { class: "sheet" },
     h("h3", {}, t("race_title")),
     h("p", {}, t("race_text")),
-    h("div", { class: "halves" }, names),
-    choice(t("cameras"), [[true, t("one_camera")], [false, t("two_cameras")]], wishes.shared, (shared) => (wishes.shared = shared)),
-    choice(t("clock"), minutes, wishes.minutes, (count) => (wishes.minutes = count)),
-    row(h("button", { class: "main" }, t("set_up_race")), rulesButton(t("rules"))));
+    choice(
+      t("game"),
+      games.map((one) => [one.name, one.title]),
+      game,
+      (game) => wish({ game }),
+    ),
+    choice(t("cameras"), cameras, wishes.shared, (shared) => wish({ shared })),
+    choice(t("clock"), clocks, wishes.minutes, (minutes) => wish({ minutes })),
+    form(
+      setUp,
+      h("div", { class: "halves" }, names),
+      row(h("button", { class: "main" }, t("set_up_race")), button(t("rules"), openRules)),
+    ),
+  );
 }
 
-function standing(race) {
+/** @param {Race} race */
+export function standing(race) {
   const names = race.winners.map((side) => race.players[side].name);
   if (names.length) return names.length > 1 ? t("tie") : t("winner", { name: names[0] });
-  if (race.elapsed !== null) return t(race.elapsed < 0 ? "get_ready" : "go");
-  return t(race.dealt ? "both_dealt" : race.shared ? "deal_both_shared" : "deal_both");
+  if (race.start !== null) return t(race.is_counting_down ? "get_ready" : "go");
+  return t(race.is_ready ? "both_dealt" : race.shared ? "deal_both_shared" : "deal_both");
 }
 
+/** @param {Race} race */
+export function clock({ start, time, minutes }) {
+  if (start === null) return "";
+  const elapsed = Date.now() / 1000 + state.clockOffset - start;
+  if (time === null && elapsed < 0) return `${Math.ceil(-elapsed)}`;
+  const seconds = Math.max(0, Math.floor(time ?? (minutes ? 60 * minutes - elapsed : elapsed)));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {Race} race */
+function askToLeave(race) {
+  /** @type {(request: string, data?: object) => () => unknown} */
+  const send = (request, data) => () => ask(request, data).then((done) => done && closeDialog());
+  const own = SIDES.filter((side) => race.shared || side === (ownTarget() ?? side));
+  const isRunning = race.start !== null && race.time === null;
+  /** @param {string} side */
+  const giveUp = (side) =>
+    button(t("give_up", { name: race.players[side].name }), send("racer", { side, stuck: true }), {
+      class: "offer",
+    });
+  openDialog(t("end_race"), () => [
+    isRunning && own.filter((side) => !race.players[side].stuck).map(giveUp),
+    button(t("end_for_both"), send("end_race"), { class: "offer" }),
+    button(t("stay"), closeDialog, { class: "offer", autofocus: true }),
+  ]);
+}
+
+/** @param {Race} race */
 export function raceBanner(race) {
-  const isWaiting = race.elapsed === null && !race.winners.length;
-  return h("div", { class: `headline ${race.winners.length ? "won" : "hint"}` },
-    h("div", {}, h("h2", { id: "hint" }, standing(race)), h("p", {}, `${t("klondike")}: ${race.rules}`)),
+  const isOver = race.time !== null;
+  const time = isOver ? `${t("race_time", { time: clock(race) })} ` : "";
+  return h(
+    "div",
+    { class: `headline ${isOver ? "won" : "hint"}` },
+    h("div", {}, h("h2", { id: "hint" }, standing(race)), h("p", {}, time, race.title)),
     h("strong", { id: "clock", role: "timer" }),
     row(
-      isWaiting && button(t("start_race"), () => ask("start_race"), { class: "main", disabled: !race.dealt }),
-      button(t("end_race"), () => ask("end_race"))));
+      race.start === null &&
+        button(t("start_race"), () => ask("start_race"), { class: "main", off: !race.is_ready }),
+      isOver && button(t("rematch"), () => ask("rematch"), { class: "main" }),
+      button(t("end_race"), () => askToLeave(race)),
+    ),
+  );
 }
 
+/** What stands in that player's way, if anything.
+ * @param {Race} race
+ * @param {string} side */
+export function troubleOf(race, side) {
+  const { name, seat, is_half_played: isHalfPlayed } = race.players[side];
+  if (race.time !== null) return null;
+  const camera = room().cameras[race.shared ? "both" : side];
+  if (!camera) return t(camera === null ? "racer_dropped" : "racer_unfilmed", { name });
+  return isHalfPlayed ? t("half_played", { name }) : seat.problems[0]?.text;
+}
+
+/** @param {Race} race
+ * @param {string} side */
 function player(race, side) {
   const { name, count, seat, wants_hints: wantsHints, stuck } = race.players[side];
-  const said = seat.problems[0]?.text ?? seat.hint?.action;
+  const trouble = troubleOf(race, side);
+  const isOwn = side === ownTarget();
+  /** @type {(word: string) => (value: boolean) => unknown} */
   const tell = (word) => (value) => ask("racer", { side, [word]: value });
-  return h("section", { class: `racer ${race.winners.includes(side) ? "winner" : ""}`, "aria-label": name },
-    h("h3", {}, h("span", {}, name), h("span", { class: "count" }, count, h("small", {}, " / 52"))),
-    h("progress", { max: 52, value: count, "aria-label": t("on_foundations") }),
-    h("p", { class: seat.problems.length ? "trouble" : null }, said),
+  const classes = ["racer", race.winners.includes(side) && "winner", isOwn && "own"];
+  const score = h("span", { class: "count" }, count, h("small", {}, ` / ${race.cards}`));
+  return h(
+    "section",
+    { class: classes.filter(Boolean).join(" "), "aria-label": name },
+    h("h3", {}, h("span", {}, name), score),
+    h("progress", { max: race.cards, value: count, "aria-label": t("on_foundations") }),
+    h("p", { class: trouble ? "trouble" : undefined }, trouble ?? seat.hint?.action),
     table(side, seat, { showsMove: true }),
-    row(tick(t("wants_hints", { name }), wantsHints, tell("hints")), tick(t("is_stuck", { name }), stuck, tell("stuck")),
-      seat.can_undo && undoButton(side, seat)));
+    row(
+      race.time === null && tick(t("wants_hints", { name }), wantsHints, tell("hints")),
+      race.start !== null && tick(t("is_stuck", { name }), stuck, tell("stuck")),
+      seat.can_undo && undoButton(side, seat),
+    ),
+  );
 }
 
+/** @param {Race} race */
 export function racePanel(race) {
-  const sides = SIDES.map((side) => [side, race.players[side].name]);
+  const own = race.players[ownTarget() ?? ""];
   return [
-    !race.shared && choice(t("this_camera"), sides, prefs.side ?? "left", (side) => prefer({ side })),
-    h("div", { class: "racers" }, SIDES.map((side) => player(race, side))),
+    state.cameraTrouble && h("p", { class: "trouble", role: "alert" }, t(state.cameraTrouble)),
+    row(
+      own && h("strong", { id: "own-seat" }, t("this_camera", { name: own.name })),
+      // Each game stays under its own camera, so only the names change places.
+      race.start === null && button(t("swap_names"), () => ask("swap_names")),
+    ),
+    h(
+      "div",
+      { class: "racers" },
+      SIDES.map((side) => player(race, side)),
+    ),
   ];
 }
-
-let timed = null;
-
-export function followRace(race) {
-  if (race !== timed) {
-    timed = race;
-    clock = race?.elapsed == null ? null : { start: performance.now() - 1000 * race.elapsed, minutes: race.minutes };
-  }
-  speakOfRace("standing", race && standing(race));
-  for (const [side, { name, seat }] of Object.entries(race?.players ?? {})) {
-    speakOfRace(side, seat.hint && `${name}: ${seat.hint.action}.`);
-  }
-  showClock();
-}
-
-function showClock() {
-  if (!clock || !byId("clock")) return;
-  const elapsed = (performance.now() - clock.start) / 1000;
-  const seconds = Math.max(0, Math.floor(clock.minutes ? 60 * clock.minutes - elapsed : elapsed));
-  const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  byId("clock").textContent = elapsed < 0 ? Math.ceil(-elapsed) : time;
-}
-
-setInterval(showClock, 200);

@@ -3,46 +3,86 @@
 import { button, choice, closeDialog, h, openDialog, row, tick } from "./dom.js";
 import { ask } from "./server.js";
 import { hasVoice, say } from "./speech.js";
-import { prefer, prefs, state } from "./store.js";
-import { book, capital, phrase, t } from "./words.js";
+import { prefer, prefs, room, update } from "./store.js";
+import { book, t } from "./words.js";
 
-// With the share of deals that can be won, from docs/figures.md.
-const PYRAMID_RULES = [
-  ["pyramid_strict", { passes: 1, table_first: true, must_match: true }, 0.9],
-  ["pyramid_free", { passes: 1, table_first: false, must_match: false }, 4],
-  ["pyramid_gentle", { passes: 3, table_first: false, must_match: false }, 66],
-];
+/** @param {Game} game
+ * @param {HouseRules} changes */
+async function change(game, changes) {
+  // The form shows the choice at once, and the server's next view has the last word.
+  const { rules, solo } = room();
+  const before = rules[game.name];
+  rules[game.name] = { ...before, ...changes };
+  const answer = await ask("rules", { game: game.name, rules: rules[game.name], at: solo.at });
+  if (!answer) rules[game.name] = before;
+  update({});
+  return answer;
+}
 
+/** @param {Game} game */
 function rulesForm(game) {
-  const rules = { ...state.room.rules[game] };
-  const set = (name) => (value) => ask("rules", { game, rules: Object.assign(rules, { [name]: value }) });
-  const passes = [...new Set([1, 2, 3, rules.passes, null])].map((count) => [count, count ?? t("unlimited")]);
-  const fields = Object.entries(rules).map(([name, value]) => {
-    if (name === "draw") return choice(t("rule_draw"), [[1, 1], [3, 3]], value, set(name));
-    if (name === "passes") return choice(t("rule_passes"), passes, value, set(name));
-    return tick(t(`rule_${name}`), value, set(name));
+  const rules = room().rules[game.name];
+  const preset = game.presets.find((one) =>
+    Object.entries(one.rules).every(([name, value]) => rules[name] === value),
+  );
+  /** @type {[Game["presets"][0] | undefined, string][]} */
+  const presets = game.presets.map((one) => [one, one.label]);
+  const fields = game.rules.map(({ name, label, choices }) => {
+    const value = rules[name];
+    /** @param {RuleValue} chosen */
+    const set = (chosen) => change(game, { [name]: chosen });
+    if (!choices) return tick(label, Boolean(value), set);
+    const offered = choices.includes(value) ? choices : [value, ...choices];
+    return choice(
+      label,
+      offered.map((one) => [one, `${one ?? t("unlimited")}`]),
+      value,
+      set,
+    );
   });
-  return h("section", { "aria-label": t(game) }, h("h3", {}, t(game)), fields);
+  return h(
+    "section",
+    { "aria-label": game.title, key: game.name },
+    h("h3", {}, game.title),
+    choice(t("presets"), presets, preset, (one) => one && change(game, one.rules)),
+    fields,
+  );
 }
 
 export function openRules() {
-  const games = Object.keys(state.room.rules);
-  openDialog(t("rules"), h("p", {}, t("rules_apply")), h("div", { class: "halves" }, games.map(rulesForm)));
+  /** @param {Game} game */
+  const rank = (game) => Number(game.name !== room().solo.game);
+  const games = [...book.games].sort((one, other) => rank(one) - rank(other));
+  openDialog(t("rules"), () => [
+    h("p", {}, t(room().race ? "rules_after_race" : "rules_apply")),
+    h("div", { class: "halves" }, games.map(rulesForm)),
+  ]);
 }
 
-export function offerGentlerPyramid() {
-  const offers = PYRAMID_RULES.map(([key, rules, share]) => {
-    const odds = t("odds", { share: (share / 100).toLocaleString(book.code, { style: "percent", maximumFractionDigits: 1 }) });
-    const choose = () => ask("rules", { game: "pyramid", rules }).then(closeDialog);
-    const passes = capital(phrase(book.rules.passes, { count: rules.passes }));
-    return h("button", { type: "button", class: "offer", onclick: choose },
-      h("strong", {}, t(key)), h("span", {}, `${passes}. ${t(`${key}_text`)}`), h("span", {}, odds));
-  });
-  openDialog(t("pyramid_rules"), h("p", {}, t("pyramid_rules_text")), offers);
+/** A game that seldom comes out has words for the odds of each preset.
+ * @param {Game} game */
+export const hasOdds = (game) => Boolean(t(`${game.name}_odds`));
+
+/** @param {Game} game */
+export function offerPresets(game) {
+  const offers = game.presets.map(({ name, label, text, rules }) =>
+    button(
+      [h("strong", {}, label), h("span", {}, text), h("span", {}, t(`${game.name}_odds_${name}`))],
+      () => change(game, rules).then((done) => done && closeDialog()),
+      { class: "offer" },
+    ),
+  );
+  openDialog(t("which_rules", { game: game.title }), () => [
+    h("p", {}, t(`${game.name}_odds`)),
+    offers,
+    row(button(t("other_rules"), openRules)),
+  ]);
 }
 
 export function hintControls() {
+  /** @type {[string, string][]} */
   const modes = ["always", "request", "warn"].map((mode) => [mode, t(`hints_${mode}`)]);
+  /** @param {boolean} speech */
   const speak = (speech) => {
     prefer({ speech });
     say(speech ? t("speaking") : "");
@@ -54,4 +94,6 @@ export function hintControls() {
   );
 }
 
-export const rulesButton = (title) => button(title, openRules, { class: "rules", title: t("rules"), "data-key": "rules" });
+/** @param {string} title */
+export const rulesButton = (title) =>
+  button(title, openRules, { class: "rules", title: t("rules") });

@@ -1,56 +1,82 @@
-// Talks to Kabal: requests go by POST, and its view of the table comes back as a stream of events.
+// Talks to Kabal: requests go by POST, and its view of the table is polled for.
 
 import { toast } from "./dom.js";
-import { device, update } from "./store.js";
+import { state, tabId, update } from "./store.js";
 import { book, t } from "./words.js";
 
-const SILENCE = 7000; // milliseconds, of which the server lets 2000 pass at most
-const RETRY = 1500;
+const SILENCE = 15000; // milliseconds, of which the server lets 2000 pass before it answers
+const RETRY = 1000;
+const BACKGROUND_INTERVAL = 700;
 
-export async function post(path, body) {
-  const response = await fetch(`/_page/${path}?language=${book.code}`, {
-    method: "POST",
-    headers: { "x-kabal": device },
-    body,
-  }).catch(() => {
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** @param {string} path
+ * @param {Record<string, string>} query
+ * @param {RequestInit} options */
+async function call(path, query, options) {
+  const address = `/_page/${path}?${new URLSearchParams({ language: book.code, ...query })}`;
+  try {
+    const response = await fetch(address, { headers: { "x-kabal": tabId }, ...options });
+    if (response.ok) return await response.json();
+    const answer = await response.json().catch(() => ({ error: t("fault") }));
+    return Promise.reject(new Error(answer.error));
+  } catch {
     throw new Error(t("lost"));
-  });
-  const answer = await response.json().catch(() => ({ error: t("refused") }));
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+  }
 }
 
-/** Gives null, after saying why, if the request fails. */
-export const attempt = (path, body) =>
-  post(path, body).catch((error) => {
-    toast(error.message);
-    return null;
-  });
+/** @param {string} path
+ * @param {BodyInit | null} body
+ * @param {Record<string, string>} query */
+export const post = (path, body, query = {}) => call(path, query, { method: "POST", body });
 
+/** Gives null, after saying why, if the request fails.
+ * @param {string} path
+ * @param {BodyInit} body */
+export async function attempt(path, body) {
+  try {
+    const answer = await post(path, body);
+    state.toast = null;
+    await refresh().catch(() => {}); // so that the next tap is made on the game as it now stands
+    return answer;
+  } catch (error) {
+    toast(/** @type {Error} */ (error).message);
+    return null;
+  }
+}
+
+/** @param {string} name */
 export const ask = (name, data = {}) => attempt(`ask/${name}`, JSON.stringify(data));
 
-let events;
-let timer;
+let known = { version: "", number: 0, run: "" };
 
-export function listen() {
-  events?.close();
-  events = new EventSource(`/_page/events?language=${book.code}`);
-  const retryIn = (milliseconds) => {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      update({ connected: false });
-      listen();
-    }, milliseconds);
-  };
-  retryIn(SILENCE);
-  events.addEventListener("beat", () => retryIn(SILENCE));
-  events.onmessage = (event) => {
-    retryIn(SILENCE);
-    update({ room: JSON.parse(event.data), connected: true });
-  };
-  events.onerror = () => {
-    events.close();
-    update({ connected: false });
-    retryIn(RETRY);
-  };
+/** With `waits`, the server answers only once its view differs from the one that is known. */
+export async function refresh(waits = false) {
+  const { code } = book;
+  const query = { known: known.version, ...(waits && { waits: "1" }) };
+  const answer = await call("view", query, { signal: AbortSignal.timeout(SILENCE) });
+  const isOvertaken = answer.run === known.run && answer.number < known.number;
+  if (isOvertaken || code !== book.code) return;
+  if (!answer.room && answer.version !== known.version) return;
+  known = answer;
+  const room = answer.room ?? state.room;
+  const clockOffset = answer.now - Date.now() / 1000;
+  const toast = state.toast?.at === room.solo.at ? state.toast : null;
+  if (answer.room || state.offline || !waits) update({ room, clockOffset, toast, offline: null });
+}
+
+/** A browser has six connections to a host for all its tabs, so only some may keep one waiting.
+ * @param {() => boolean} mayWait */
+export async function listen(mayWait) {
+  for (;;) {
+    const waits = mayWait();
+    try {
+      await refresh(waits);
+      if (!waits && !mayWait()) await pause(BACKGROUND_INTERVAL);
+    } catch (error) {
+      update({ offline: /** @type {Error} */ (error).message });
+      await pause(RETRY);
+    }
+  }
 }

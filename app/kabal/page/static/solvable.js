@@ -2,58 +2,86 @@
 
 import { strip } from "./cards.js";
 import { question } from "./corrections.js";
-import { button, choice, drawing, h, openDialog, row } from "./dom.js";
-import { showLine, verdictText } from "./lines.js";
+import { button, choice, closeDialog, drawing, h, row } from "./dom.js";
+import { begin } from "./entry.js";
+import { showLine, verdictText, whileThinking } from "./lines.js";
 import { ask } from "./server.js";
-import { state } from "./store.js";
-import { t } from "./words.js";
+import { room } from "./store.js";
+import { book, gameNamed, t } from "./words.js";
 
-export async function whileThinking(title, name, data) {
-  openDialog(title, h("p", { role: "status" }, t("thinking")), h("progress", { "aria-label": t("thinking") }));
-  const answer = await ask(name, data);
-  const dialog = document.querySelector("dialog[open]");
-  if (!answer) dialog?.querySelectorAll("progress, [role=status]").forEach((one) => one.remove());
-  return dialog && answer;
+/** @param {Verdict | undefined} verdict
+ * @param {string} [game] that the spread deck is dealt as */
+function lineButton(verdict, game) {
+  const stepThrough = async () => {
+    const answer = await whileThinking(t("winning_line"), "line", { game });
+    if (answer) showLine(t("winning_line"), answer);
+  };
+  return verdict?.verdict === "winnable" && button(t("step_through"), stepThrough);
 }
 
-async function stepThrough(game) {
-  const answer = await whileThinking(t("winning_line"), "line", { game });
-  if (answer) showLine(t("winning_line"), answer);
+/** @param {Game} game */
+async function findWinnable({ name }) {
+  if (await whileThinking(t("winnable_deal"), "winnable", { game: name })) closeDialog();
 }
 
-async function stack(game) {
-  const answer = await whileThinking(t("winnable_deal"), "winnable", { game });
-  if (!answer) return;
-  openDialog(t("deal_number", { game: t(game), number: answer.number }), h("p", {}, t("stack_text")), strip(answer.order));
-}
+/** @param {Spread} spread */
+const toStack = ({ game, number, order }) => [
+  h("h4", {}, t("deal_number", { game: gameNamed(game)?.title, number })),
+  h("p", {}, t("stack_text")),
+  strip(order),
+  button(t("play_here"), () => begin("deal", { game, number: `${number}` })),
+];
 
-const lineButton = (verdict, game) =>
-  verdict?.verdict === "winnable" && button(t("step_through"), () => stepThrough(game), { "data-key": `line ${game}` });
-
-function spread(seat) {
-  if (!seat.spread) return [drawing("spread", t("spread_drawing")), h("p", {}, t("spread_text"))];
-  const games = seat.spread.games.map((game) => [
+/** @param {Seat} seat */
+function spreadDeck({ spread, failure, is_thinking: isThinking }) {
+  if (!spread || spread.number !== null) {
+    return [drawing("spread", t("spread_drawing")), h("p", {}, t("spread_text"))];
+  }
+  const games = spread.games.map((game) => [
     h("h4", {}, game.title),
     verdictText(game),
-    h("p", {}, game.advice, " ", (game.rescued || !game.advice) && game.dealing),
+    h("p", {}, `${game.advice} ${game.dealing}`),
     lineButton(game, game.game),
   ]);
-  return [strip(seat.spread.order), h("p", {}, seat.spread.gathering), games.length ? games : h("p", {}, t("thinking"))];
+  const last = isThinking ? t("thinking") : failure;
+  return [strip(spread.order), h("p", {}, spread.gathering), games, last && h("p", {}, last)];
 }
 
+/** @param {Seat} seat */
+function asItLies({ verdict, failure, result, is_thinking: isThinking }) {
+  if (verdict) return [verdictText(verdict), lineButton(verdict)];
+  if (result === "won") return h("p", {}, t("won"));
+  return h("p", {}, failure ?? t(isThinking ? "thinking" : "no_verdict"));
+}
+
+/** @param {Seat} seat */
 export function solvablePanel(seat) {
-  const spoilers = [[true, t("perfect_hints")], [false, t("no_spoilers")]];
-  const section = (key, ...children) => h("section", { class: "sheet" }, h("h3", {}, t(key)), children);
-  const asItLies = section("as_it_lies",
-    seat.verdict ? verdictText(seat.verdict) : h("p", {}, t(seat.position ? "thinking" : "no_game")),
-    lineButton(seat.verdict));
-  return [
-    seat.position && asItLies,
-    section("before_dealing",
-      seat.doubts.slice(0, 1).map((doubt) => question("solo", doubt)),
-      spread(seat),
-      choice(t("then_play"), spoilers, state.room.spoilers, (chosen) => ask("spoilers", { spoilers: chosen }))),
-    section("winnable_deal", h("p", {}, t("winnable_text")),
-      row(Object.keys(state.room.rules).map((game) => button(t(game), () => stack(game))))),
+  const { spread } = seat;
+  /** @type {[boolean, string][]} */
+  const spoilers = [
+    [true, t("perfect_hints")],
+    [false, t("no_spoilers")],
   ];
+  /** @param {boolean} chosen */
+  const choose = (chosen) => ask("spoilers", { spoilers: (room().spoilers = chosen) });
+  /** @type {(key: string, ...children: Content[]) => Content} */
+  const section = (key, ...children) =>
+    h("section", { class: "sheet", key }, h("h3", {}, t(key)), ...children);
+  const isStacked = spread && spread.number !== null;
+  const sections = [
+    seat.board && !(spread && seat.has_lost_sight) && section("as_it_lies", asItLies(seat)),
+    section(
+      "before_dealing",
+      question("solo", seat),
+      spreadDeck(seat),
+      choice(t("then_play"), spoilers, room().spoilers, choose),
+    ),
+  ];
+  const winnable = section(
+    "winnable_deal",
+    h("p", {}, t("winnable_text")),
+    row(book.games.map((game) => button(game.title, () => findWinnable(game)))),
+    isStacked && toStack(spread),
+  );
+  return isStacked ? [winnable, ...sections] : [...sections, winnable];
 }

@@ -1,0 +1,76 @@
+"""Any game as the page draws it: piles with places, and the taps that make each move.
+
+A card or pile has a `key`, by which a move names it, and a `place`, by which a correction does.
+"""
+
+from collections.abc import Sequence
+
+from kabal.wording.language import words
+from kabal.wording.moves import steps
+from kabal.wording.phrases import sentence
+from kabal_engine.cards import Card
+from kabal_engine.description import Goal, Stock
+from kabal_engine.moves import CELL, FOUNDATION, Move, Removal, Transfer
+from kabal_engine.notation import UNKNOWN, Json
+from kabal_engine.places import Placed, placed
+from kabal_engine.table import Table
+
+STOCK = "stock"
+
+
+def board_view(table: Table) -> Json:
+    number, passes = table.pass_number, table.rules.passes
+    text = words("rules.pass_of" if passes else "page.pass", number=number, count=passes)
+    piles = [_pile_view(table, pile) for pile in placed(table)]
+    return {"piles": piles, "pass": text if table.game.stock is Stock.TO_WASTE else None}
+
+
+def _pile_view(table: Table, pile: Placed) -> Json:
+    kind, number, shown = pile.kind, pile.number, list(enumerate(pile.up))
+    if kind == "waste":
+        fan = shown[-table.rules.draw :]
+        shown = [(n, card) for n, card in fan[:-1] if card] + fan[-1:]
+    place = _place(table, pile)
+    keys = {"column": str(number), "foundation": FOUNDATION, "cell": CELL, STOCK: STOCK}
+    view = {"kind": kind, "number": number, "x": pile.x, "y": pile.y, "down": len(pile.down)}
+    cards = [_card_view(table, pile, n, card, place) for n, card in shown]
+    return view | {"key": keys.get(kind), "place": place, "cards": cards}
+
+
+def _place(table: Table, pile: Placed) -> str | None:
+    if pile.kind == "row":
+        row, n = pile.number - 1, round(pile.x - (table.game.rows - pile.number) / 2)
+        is_under_cards = row == 0 or all(table.rows[row - 1][max(n - 1, 0) : n + 1])
+        return f"row:{row + 1}:{n + 1}" if is_under_cards else None
+    if pile.kind == "foundation":
+        return pile.kind if table.game.goal is Goal.BUILD_UP else None
+    if pile.kind == "waste":
+        return pile.kind if pile.up else None
+    return f"column:{pile.number}" if pile.kind == "column" else pile.kind
+
+
+def _card_view(table: Table, pile: Placed, n: int, card: Card | None, place: str | None) -> Json:
+    key = name = str(card or UNKNOWN)
+    if pile.kind == "column" and (table.game.decks > 1 or not card):
+        place = f"{place}:{n + 1}"
+    elif card and pile.kind != "foundation":
+        place = name
+    if table.game.decks > 1:
+        # Only the later of two doubles in a column can lead a run.
+        can_lead = pile.kind == "column" and card not in pile.up[n + 1 :]
+        key = f"{name}@{pile.number}" if can_lead else f"{name} {pile.kind} {pile.number} {n}"
+    return {"name": name, "key": key, "place": place}
+
+
+def taps(move: Move) -> list[str]:
+    if isinstance(move, Transfer):
+        return str(move).split(">")
+    return [str(card) for card in move.by_rank] if isinstance(move, Removal) else [STOCK]
+
+
+def line_view(table: Table, moves: Sequence[Move]) -> list[Json]:
+    """A winning line to step through."""
+    return [
+        {"text": f"{sentence(text)}.", "taps": taps(made[0]), "board": board_view(before)}
+        for text, made, before in steps(table, moves)
+    ]

@@ -1,0 +1,90 @@
+// A game's drawing, on which a tap makes a move or puts a card right.
+
+import { board } from "./board.js";
+import { isWatched } from "./camera.js";
+import { UNKNOWN } from "./cards.js";
+import { correctCard, correctCount, question } from "./corrections.js";
+import { button, toast } from "./dom.js";
+import { ask } from "./server.js";
+import { state, update } from "./store.js";
+import { capital, cardName, t } from "./words.js";
+
+/** A table that was read from a picture is more often corrected than played on.
+ * @param {Seat} seat */
+export const tapping = (seat) =>
+  isWatched() ? "correct" : (state.tapping ?? (seat.photo ? "correct" : "move"));
+
+/** @param {Seat} seat
+ * @param {string[]} moves */
+export function play(seat, moves) {
+  state.picked = null;
+  return ask("play", { at: seat.at, moves });
+}
+
+/** @param {Seat} seat */
+const pickedKey = (seat) => (state.picked?.at === seat.at ? state.picked.key : undefined);
+
+/** The moves that start with a tap on `key`, each with the keys that are left to tap.
+ * @param {Seat} seat
+ * @param {string | null | undefined} key */
+function movesFrom(seat, key) {
+  // Of a pair either card may come first. No card's key is a pile's, so a transfer cannot reverse.
+  const own = (seat.moves ?? []).filter(({ taps }) => key && taps.includes(key));
+  return own.map(({ move, taps }) => ({ move, rest: taps.filter((one) => one !== key) }));
+}
+
+/** @param {Seat} seat
+ * @param {Spot & { name?: string }} spot
+ * @param {Pile} pile */
+function tapToMove(seat, spot, pile) {
+  const picked = pickedKey(seat);
+  const ended = movesFrom(seat, picked).find(
+    ({ rest }) => rest[0] === spot.key || rest[0] === pile.key,
+  );
+  if (ended) return play(seat, [ended.move]);
+  if (picked && picked === spot.key) return update({ picked: null });
+  const started = spot.name || pile.kind === "stock" ? movesFrom(seat, spot.key) : [];
+  const whole = started.find(({ rest }) => !rest.length);
+  if (whole) return play(seat, [whole.move]);
+  if (spot.key && started.length) {
+    return update({ picked: { at: seat.at, key: spot.key }, toast: null });
+  }
+  if (seat.awaits_name) return toast(t("name_it"));
+  if (pile.kind === "stock") return toast(t("cannot_turn"));
+  if (picked) return toast(t("cannot_go"));
+  toast(spot.name ? capital(t("cannot_move", { card: cardName(spot.name) })) : t("tap_to_move"));
+}
+
+/** @param {string} name of the seat
+ * @param {Seat} seat
+ * @param {{ showsMove: boolean }} options */
+export function table(name, seat, { showsMove }) {
+  const isMoving = name === "solo" && seat.result !== "won" && tapping(seat) === "move";
+  const picked = isMoving ? pickedKey(seat) : undefined;
+  const hinted = (showsMove && !picked && seat.hint?.taps) || [];
+  /** @param {string} place */
+  const count = (place) => correctCount(name, seat, place);
+  /** @type {import("./board.js").Options["tap"]} */
+  const tap = (spot, pile) => {
+    const { place } = spot;
+    if (isMoving && spot.name !== UNKNOWN) {
+      return spot.key ? () => tapToMove(seat, spot, pile) : undefined;
+    }
+    if (!place) return undefined;
+    return () => (place === "stock" ? count(place) : correctCard(name, seat, place, spot.name));
+  };
+  const options = {
+    moving: hinted.slice(0, 1),
+    targets: picked ? movesFrom(seat, picked).flatMap(({ rest }) => rest) : hinted.slice(1),
+    doubted: seat.doubts.map((doubt) => doubt.cards[0]),
+    picked,
+    tap,
+    count,
+  };
+  return [question(name, seat), seat.board && board(seat.board, options)];
+}
+
+/** @param {string} name of the seat
+ * @param {Seat} seat */
+export const undoButton = (name, seat) =>
+  button(t("undo"), () => ask("undo", { seat: name, at: seat.at }), { off: !seat.can_undo });

@@ -1,0 +1,173 @@
+// What the server sends, as `views.py` and `boards.py` make it.
+
+type Content = import("preact").ComponentChildren;
+type RuleValue = number | boolean | null;
+type HouseRules = Record<string, RuleValue>;
+type Phrase = string | string[];
+
+interface Book {
+  code: string;
+  languages: Record<string, string>;
+  language: { also: string[] };
+  cards: { name: string; ranks: string[]; suits: string[]; indices: string[] };
+  results: Record<string, Phrase>;
+  page: Record<string, Phrase>;
+  games: Game[];
+}
+
+interface Game {
+  name: string;
+  title: string;
+  decks: number;
+  can_race: boolean;
+  /** How many cards lie face up in a fresh deal. */
+  shown: number;
+  /** A rule with no choices is a switch. */
+  rules: { name: string; label: string; choices: RuleValue[] | null }[];
+  presets: { name: string; label: string; text: string; rules: HouseRules }[];
+  example: Board;
+  typed: string;
+}
+
+interface Board {
+  piles: Pile[];
+  pass: string | null;
+}
+
+/** `key` is what a move calls it, and `place` what a correction calls it. */
+interface Spot {
+  key: string | null;
+  place: string | null;
+}
+
+interface Pile extends Spot {
+  kind: "stock" | "waste" | "cell" | "foundation" | "column" | "row";
+  number: number;
+  x: number;
+  y: number;
+  down: number;
+  cards: (Spot & { name: string })[];
+}
+
+interface Move {
+  move: string;
+  text: string;
+  /** The keys of the card and of where it goes, or of the cards that are removed. */
+  taps: string[];
+}
+
+interface Note {
+  kind: string;
+  text: string;
+  cards: string[];
+}
+
+interface Verdict {
+  verdict: string;
+  text: string;
+  proved: boolean;
+}
+
+interface Line extends Verdict {
+  steps: { text: string; taps: string[]; board: Board }[];
+}
+
+/** In shares of the picture. */
+interface Pointing {
+  rings: number[][];
+  arrow: number[][] | null;
+  card: number;
+}
+
+interface Hint {
+  action: string;
+  reason: string;
+  moves: string[];
+  taps: string[];
+  chance: number | null;
+  chance_text: string;
+  proved: boolean;
+  pointing: Pointing | null;
+}
+
+interface Spread {
+  order: string[];
+  gathering: string;
+  number: number | null;
+  game: string | null;
+  games: (Verdict & { game: string; title: string; advice: string; dealing: string })[];
+}
+
+interface Seat {
+  /** The game and its step. Whatever is done to this view names them. */
+  at: string;
+  id: string;
+  problems: Note[];
+  doubts: Note[];
+  news: (Note & { key: string })[];
+  spread: Spread | null;
+  /** Tells one photo from the next, and is null if the last picture was no photo. */
+  photo: string | null;
+  has_lost_sight: boolean;
+  board?: Board;
+  game?: string;
+  title?: string;
+  result?: string;
+  can_undo?: boolean;
+  assumed?: string[];
+  moves?: Move[];
+  awaits_name?: boolean;
+  hint?: Hint;
+  verdict?: Verdict;
+  warning?: string;
+  take_back?: string;
+  failure?: string;
+  is_thinking?: boolean;
+  course?: number[];
+}
+
+interface Racer {
+  name: string;
+  count: number;
+  wants_hints: boolean;
+  stuck: boolean;
+  is_half_played: boolean;
+  seat: Seat;
+}
+
+interface Race {
+  players: Record<string, Racer>;
+  title: string;
+  cards: number;
+  shared: boolean;
+  minutes: number | null;
+  is_ready: boolean;
+  /** In seconds by the server's clock. */
+  start: number | null;
+  is_counting_down: boolean;
+  /** How many seconds it lasted, once it is over. */
+  time: number | null;
+  winners: string[];
+}
+
+interface Room {
+  ready: number;
+  compiling: boolean;
+  /** The tab that films each target, or null if its camera has dropped out. */
+  cameras: Record<string, string | null>;
+  awaits_phone: boolean;
+  rules: Record<string, HouseRules>;
+  chosen: string[];
+  spoilers: boolean;
+  solo: Seat;
+  race: Race | null;
+}
+
+interface PastGame {
+  id: string;
+  error?: string;
+  started: string;
+  title: string;
+  result: string;
+  moves: number;
+}
