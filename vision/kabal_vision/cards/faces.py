@@ -18,6 +18,7 @@ SIZE_RANGE = 1.9  # a card this much wider or narrower than the others is someth
 # How far, in card widths, two indices of one card disagree about where its middle is.
 SAME_END_SPREAD, OPPOSITE_END_SPREAD = 0.07, 0.12
 ACROSS_SPREAD = 0.13
+LEAST_STEP = 0.2  # between two cards of a run, which with two packs may be the same card
 SAME_CARD_ODDS = 5.0  # a logarithm: of two indices that agree exactly about that, being one card's
 PLAINLY_TWO_CARDS = -3.0  # such odds are not outweighed by a third mark that would suit both
 TO_INDEX_END = 0.455  # from a card's middle to the outer end of a rank sign, in card lengths
@@ -79,10 +80,12 @@ class Face:
         diagonal = np.hypot(*spread) / np.hypot(*(self.pose[0] + self.pose[1]))
         return float(self.indices["uncovered"].mean() + diagonal + 0.3 * len(self.indices))
 
-    def spans(self, point: Array) -> bool:
-        """Whether `point` lies within the card's outline, give or take."""
-        shares = np.linalg.lstsq(np.transpose(self.pose), point - self.middle, rcond=None)[0]
-        return bool(np.all(abs(shares) < 0.58))
+    def could_own(self, index: Array) -> bool:
+        """Whether it lies at an end of this card, give or take, and not as the next card's does."""
+        offset = index["at"] - self.middle
+        along, across = np.linalg.lstsq(np.transpose(self.pose), offset, rcond=None)[0]
+        points_inwards = np.sign(along) * index["up"] @ self.pose[0] < -0.7 * index["length"]
+        return bool(0.32 < abs(along) < 0.58 and abs(across) < 0.58 and not points_inwards)
 
 
 def middles(indices: Array) -> Array:
@@ -142,7 +145,7 @@ def _without_echoes(faces: list[Face]) -> list[Face]:
     echoes = {
         n
         for n, other in np.argwhere(could_echo).tolist()
-        if not faces[n].shows_both_ends and faces[other].spans(faces[n].indices["at"][0])
+        if not faces[n].shows_both_ends and faces[other].could_own(faces[n].indices[0])
     }
     return [face for n, face in enumerate(faces) if n not in echoes]
 
@@ -185,7 +188,9 @@ def _groups(indices: Array, chances: Array) -> list[list[int]]:
     odds = SAME_CARD_ODDS - np.where(misfit < 2, misfit**2 / 2, 2 * misfit - 2)
     odds += np.log(len(DECK) * chances @ chances.T)
     distance = np.linalg.norm(indices["at"][:, None] - indices["at"], axis=2) / width
-    odds[distance < 0.4] = -np.inf
+    odds[
+        (distance < 0.4) | ((alignment > 0) & (np.minimum(abs(along), abs(along.T)) > LEAST_STEP))
+    ] = -np.inf
 
     group_of = {n: [n] for n in range(len(indices))}
     pairs = list(map(tuple, np.argwhere(np.triu(odds > 0, 1)).tolist()))
