@@ -5,7 +5,6 @@ added and taken away, and the weights move towards the side that did better.
 """
 
 import json
-from collections.abc import Mapping
 
 import click
 import numpy as np
@@ -13,7 +12,7 @@ from tqdm import trange
 
 from kabal_engine.dealing import deal
 from kabal_engine.freecell.search.best_first import Scan
-from kabal_engine.freecell.search.estimate import WEIGHTS, WEIGHTS_FILE
+from kabal_engine.freecell.search.estimate import WEIGHTS, WEIGHTS_FILE, weighted
 from kabal_engine.games import FreeCellRules
 from kabal_engine.table import Table
 
@@ -24,14 +23,14 @@ COUNTED_OFTEN = ("card_on", "rank", "base", "on_", "uneven", "home")
 WIDTH, WORST_COST = 24, 42
 
 
-def effort(table: Table, weights: Mapping[str, int]) -> float:
+def effort(table: Table, weights: bytes) -> float:
     """The power keeps a few hard deals from drowning the rest."""
     scan = Scan(table, weights, 2**13, 1)
     list(scan.run())
     return float(scan.states**0.7)
 
 
-def length(table: Table, weights: Mapping[str, int]) -> float:
+def length(table: Table, weights: bytes) -> float:
     scan = Scan(table, weights, 2**15, WIDTH, is_beam=True)
     list(scan.run())
     return min(scan.cost or WORST_COST, WORST_COST)
@@ -62,7 +61,7 @@ def main(name: str, rounds: int, seed: int) -> None:
     def trial(nudge: np.ndarray) -> list[float]:
         numbers = rng.integers(*DEALS, games).tolist()
         tables = [deal(number, FreeCellRules(int(rng.choice(cells)))) for number in numbers]
-        sides = named(weights + sizes * nudge), named(weights - sizes * nudge)
+        sides = [weighted(named(weights + side * sizes * nudge)) for side in (1, -1)]
         return [sum(loss(table, side) for table in tables) / games for side in sides]
 
     momentum = np.zeros_like(weights)

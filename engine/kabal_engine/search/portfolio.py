@@ -36,7 +36,8 @@ def first_answer(
     answers: list[Answer] = []
     stop = threading.Event()
 
-    def take_turns(searches: deque[Search[Answer]], turns: int = -1) -> None:
+    # The type is quoted, as working it out on each call takes as long as an easy search.
+    def take_turns(searches: "deque[Search[Answer]]", turns: int = -1) -> None:
         while searches and turns and not stop.is_set():
             turns -= 1
             try:

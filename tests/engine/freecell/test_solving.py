@@ -12,7 +12,7 @@ from kabal_engine.dealing import deal
 from kabal_engine.formats import to_board, to_json
 from kabal_engine.freecell.plans import safe_moves
 from kabal_engine.freecell.search.best_first import Scan
-from kabal_engine.freecell.search.estimate import WEIGHTS
+from kabal_engine.freecell.search.estimate import QUICK
 from kabal_engine.freecell.search.solving import solve
 from kabal_engine.games import FreeCellRules
 from kabal_engine.play import applied, is_won, legal_moves, play
@@ -68,7 +68,7 @@ def test_the_packed_moves_reach_just_the_positions_that_the_rules_do():
                 waiting += [applied(one, move) for move in legal_moves(one)]
                 is_plain = not one.foundations and len(seen) < 150
         if is_plain:
-            scan = Scan(table, WEIGHTS["quick"], 2**10, 1)
+            scan = Scan(table, QUICK, 2**10, 1)
             list(scan.run())
             assert scan.states == len(seen)
             compared += len(seen) > 10

@@ -4,7 +4,7 @@ If the others are kept for later, the search is exhaustive, and to run out of st
 If they are dropped, it is a beam search, which goes on after a win to look for a shorter one.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -169,11 +169,14 @@ class Scan:
     """One search, with room for a power of two of states."""
 
     def __init__(
-        self, table: Table, weights: Mapping[str, int], room: int, width: int, is_beam: bool = False
+        self, table: Table, weights: bytes, room: int, width: int, is_beam: bool = False
     ) -> None:
         self._table, self._start = table, packed(table)
-        self._layout = np.array([(*[0] * 8, table.rules.cells, *weights.values())], LAYOUT)[0]
-        self._progress = np.array([(width, is_beam, 0, SCORES, 0, 0, NO_LIMIT, 0)], PROGRESS)[0]
+        self._layout = np.frombuffer(bytearray(weights), LAYOUT)[0]
+        self._layout["cells"] = table.rules.cells
+        progress = self._progress = np.zeros(1, PROGRESS)[0]
+        progress["width"], progress["is_beam"] = width, is_beam
+        progress["low"], progress["limit"] = SCORES, NO_LIMIT
         self._nodes, self._seen = np.empty(room, NODE), np.zeros(2 * room, np.int32)
 
     @property

@@ -5,6 +5,7 @@
 """
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,17 @@ LAYOUT = np.dtype(
         *((name, np.int64) for name in WEIGHTS["quick"]),
     ]
 )
+
+
+def weighted(weights: Mapping[str, int]) -> bytes:
+    """A layout with no cards in it yet, as bytes, which are quicker to copy."""
+    layout = np.zeros(1, LAYOUT)[0]
+    for name, weight in weights.items():
+        layout[name] = weight
+    return bytes(layout.tobytes())
+
+
+QUICK, CAREFUL, SHORT = (weighted(WEIGHTS[name]) for name in ("quick", "careful", "short"))
 
 
 @inner

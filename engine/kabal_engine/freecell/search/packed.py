@@ -35,13 +35,10 @@ TO_CELL, TO_EMPTY, TO_HOME = 52, 53, 54
 TARGET = 64
 MOST_MOVES = 128  # from one state: 52 to an empty column, 16 onto a card, 8 to a cell and 4 home
 NEXT_COLUMN = CARDS  # in a list of cards
+_BITS = {suit: tuple(range(n - 4, CARDS, 4)) for n, suit in enumerate(SUIT_ORDER)}  # by rank
 
 
-def bit_of(card: Card) -> int:
-    return 4 * (card.rank - 1) + SUIT_ORDER.index(card.suit)
-
-
-def card_at(bit: int) -> Card:
+def _card_at(bit: int) -> Card:
     return Card(bit // 4 + 1, SUIT_ORDER[bit % 4])
 
 
@@ -49,16 +46,17 @@ def packed(table: Table) -> tuple[Ints, int]:
     """The cards of the columns, with NEXT_COLUMN after each, and the set of those in the cells."""
     cards = []
     for column in table.columns:
-        cards += [*map(bit_of, filter(None, column.up)), NEXT_COLUMN]
-    return np.array(cards, np.int64), sum(1 << bit_of(card) for card in table.cells)
+        cards += [_BITS[card.suit][card.rank] for card in column.up if card]
+        cards.append(NEXT_COLUMN)
+    return np.array(cards, np.int64), sum(1 << _BITS[c.suit][c.rank] for c in table.cells)
 
 
 def unpacked(table: Table, move: int) -> Transfer:
     target, bit = divmod(move, TARGET)
     if target in (TO_CELL, TO_HOME):
-        return Transfer(card_at(bit), CELL if target == TO_CELL else FOUNDATION)
+        return Transfer(_card_at(bit), CELL if target == TO_CELL else FOUNDATION)
     ends = [column.uncovered for column in table.columns]
-    return Transfer(card_at(bit), ends.index(None if target == TO_EMPTY else card_at(target)) + 1)
+    return Transfer(_card_at(bit), ends.index(None if target == TO_EMPTY else _card_at(target)) + 1)
 
 
 @inner

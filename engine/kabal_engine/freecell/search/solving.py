@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kabal_engine.answers import Outcome, Verdict
 from kabal_engine.budget import Budget
 from kabal_engine.freecell.search.best_first import STATE_BYTES, Scan
-from kabal_engine.freecell.search.estimate import WEIGHTS
+from kabal_engine.freecell.search.estimate import CAREFUL, QUICK, SHORT
 from kabal_engine.freecell.search.packed import unpacked
 from kabal_engine.moves import Transfer
 from kabal_engine.play import is_won, play
@@ -13,7 +13,6 @@ from kabal_engine.search.portfolio import Search, decided
 from kabal_engine.table import Table
 
 FIRST_ROOM, GROWTH = 2**11, 4
-TURNS = ("quick", "careful", "short")  # of the weights
 WIDTH_PER_SECOND = 512  # of the first beam, which then takes about a tenth of the time
 NARROWEST, ROOM_PER_WIDTH = 16, 1024
 
@@ -37,7 +36,7 @@ def solve(table: Table, budget: Budget, *, shorten: bool = False, write: bool = 
 
 def furthest_line(table: Table) -> tuple[Transfer, ...]:
     """The way to the most cards home that a search of one slice finds."""
-    scan = Scan(table, WEIGHTS["quick"], FIRST_ROOM * GROWTH, NARROWEST)
+    scan = Scan(table, QUICK, FIRST_ROOM * GROWTH, NARROWEST)
     next(scan.run(), None)
     return written_out(table, scan)
 
@@ -45,7 +44,7 @@ def furthest_line(table: Table) -> tuple[Transfer, ...]:
 def exhaustive(table: Table, memory: int) -> Search[Scan]:
     """A scan that fills its room has often gone astray, so the next is wider and weighs anew."""
     for times, room in enumerate(_rooms(FIRST_ROOM, memory)):
-        weights = WEIGHTS[TURNS[times % len(TURNS)]]
+        weights = (QUICK, CAREFUL)[times % 2]
         if scan := (yield from Scan(table, weights, room, 2**times).run()):
             return scan
     return None
@@ -55,7 +54,7 @@ def _winning_beam(table: Table, budget: Budget) -> Search[Scan]:
     """Wider beams are tried only until one of them wins."""
     least = max(round(WIDTH_PER_SECOND * budget.seconds), NARROWEST) * ROOM_PER_WIDTH
     for room in _rooms(1 << (least - 1).bit_length(), budget.memory):
-        beam = Scan(table, WEIGHTS["short"], room, room // ROOM_PER_WIDTH, is_beam=True)
+        beam = Scan(table, SHORT, room, room // ROOM_PER_WIDTH, is_beam=True)
         yield from beam.run()
         if beam.cost is not None:
             return beam
