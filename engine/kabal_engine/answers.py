@@ -34,6 +34,15 @@ class Reason(Enum):
     FREES_CARDS = auto()
     BEST_PAIR = auto()
     SAVES_PARTNER = auto()
+    # Spider
+    FINISHES_RUN = auto()
+    EMPTIES_COLUMN = auto()
+    JOINS_SUIT = auto()
+    TURNS_CARD = auto()
+    FILLS_GAPS = auto()
+    TIDIES = auto()
+    DEALS = auto()
+    NO_PLAN = auto()  # none was found, which is no proof that there is none
 
 
 @dataclass(frozen=True)
@@ -118,4 +127,5 @@ class Verdict:
     tally: Tally | None = None
     obstacle: Obstacle | None = None
     out_of_memory: bool = False  # the search reached its cap
+    win_chance: float | None = None  # by the hints, where the tally says little
     is_machine_full: bool = False  # the computer had less memory than the cap

@@ -164,7 +164,8 @@ def settled(table: Table) -> Table:
     """With its finished runs taken away, which is no move."""
     if table.game.goal is Goal.FINISH_RUNS:
         for number, column in enumerate(table.columns, 1):
-            if len(run := movable_run(table.rules, column.up)) == KING and run[0]:
+            run = movable_run(table.rules, column.up) if len(column.up) >= KING else ()
+            if len(run) == KING and run[0]:
                 rest = Column(column.down, column.up[:-KING]).turned_up()
                 table = replace(table, foundations=(*table.foundations, run[0]))
                 table = table.with_column(number, rest)

@@ -50,7 +50,13 @@ def _freecell() -> Solver:
     return solver
 
 
-SOLVERS = {"klondike": _klondike, "pyramid": _pyramid, "freecell": _freecell}
+def _spider() -> Solver:
+    from kabal_engine.spider import solver
+
+    return solver
+
+
+SOLVERS = {"klondike": _klondike, "pyramid": _pyramid, "freecell": _freecell, "spider": _spider}
 
 
 @cache

@@ -17,7 +17,7 @@ from kabal_engine.unknowns import arrangement, every_arrangement
 
 MOST_ARRANGEMENTS = 720  # up to this many are all tried
 FIRST_SAMPLES = 12
-SAMPLE_SHARE, PROOF_SHARE = 0.02, 0.5  # of the whole time
+SAMPLE_SHARE, HARD_SAMPLE_SHARE, PROOF_SHARE, HINT_SHARE = 0.02, 0.3, 0.5, 0.05  # of the whole time
 
 
 def verdict(position: Table, budget: Budget, *, shorten: bool = True) -> Verdict:
@@ -45,16 +45,21 @@ def _verdict(solver: Solver, position: Table, budget: Budget, shorten: bool) -> 
         proof := solver.lost_whatever(position, budget.part(PROOF_SHARE))
     ):
         return proof
+    if not every and 2 * outcomes[Outcome.UNDECIDED] > FIRST_SAMPLES:
+        outcomes, share = Counter(), HARD_SAMPLE_SHARE  # a few answers are worth more than none
     outcomes += _tried(solver, samples, budget, share)
     won, lost = outcomes[Outcome.WINNABLE], outcomes[Outcome.UNWINNABLE]
     is_complete = every is not None and outcomes.total() == len(every)
     if is_complete and lost == outcomes.total():
         return Verdict(Outcome.UNWINNABLE)
+    chance = None
+    # Where someone who sees every card always wins, the share says nothing of a player's chance.
+    if not (lost or is_complete or None in position.waste[-1:]):
+        chance = solver.advise(position, budget.anew(HINT_SHARE)).win_chance
     if not won + lost:
-        return Verdict(Outcome.UNDECIDED)
-    return Verdict(
-        Outcome.DEPENDS, tally=Tally(won, lost, outcomes[Outcome.UNDECIDED], is_complete)
-    )
+        return Verdict(Outcome.UNDECIDED, win_chance=chance)
+    tally = Tally(won, lost, outcomes[Outcome.UNDECIDED], is_complete)
+    return Verdict(Outcome.DEPENDS, tally=tally, win_chance=chance)
 
 
 def _tried(

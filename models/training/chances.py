@@ -17,7 +17,7 @@ from kabal_engine.answers import Reason
 from kabal_engine.budget import Budget
 from kabal_engine.dealing import deal
 from kabal_engine.description import Rules
-from kabal_engine.games import KlondikeRules, PyramidRules
+from kabal_engine.games import KlondikeRules, PyramidRules, SpiderRules
 from kabal_engine.search import chances
 from kabal_engine.selfplay import by_hints
 
@@ -49,6 +49,11 @@ def pyramid_families() -> Iterator[tuple[str, Family]]:
             yield f"pyramid, {name}, {ending}", (games, STATES, rules)
 
 
+def spider_families() -> Iterator[tuple[str, Family]]:
+    for suits in (1, 2, 4):
+        yield f"spider, suits {suits}", (300, 10 * STATES, [SpiderRules(suits)])
+
+
 def played(rule_sets: Sequence[Rules], states: int, number: int) -> list[list[float]]:
     """For each estimate in one game, its evidence and then whether the game was won."""
     position = deal(FIRST_DEAL + number, rule_sets[number % len(rule_sets)])
@@ -70,7 +75,8 @@ def fit(facts: np.ndarray, won: np.ndarray) -> list[float]:
 @click.option("--only", default="", help="A regular expression for the families' names.")
 @click.option("--share", default=1.0, help="Of the usual number of games.")
 def main(only: str, share: float) -> None:
-    for name, (games, states, rule_sets) in chain(klondike_families(), pyramid_families()):
+    families = chain(klondike_families(), pyramid_families(), spider_families())
+    for name, (games, states, rule_sets) in families:
         if re.search(only, name):
             numbers = trange(int(share * games), desc=name, mininterval=30)
             rows = np.array([row for n in numbers for row in played(rule_sets, states, n)], float)

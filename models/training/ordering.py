@@ -20,12 +20,7 @@ from kabal_engine.klondike.search.packed import pack
 from kabal_engine.search.racing import Player, Style, worth
 
 FILE = Path(ordering.__file__).with_suffix(".json")
-RULES = [
-    KlondikeRules(draw, passes, draw == 3 and not passes, gaps)
-    for gaps in (False, True)
-    for draw, limit in ((1, 2), (2, 2), (3, 3))
-    for passes in (None, limit)
-]
+RULES = (KlondikeRules(3, None, True), KlondikeRules(1), KlondikeRules(3, 3), KlondikeRules(1, 2))
 STYLE = Style(most_states=150, most_peeks=1, peek_cost=1, fewest_samples=0, tolerance=0)
 TRIALS, GAMES = 100, 60
 NUDGE, STEP = 50, 15

@@ -15,14 +15,29 @@ from kabal_engine.table import Table
 from kabal_engine.turns import is_remembered
 
 MOST_STEPS = 3  # in one sentence
-_ENDS = (Reason.WON, Reason.STUCK, Reason.SHOW_WASTE)
+_ENDS = (Reason.WON, Reason.STUCK, Reason.SHOW_WASTE, Reason.NO_PLAN)
+_PURPOSES = (
+    Reason.FINISHES_RUN,
+    Reason.EMPTIES_COLUMN,
+    Reason.JOINS_SUIT,
+    Reason.TURNS_CARD,
+    Reason.FILLS_GAPS,
+    Reason.TIDIES,
+    Reason.DEALS,
+)
 
 
 def _is_plan_with_cells(table: Table, advice: Advice) -> bool:
     return table.game.has_cells and advice.reason is Reason.WINS
 
 
+def _purpose(advice: Advice) -> str:
+    return words(f"purposes.{advice.reason.name.lower()}")
+
+
 def reason_text(table: Table, advice: Advice) -> str:
+    if advice.reason in _PURPOSES:
+        return words("hints.aim", purpose=_purpose(advice))
     reason = advice.reason.name.lower()
     text = obstacle_text(advice.obstacle) if advice.obstacle else words(f"reasons.{reason}")
     if _is_plan_with_cells(table, advice):
@@ -61,6 +76,10 @@ def action_text(table: Table, advice: Advice, most_steps: int = MOST_STEPS) -> s
 
 
 def advice_text(table: Table, advice: Advice, *, is_followed: bool = False) -> str:
+    if advice.reason in _PURPOSES:
+        return words(
+            "hints.in_order_to", purpose=_purpose(advice), action=action_text(table, advice)
+        )
     is_blind = table.rules.passes is None and not (is_followed or is_remembered(table))
     text = f"{sentence(action_text(table, advice))}: {reason_text(table, advice)}."
     may_never_end = is_blind and advice.reason is Reason.NEW_CARD

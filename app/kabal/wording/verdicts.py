@@ -1,7 +1,15 @@
 """Verdicts in words."""
 
 from kabal.wording.language import words
-from kabal.wording.phrases import card_name, count_name, listed, percent, rank_name, sentence
+from kabal.wording.phrases import (
+    card_name,
+    count_name,
+    estimate,
+    listed,
+    percent,
+    rank_name,
+    sentence,
+)
 from kabal_engine.answers import Obstacle, Outcome, Tally, Verdict
 from kabal_engine.cards import SUITS
 from kabal_engine.pairing import SUM
@@ -31,13 +39,20 @@ def _tally_text(tally: Tally) -> str:
     opening = words(
         f"verdicts.{'may_depend' if tally.total in (tally.won, tally.lost) else 'depends'}"
     )
-    estimate = words("verdicts.estimate", share=percent(tally.share), low=low, high=high)
+    share = words("verdicts.estimate", share=percent(tally.share), low=low, high=high)
     samples = words("verdicts.samples", count=tally.total)
     results = words("verdicts.results", samples=samples, count=tally.won, lost=tally.lost)
-    return f"{opening} {estimate} {results}{open_cases}"
+    return f"{opening} {share} {results}{open_cases}"
 
 
 def verdict_text(verdict: Verdict, *, has_unknown: bool, is_assumed: bool) -> str:
+    text = _outcome_text(verdict, has_unknown, is_assumed)
+    if verdict.win_chance is None:
+        return text
+    return f"{text} {words('verdicts.by_hints', chance=estimate(verdict.win_chance))}"
+
+
+def _outcome_text(verdict: Verdict, has_unknown: bool, is_assumed: bool) -> str:
     if verdict.is_machine_full:
         return words("verdicts.machine_full")
     if verdict.outcome is Outcome.UNDECIDED:

@@ -90,7 +90,9 @@ class _Advisor:
         if len(self.unknown) == 1:
             self.unseen = frozenset()  # there is only one card that it can be
         self.layout, self.state = pack(self.table, self.unseen)
-        self.family = f"klondike, {family(self.layout)}"
+        passes = "unlimited" if self.layout["endless"] else "limited"
+        gaps = ", any in gap" if position.rules.any_in_gap else ""
+        self.family = f"klondike, draw {position.rules.draw}, {passes}{gaps}"  # for win chances
         self.remembers = is_remembered(position)
 
     def advise(self) -> Advice:

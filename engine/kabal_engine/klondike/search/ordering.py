@@ -42,9 +42,9 @@ UNSCORED = -1
 
 
 def family(layout: Record) -> str:
-    """The rule sets that share their weights and their win chances."""
-    gaps = ", any in gap" if layout["any_in_gap"] else ""
-    return f"draw {layout['draw']}, {'unlimited' if layout['endless'] else 'limited'}{gaps}"
+    """The rule sets that share their weights. Draw 2 is played much like draw 3."""
+    draw = 1 if layout["draw"] == 1 else 3
+    return f"draw {draw}, {'unlimited' if layout['endless'] else 'limited'}"
 
 
 @cache
