@@ -19,7 +19,12 @@ from tests.app.playing import kinds, running, saved
 from tests.tables import AFTER_MOVE, MID_GAME, SHOT
 
 RELEASED = Path(__file__).parents[1] / "release" / "b697fad" / "data"
-FORMAT_1 = [Path(__file__).with_name("saved-game-format-1.json"), *RELEASED.glob("games/*.json")]
+FORMAT_1 = [
+    Path(__file__).with_name("saved-game-format-1.json"),
+    # The first release left out the tables of a misplay that was put right within one look.
+    Path(__file__).with_name("saved-game-format-1-gap.json"),
+    *sorted(RELEASED.glob("games/*.json")),
+]
 KILLED_WHILE_SAVING = """
 import os, signal
 from tests.app.playing import running
@@ -113,6 +118,7 @@ def test_a_full_disk_leaves_it_too_and_the_play_goes_on(monkeypatch, data_folder
         (lambda text: text.replace("AC>F", "AC>2", 1), 'No legal play of ["AC>2"]'),
         (lambda text: text.replace("AC>F", "draw", 1), 'No legal play of ["draw"]'),
         (lambda _: FORMAT_1[0].read_text().replace("AC>F", "KD>F"), "No legal play"),
+        (lambda _: FORMAT_1[0].read_text().replace('"draw"]', '"AC>F"]'), "No legal play"),
     ],
 )
 def test_a_damaged_file_is_reported_and_left_alone(kabal_command, spoil, cause):

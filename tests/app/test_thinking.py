@@ -7,12 +7,15 @@ import pytest
 from kabal import thinking
 from kabal.companion import Companion
 from kabal.followed_advice import followed_advice
+from kabal.reviews import review
 from kabal.thinking import Thinker
 from kabal_engine import solvers
 from kabal_engine.answers import Reason
-from kabal_engine.budget import Budget
+from kabal_engine.budget import USUAL_MEMORY, Budget
 from kabal_engine.cards import shuffled
-from kabal_engine.games import KlondikeRules, PyramidRules
+from kabal_engine.games import FreeCellRules, KlondikeRules, PyramidRules
+from kabal_engine.moves import CELL
+from kabal_engine.play import legal_moves
 from kabal_engine.records.decks import Spread
 from tests.app.playing import kinds, running
 from tests.tables import AFTER_MOVE, AMPLE, MID_GAME, known, position
@@ -103,6 +106,46 @@ def test_a_move_of_the_players_own_is_judged_at_once_and_a_restart_keeps_that():
     with running() as companion:
         assert thought(companion).take_back == 1
         assert (companion.record, kinds(companion)) == (record, [])
+
+
+def test_freecell_hints_keep_to_one_plan_to_the_last_move():
+    companion, said = Companion(), []
+    companion.deal(1, FreeCellRules())
+    with closing(Thinker(companion, AMPLE)) as thinker:
+        thinker.wait()
+        plan = thinker.thoughts.advice.moves
+        for n, move in enumerate(plan):
+            assert thinker.thoughts.advice.moves == plan[n:]
+            companion.play([str(move)])
+            thinker.wait()
+            said += kinds(companion)
+    assert said == ["certain_win", "won"]
+
+
+def test_a_lost_freecell_game_says_how_far_to_go_back_and_the_review_agrees():
+    companion, lost_at = Companion(), None
+    companion.deal(1, FreeCellRules())
+    with closing(Thinker(companion, AMPLE)) as thinker:
+        thinker.wait()
+        while (moves := [*legal_moves(companion.position)]) and companion.record.step < 30:
+            hinted, move = (
+                thinker.thoughts.advice.moves[:1],
+                max(moves, key=lambda m: m.target == CELL),
+            )
+            companion.play([str(move)])
+            thinker.wait()
+            if thinker.thoughts.advice.reason is Reason.WINS:
+                assert kinds(companion) == ([] if hinted == (move,) else ["still_winnable"])
+                continue
+            lost_at = lost_at or companion.record.move_count
+            assert thinker.thoughts.take_back == companion.record.move_count - lost_at + 1
+            if thinker.thoughts.take_back == 2:
+                break
+        assert review(companion.record, [], AMPLE, USUAL_MEMORY).lost_at == lost_at
+        for _ in range(thinker.thoughts.take_back):
+            companion.undo()
+        thinker.wait()
+        assert thinker.thoughts.advice.reason is Reason.WINS
 
 
 def test_a_finished_game_keeps_its_rules():

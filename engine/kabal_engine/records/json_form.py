@@ -6,9 +6,13 @@ from datetime import datetime
 from kabal_engine.errors import KabalError, quoted
 from kabal_engine.formats import to_json
 from kabal_engine.formats.json_form import from_our_json
-from kabal_engine.notation import Json, as_face_up, as_list, as_object, names
+from kabal_engine.moves import Removal, Transfer, parse_move
+from kabal_engine.notation import UNKNOWN, Json, as_face_up, as_list, as_object, names
+from kabal_engine.play import legal_moves
+from kabal_engine.records.hindsight import in_hindsight, leads_to
 from kabal_engine.records.record import Event, Kind, Outlook, Record, extend_line
-from kabal_engine.validity import checked
+from kabal_engine.table import Table
+from kabal_engine.validity import checked, named_cards
 
 FORMAT = 2
 MOST_EVENTS = 10_000
@@ -99,12 +103,30 @@ def _event(entry: object, line: list[Event], *, is_format_1: bool) -> Event:
         or (kind == Kind.UNDO and table != line[-1 - undone].table)
     ):
         raise KabalError("It is not an event that Kabal writes.")
-    if is_format_1 and before and kind == Kind.PLAY and not moves:
-        # Format 1 has one kind for all of these, and did not mark every count that it changed.
-        kind = Kind.SEEN if table.rules == before.rules else Kind.RULES
-        kind = kind if Event(kind, table).follows(before) else Kind.MEND
+    if is_format_1 and before and kind == Kind.PLAY:
+        kind = _kind_of_play(before, moves, table)
     misreads = tuple((read, real) for read, real in pairs)
     event = Event(Kind(kind), table, tuple(moves), undone, data.get("by_player") is True, misreads)
     if before and not event.follows(before):
         raise KabalError("No legal play of {moves} leads to its table.", moves=quoted(moves))
     return event
+
+
+def _kind_of_play(before: Table, moves: list[str], after: Table) -> Kind:
+    """Format 1 has one kind for moves, cards seen and rules, and did not mark every gap."""
+    if leads_to(before, moves, after) and moves:
+        return Kind.PLAY
+    if not moves:
+        is_gap = not leads_to(before, (), after)
+        return Kind.RULES if after.rules != before.rules else Kind.MEND if is_gap else Kind.SEEN
+    # It left out a misplay that was put right within one look, and kept the last of those moves.
+    is_one_move = any(leads_to(before, [str(move)], after) for move in legal_moves(before))
+    match parse_move(moves[0].removesuffix(f"+{UNKNOWN}")):
+        case Transfer(card) as move:
+            is_made = after.column_of(card) == move.column and card in named_cards(after)
+        case Removal(cards):
+            is_made = cards <= set(after.removed)
+        case _:
+            is_made = False
+    is_gap = is_made and not is_one_move and not in_hindsight(before, moves, after)
+    return Kind.MEND if is_gap else Kind.PLAY
