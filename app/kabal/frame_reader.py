@@ -24,7 +24,7 @@ class FrameReader:
         detections = look_at(picture, was_mirrored=self._is_mirrored)
         self._picture, self._is_mirrored = picture, detections.is_mirrored
         self._piles = Piles(cards_in(picture, detections, misreads), self._has_neighbour)
-        return [] if self._is_between_games else self._tracker.looks(self._piles)
+        return [] if self._is_between_games else self._tracker.looks(self._piles, picture)
 
     def sight(self, believed: Look | None, *, is_confirming: bool) -> Sight:
         """Of that frame, once the follower has chosen among the ways."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from kabal.companion import Companion
 from kabal_engine.cards import DECK, Card
 from kabal_engine.errors import KabalError
-from kabal_engine.following.proposing import Follower, Proposal
+from kabal_engine.following.follower import Follower, Proposal
 from kabal_engine.notation import Json
 from kabal_engine.problems import Problem, Trouble
 from kabal_engine.records import requests

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from kabal.hints import Hint
 from kabal.reading import Note
 from kabal.wording.phrases import card_sign
-from kabal_engine.following.evidence import SURE
+from kabal_engine.observing import SURE
 from kabal_vision.arrays import Array
 from kabal_vision.cards.naming import NamedCard
 from kabal_vision.frames.pixels import scaled

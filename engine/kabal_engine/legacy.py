@@ -1,53 +1,20 @@
 """The per-game table of functions, over the rules engine, for callers that have yet to drop it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
 from kabal_engine import dealing, moves, play, unknowns, validity
 from kabal_engine.description import Rules
 from kabal_engine.errors import KabalError
-from kabal_engine.following.matching import Matcher
 from kabal_engine.games import KlondikeRules, PyramidRules, rules_type
-from kabal_engine.klondike import memory as klondike_memory
-from kabal_engine.klondike import observation as klondike_observation
-from kabal_engine.klondike.following import KlondikeMatcher
 from kabal_engine.notation import Json
-from kabal_engine.pyramid import memory as pyramid_memory
-from kabal_engine.pyramid import observation as pyramid_observation
-from kabal_engine.pyramid.following import PyramidMatcher
 from kabal_engine.solvers import solver_for
 from kabal_engine.table import Table
 
 AnyRules = Rules
 AnyTable = Table
 AnyPosition = Table
-
-
-@dataclass(frozen=True)
-class Sense:
-    complete: Callable[..., Any]
-    matcher: type[Matcher]
-    merged: Callable[[Any, Any], Any]
-    in_hindsight: Callable[[Any, Any], Any]
-    corrected: Callable[..., Any]
-    showing: Callable[..., Any]
-    is_fresh: Callable[[Any], bool]
-    is_as_good_as_won: Callable[[Any], bool]
-
-
-def _sense(observation: Any, matcher: type[Matcher], memory: Any) -> Sense:
-    return Sense(
-        *(observation.complete, matcher, memory.merged, memory.in_hindsight, memory.corrected),
-        *(dealing.showing, memory.is_fresh, memory.is_as_good_as_won),
-    )
-
-
-_SENSES = {
-    "klondike": _sense(klondike_observation, KlondikeMatcher, klondike_memory),
-    "pyramid": _sense(pyramid_observation, PyramidMatcher, pyramid_memory),
-}
 
 
 class Game:
@@ -64,10 +31,6 @@ class Game:
 
     def __init__(self, rules: type[Rules]) -> None:
         self.name, self.rules = rules.game.name, rules
-
-    @property
-    def sense(self) -> Sense:
-        return _SENSES[self.name]
 
     def unknown_count(self, table: Table) -> int:
         return table.unknown_count

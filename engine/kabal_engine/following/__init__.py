@@ -1,1 +1,1 @@
-"""Keeps a game in memory from one look at the table to the next, whichever game it is."""
+"""Follows a game from one look at the table to the next, whichever game it is."""

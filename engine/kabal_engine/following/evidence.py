@@ -1,123 +1,171 @@
-"""What a look says, and what earlier looks said. A cost is minus the logarithm of a chance."""
+"""What a look shows, and what earlier looks showed of each physical card."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 from kabal_engine.cards import Card
+from kabal_engine.following import costs
+from kabal_engine.observing import Observation, SeenCard
+from kabal_engine.table import Column, Table
 
-MISREAD = 12.0  # a clear card that is something else, or not there at all
-MISREMEMBERED = 9.0
-SUIT_HIDDEN = 1.0  # a tight run or fan may show no more of a card than its rank and colour
-UNEXPLAINED = 5.0  # a card that costs more than this is not accounted for
-POSSIBLE = 0.02
-SURE, CLEAR = 0.93, 0.98
+POSSIBLE, CLEAR = 0.02, 0.98  # chances of a name
 # Looks at one card err alike, so old evidence fades and new counts for less than it claims.
 OLD_WEIGHT, NEW_WEIGHT = 0.7, 0.6
 
 Chances = Mapping[Card, float]
+Slot = tuple[str, int, int]  # a table's field, the column or row in it, and the card's index
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """One way to take a frame."""
+
+    seen: Observation
+    cost: float = 0.0  # of taking it this way
+    stands_alone: bool = True  # it was fitted with no help from earlier looks
+    covered: frozenset[Card] = frozenset()  # an arm lies where these last showed
 
 
 def cost_of(chance: float, most: float) -> float:
     return min(-math.log(chance), most) if chance > 0 else most
 
 
-@dataclass(frozen=True)
-class Glimpse:
-    chances: Chances  # of each name
-    real: float = 1.0  # the chance that it is a card at all
+def slots(table: Table) -> dict[Slot, Card | None]:
+    """Each card in the game. The waste and stock are one pile, as turns keep its order."""
+    piles = {("columns", n): one.down + one.up for n, one in enumerate(table.columns)}
+    piles["talon", 0] = table.waste + table.stock
+    piles["cells", 0], piles["foundations", 0] = table.cells, table.foundations
+    in_rows = {("rows", *place): card for card, place in table.places.items()}
+    return {(*key, n): card for key, pile in piles.items() for n, card in enumerate(pile)} | in_rows
 
 
-@dataclass(frozen=True, eq=False)
-class Look:
-    """One way to take a frame. Its cards go by the names that they were read as."""
+def with_card(table: Table, slot: Slot, card: Card | None) -> Table:
+    kind, number, index = slot
 
-    game: str
-    seen: Any  # that game's observation
-    glimpses: Mapping[Card, Glimpse] = field(default_factory=dict)  # a card left out is clear
-    cost: float = 0.0  # of taking the frame this way
-    stands_alone: bool = True  # it was fitted with no help from earlier looks
+    def put(pile: tuple[Card | None, ...]) -> tuple[Card | None, ...]:
+        return (*pile[:index], card, *pile[index + 1 :])
 
-    def chances(self, read: Card) -> Chances:
-        return self.glimpses[read].chances if read in self.glimpses else {read: 1.0}
-
-    def names(self, read: Card) -> list[Card]:
-        return [card for card, chance in self.chances(read).items() if chance > POSSIBLE]
-
-    def as_card(self, read: Card, card: Card) -> float:
-        return cost_of(self.chances(read).get(card, 0), MISREAD)
-
-    def as_nothing(self, read: Card) -> float:
-        return cost_of(1 - self.glimpses[read].real if read in self.glimpses else 0, MISREAD)
+    if kind == "columns":
+        column = table.columns[number]
+        cards, cut = put(column.down + column.up), len(column.down)
+        return table.with_column(number + 1, Column(cards[:cut], cards[cut:]))
+    if kind == "talon":
+        cards, cut = put(table.waste + table.stock), len(table.waste)
+        return replace(table, waste=cards[:cut], stock=cards[cut:])
+    if kind == "rows":
+        rows = tuple(put(row) if n == number else row for n, row in enumerate(table.rows))
+        return replace(table, rows=rows)
+    if kind == "cells":
+        return replace(table, cells=tuple(filter(None, put(table.cells))))
+    return replace(table, foundations=tuple(filter(None, put(table.foundations))))
 
 
+def is_hidden(table: Table, slot: Slot) -> bool:
+    kind, number, index = slot
+    if kind == "columns":
+        return index < len(table.columns[number].down)
+    return kind == "talon" and index != len(table.waste) - 1
+
+
+@dataclass(eq=False)
+class Evidence:
+    """About one physical card. A card that no look has shown is trusted to be what it is called."""
+
+    card: Card
+    chances: Chances = field(default_factory=dict)
+    looks: int = 0
+    was_clear: bool = False  # at some time, the looks left no doubt
+    is_in_view: bool = False  # at the last look
+    seen_in_pass: int = 0
+
+    def chance(self, name: Card) -> float:
+        return self.chances.get(name, 0) if self.chances else float(name == self.card)
+
+    def cost_as(self, name: Card) -> float:
+        """Of its having that name, and not its present one."""
+        dearer = cost_of(self.chance(name), costs.MISREMEMBERED)
+        return max(dearer - cost_of(self.chance(self.card), dearer), 0)
+
+    def other_names(self) -> list[Card]:
+        others = [
+            name for name, chance in self.chances.items() if name != self.card and chance > 0.01
+        ]
+        return sorted(others, key=self.chance, reverse=True)[:3]
+
+    def weigh(self, new: Chances) -> None:
+        old = self.chances
+        if old:
+            odds = {
+                name: math.exp(
+                    -OLD_WEIGHT * cost_of(old.get(name, 0), costs.MISREMEMBERED)
+                    - NEW_WEIGHT * cost_of(new.get(name, 0), costs.MISREMEMBERED)
+                )
+                for name in {**old, **new}
+            }
+            total = sum(odds.values())
+            new = {name: share / total for name, share in odds.items()}
+        self.chances = new
+        self.was_clear |= self.chance(self.card) > CLEAR
+
+
+@dataclass(eq=False)
 class Memory:
-    """How far each remembered name can be trusted, and what the camera tends not to see."""
+    """The evidence for each card of one game, which goes with the card wherever it is moved."""
 
-    def __init__(self) -> None:
-        self._chances: dict[Card, Chances] = {}
-        self._told: set[Card] = set()
-        self._clear: set[Card] = set()  # at some time, the looks at it left no doubt
-        self.sightings = Counter[Card]()
-        self.faint: frozenset[Card] = frozenset()  # still there, though lately unread
-        self.stock_shows = False
-        self.waste_shows = 1.0  # in about what share of the latest looks
-        self.uncovered: Card | None = None  # of the waste, at the last look
+    game: str = ""  # its record's id
+    told: frozenset[Card] = frozenset()  # by the player
+    misreads: Mapping[Card, Card] = field(default_factory=dict)  # as the player has put them right
+    stock_shows: float = 1.0  # in about what share of the latest looks
+    waste_shows: float = 1.0
+    packets: list[int] = field(default_factory=list)  # the latest, if not of the rules' size
+    _evidence: dict[Slot, Evidence] = field(default_factory=dict)
+    _by_name: dict[Card, Evidence] = field(default_factory=dict)
 
-    def chances(self, card: Card) -> Chances:
-        return self._chances.get(card, {card: 1.0})
+    def of(self, card: Card, slot: Slot | None = None) -> Evidence:
+        """The slot tells a card from its double."""
+        here = self._evidence.get(slot) if slot else None
+        return here if here and here.card == card else self._by_name.get(card) or Evidence(card)
 
-    def as_other(self, card: Card, other: Card) -> float:
-        """The cost of what is remembered as `card` being `other`."""
-        if card in self._told:
-            return math.inf
-        return cost_of(self.chances(card).get(other, 0), MISREMEMBERED)
+    def move_to(self, table: Table, renamed: Iterable[tuple[Slot, Card]] = ()) -> None:
+        """A card that is not where it was has been moved there, unless it was `renamed`."""
+        for slot, name in renamed:
+            if slot in self._evidence:
+                self._evidence[slot].card = name
+        now, moved = slots(table), defaultdict(list)
+        kept = {slot: one for slot, one in self._evidence.items() if now.get(slot) == one.card}
+        for slot, one in self._evidence.items():
+            if slot not in kept:
+                moved[one.card].append(one)
+        for slot, card in now.items():
+            if card and slot not in kept:
+                kept[slot] = moved[card].pop() if moved[card] else Evidence(card)
+        self._evidence, self._by_name = kept, {one.card: one for one in kept.values()}
 
-    def as_anything_else(self, card: Card) -> float:
-        return cost_of(1 - self.chances(card).get(card, 0), MISREMEMBERED)
+    def learn(
+        self, table: Table, reads: Mapping[Slot, SeenCard], seen: Observation, looks: int
+    ) -> None:
+        # A stock is picked up or put down at once, but a waste is out of view only by habit.
+        self.stock_shows += (seen.stock_in_view - self.stock_shows) / 2 if table.stock else 0
+        self.waste_shows += (bool(seen.waste) - self.waste_shows) / 8 if table.waste else 0
+        for slot, one in self._evidence.items():
+            one.is_in_view = slot in reads
+            if read := reads.get(slot):
+                one.looks, one.seen_in_pass = one.looks + looks, table.pass_number
+                # A card that once showed clearly keeps its suit when a tight run hides the sign.
+                is_half_hidden = one.was_clear and read.card.looks_like(one.card)
+                if not is_half_hidden and one.card not in self.told:
+                    one.weigh(read.chances)
 
-    def is_well_known(self, card: Card) -> bool:
-        return card in self._clear
+    def in_view(self) -> list[Evidence]:
+        return [one for one in self._evidence.values() if one.is_in_view]
 
-    def is_told(self, card: Card) -> bool:
-        return card in self._told
+    def chance(self, read: SeenCard, card: Card) -> float:
+        is_told = self.misreads.get(read.card) == card
+        return 1 if is_told else read.chances.get(card, 0)
 
-    def tell(self, card: Card) -> None:
-        self._told.add(card)
-        self._chances.pop(card, None)
-
-    def swap(self, one: Card, other: Card) -> None:
-        """Each keeps its evidence under its new name."""
-        self._clear -= {one, other}
-        held = {other: self._chances.pop(one, None), one: self._chances.pop(other, None)}
-        self._chances.update({card: chances for card, chances in held.items() if chances})
-
-    def forget(self, cards: Iterable[Card]) -> None:
-        for card in cards:
-            self._chances.pop(card, None)
-            self._told.discard(card)
-            self._clear.discard(card)
-            del self.sightings[card]
-
-    def weigh(self, card: Card, new: Chances) -> None:
-        self.sightings[card] += 1
-        if card in self._told:
-            return
-        old = self._chances.get(card)
-        self._chances[card] = new if old is None else _blended(old, new)
-        if self._chances[card].get(card, 0) > CLEAR:
-            self._clear.add(card)
-
-
-def _blended(old: Chances, new: Chances) -> Chances:
-    odds = {
-        name: math.exp(
-            -OLD_WEIGHT * cost_of(old.get(name, 0), MISREMEMBERED)
-            - NEW_WEIGHT * cost_of(new.get(name, 0), MISREMEMBERED)
-        )
-        for name in {**old, **new}
-    }
-    total = sum(odds.values())
-    return {name: share / total for name, share in odds.items()}
+    def names(self, read: SeenCard) -> list[Card]:
+        """Those that it may well have."""
+        names = [name for name, chance in read.chances.items() if chance > POSSIBLE]
+        return list(dict.fromkeys([self.misreads.get(read.card, read.card), read.card, *names]))

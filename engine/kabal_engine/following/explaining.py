@@ -1,31 +1,61 @@
-"""Finds the likeliest short run of events from the remembered game to what a look shows."""
+"""Finds the likeliest short run of steps from the remembered game to what a look shows."""
 
 import heapq
 import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from itertools import count
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, count, pairwise
 
-from kabal_engine.following import talon
-from kabal_engine.following.matching import MOVE, Fit, Matcher, Way
+from kabal_engine.cards import Card
+from kabal_engine.following import costs, talon
+from kabal_engine.following.aligning import Aligner, Fit
+from kabal_engine.following.evidence import Memory, slots, with_card
+from kabal_engine.following.moving import misplays, ways_on
+from kabal_engine.following.steps import Way, after
+from kabal_engine.moves import FOUNDATION
 from kabal_engine.problems import Problem
+from kabal_engine.records.hindsight import in_hindsight
+from kabal_engine.records.record import Event, Kind, Record
+from kabal_engine.table import Table
+from kabal_engine.validity import broken_rules
 
-MOST_TABLES = 150  # from each start
+# How many tables are tried. To take back and play on unseen is rare, and slow to look for.
+MOST_TABLES, MOST_WITH_MISPLAY, MOST_AFTER_TAKE_BACK = 50, 12, 4
+EVENTS_BACK = 12
 
 
 @dataclass(frozen=True)
 class Explanation:
-    table: Any = None
-    cost: float = math.inf
-    undone: int = 0  # how many steps were taken back first
-    start: Any = None  # the table after that
+    start: Table
+    cost: float = 0.0
+    undone: int = 0  # how many events were taken back to come to `start`
     way: Way = ()
     fit: Fit = field(default_factory=Fit)
 
     @property
+    def table(self) -> Table:
+        return after(self.way, self.start)
+
+    @property
     def moves(self) -> tuple[str, ...]:
         return tuple(move for step in self.way for move in step.moves)
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        tables = (self.start, *(step.table for step in self.way))
+        steps = (step for step, last in zip(self.way, tables, strict=False) if step.table != last)
+        back = [Event(Kind.TAKE_BACK, self.start, undone=self.undone)] if self.undone else []
+        return *back, *(Event(step.kind, step.table, step.moves) for step in steps)
+
+    @property
+    def misreads(self) -> tuple[tuple[Card, Card], ...]:
+        """Uncovered cards that were played legally by another name than they are read as."""
+        played = " ".join(self.moves) if self.is_clean else ""
+        return tuple(
+            (read.card, held.card)
+            for held, read, *_ in self.fit.loose
+            if read and held and held.card and not held.is_buried and str(held.card) in played
+        )
 
     @property
     def troubles(self) -> list[Problem]:
@@ -36,42 +66,85 @@ class Explanation:
         return not self.fit.odd and not self.troubles
 
 
-def explain(
-    matcher: Matcher, starts: Iterable[tuple[Any, float]], is_valid: Callable[[Any], bool]
-) -> Explanation:
-    """`starts` are the present table and those before it, each with the cost of going back."""
-    best = Explanation()
-    for undone, (table, cost) in enumerate(starts):
-        if cost >= best.cost:
-            break
-        best = _search(matcher, Explanation(table, cost, undone, table), best, is_valid)
+def earlier(record: Record, memory: Memory) -> Iterator[Explanation]:
+    """The tables before the present one, the latest first. What has shown since stays known."""
+    line, table, cost = record.line[record.floor :][-EVENTS_BACK:], record.table, costs.TAKE_BACK
+    for undone, (event, before) in enumerate(pairwise(line[::-1]), 1):
+        later, table, cards = table, before.table, slots(before.table)
+        learned = in_hindsight(replace(table, rules=later.rules), event.moves, later) or table
+        for slot, card in slots(learned).items():
+            # What one look showed and the next takes back may have been a misread.
+            if card and not cards.get(slot, card) and memory.of(card).looks > 1:
+                table = with_card(table, slot, card)
+        cost += costs.FURTHER_BACK * len(event.moves)
+        yield Explanation(table, cost, undone)
+
+
+def explain(aligner: Aligner, table: Table, before: Iterable[Explanation] = ()) -> Explanation:
+    best = _search(aligner, Explanation(table), Explanation(table, math.inf), MOST_TABLES)
+    if best.fit.odd or best.troubles:
+        best = _search(aligner, Explanation(table), best, MOST_WITH_MISPLAY, may_misplay=True)
+    # Only a card that shows somewhere else speaks for a take-back. One that is hidden does not.
+    floor = best.fit.floor
+    if best.cost > floor + costs.TAKE_BACK and unchanged(aligner, table).loose:
+        for root in before:
+            if root.cost + floor >= best.cost:
+                break
+            best = _search(aligner, root, best, MOST_AFTER_TAKE_BACK)
     return best
+
+
+def unchanged(aligner: Aligner, table: Table) -> Fit:
+    """How well `table` fits as it is."""
+    return next(talon.endings(aligner, table, aligner.fit(table), 0))[1]
 
 
 def _search(
-    matcher: Matcher, root: Explanation, best: Explanation, is_valid: Callable[[Any], bool]
+    aligner: Aligner, root: Explanation, best: Explanation, most: int, *, may_misplay: bool = False
 ) -> Explanation:
-    order, cheapest = count(), {root.table: root.cost}
-    waiting = [(0.0, next(order), root.cost, root.table, root.way, matcher.fit(root.table))]
-    # Taking back and playing on unseen is rare, and to look for it everywhere would be slow.
-    for _ in range(MOST_TABLES // (1 + 20 * bool(root.undone))):
+    order, cheapest = count(), {root.start: root.cost}
+    waiting = [(0.0, next(order), replace(root, fit=aligner.fit(root.start)))]
+    for _ in range(most):
         if not waiting:
             break
-        _, _, cost, table, way, fit = heapq.heappop(waiting)
-        if cost + fit.cost < best.cost:
-            most = best.cost - cost - fit.cost
-            for last, rest in talon.endings(matcher, table, most, is_obstructed=fit.is_obstructed):
-                total = cost + fit.cost + sum(step.cost for step in last) + rest.cost
-                end = last[-1].table if last else table
-                found = Explanation(end, total, root.undone, root.table, way + last, fit + rest)
-                if total < best.cost and (found.troubles or is_valid(end)):
-                    best = found
-        if cost + MOVE / 2 >= best.cost:
+        node = heapq.heappop(waiting)[-1]
+        best = _finished(aligner, node, best)
+        if node.cost + node.fit.floor + costs.MOVE / 2 >= best.cost:
             continue
-        for more in matcher.ways_on(table, fit):
-            then, dearer = more[-1].table, cost + sum(step.cost for step in more)
-            if dearer < min(best.cost, cheapest.get(then, math.inf)):
-                cheapest[then], fits = dearer, matcher.fit(then)
-                rank = dearer + fits.cost + fits.pull
-                heapq.heappush(waiting, (rank, next(order), dearer, then, way + more, fits))
+        ways = ways_on(node.table, node.fit, aligner.memory)
+        if may_misplay and not node.troubles:
+            ways = chain(ways, misplays(node.table, node.fit, aligner.memory))
+        for way in ways:
+            table, cost = way[-1].table, node.cost + sum(step.cost for step in way)
+            if cost >= min(best.cost - node.fit.floor + costs.MOVE, cheapest.get(table, math.inf)):
+                continue
+            if sum(bool(step.trouble) for step in node.way + way) > 1:
+                continue  # with faults enough, anything can be explained
+            cheapest[table], fit = cost, aligner.fit(table)
+            # A card that shows where it was has not been moved.
+            if fit.matches >= node.fit.matches:
+                child = replace(node, cost=cost, way=node.way + way, fit=fit)
+                heapq.heappush(waiting, (cost + _distance(table, fit), next(order), child))
     return best
+
+
+def _finished(aligner: Aligner, node: Explanation, best: Explanation) -> Explanation:
+    """The better of `best`, and `node` with the stock turned to what the waste shows."""
+    if (most := best.cost - node.cost - node.fit.cost) <= 0:
+        return best
+    for way, fit in talon.endings(aligner, node.table, node.fit, most):
+        cost = node.cost + sum(step.cost for step in way) + fit.cost
+        if cost < best.cost:
+            found = replace(node, cost=cost, way=node.way + way, fit=fit)
+            if found.troubles or not (found.way or found.undone) or not broken_rules(found.table):
+                best = found
+    return best
+
+
+def _distance(table: Table, fit: Fit) -> float:
+    """Orders the search. Unlike the cost, it falls with each card that comes nearer its place."""
+    ahead = [pair.read.card for pair in fit.pairs if pair.read and pair.target == FOUNDATION]
+    to_go = sum(max(card.rank - table.foundation_height(card.suit), 0) for card in ahead)
+    to_go += 3 * sum(card in table.cells for card in ahead)  # or it would pass for being there
+    unseen = sum(not pair.read for pair in fit.pairs)
+    return fit.cost + costs.UNEXPLAINED * to_go + costs.NEW_CARD * unseen

@@ -1,297 +1,240 @@
 """Decides what each look does to the game: plays it on, waits, adopts the table or starts anew."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from kabal_engine.cards import Card
-from kabal_engine.following import decks
-from kabal_engine.following.evidence import SURE, Look
-from kabal_engine.following.explaining import Explanation, explain
-from kabal_engine.following.keeping import Change, Keeper
-from kabal_engine.following.matching import Matcher
-from kabal_engine.following.patience import Patience
-from kabal_engine.following.record import Event, Kind, Record, Result
-from kabal_engine.legacy import GAMES, unchecked
-from kabal_engine.notation import UNKNOWN, Json
-from kabal_engine.observing import (
-    ASSUMED_IN_HAND,
-    ASSUMED_PASS,
-    ASSUMED_STOCK,
-    Told,
-)
+from kabal_engine.completing import complete
+from kabal_engine.description import Rules
+from kabal_engine.following.adopting import merged
+from kabal_engine.following.aligning import Aligner
+from kabal_engine.following.debouncing import Debouncer
+from kabal_engine.following.evidence import Look, Memory, slots
+from kabal_engine.following.explaining import Explanation, earlier, explain, unchanged
+from kabal_engine.following.starting import dealt_from, first_table, is_other_game
+from kabal_engine.observing import SURE, Told
+from kabal_engine.play import is_won
 from kabal_engine.problems import Problem, Trouble
+from kabal_engine.records.record import Event, Kind, Record
+from kabal_engine.records.tables import face_up, is_fresh
+from kabal_engine.table import Table
+from kabal_engine.validity import broken_rules
 
-PLAIN = 8.0  # an explanation this cheap needs no rival
-FAINT_WASTE = 2.5  # the cost of its card being no card
-STEPS_BACK = 12
-TAKE_BACK, FURTHER_BACK = 2.2, 0.2
+PLAIN = 8.0  # the cost of an explanation that needs no rival
 LASTING, TIME_TO_PUT_RIGHT = 3.0, 20.0  # seconds
-SAME_GAME = 0.4  # the share of the cards in view that must be where they were
-# How far the other way of drawing must have explained the last looks better.
-OFFER_OTHER_DRAW, SWITCH_DRAW, CLEAR_ADVANTAGE = 2.5, 4.5, 0.3
+OFFER_OTHER_DRAW, SWITCH_DRAW = 3, 5  # packets in a row of another size than the rules say
+LAST_MOVES = 3  # more than these, with nothing left to see, is a table swept up
 _NO_MISPLAY = (Trouble.WHICH_CARD, Trouble.UNEXPLAINED, Trouble.COLUMN_RAN_OUT)
 
 
-class Follower(Keeper):
-    def __init__(self, house_rules: Json, record: Record | None = None) -> None:
-        super().__init__(house_rules, record)
+@dataclass(frozen=True)
+class Proposal:
+    events: tuple[Event, ...] = ()  # if the first is a start, they are another game's
+    news: tuple[Problem, ...] = ()
+    is_deal_known: bool = False
+    is_cleared: bool = False  # nothing of the game has shown for a while
+    misreads: tuple[tuple[Card, Card], ...] = ()  # as read, and as a legal move proves it to be
+
+
+class Follower:
+    """Holds only evidence and timers. The game itself is in the record."""
+
+    def __init__(self, rules_for: Callable[[str], Rules]) -> None:
         self.look: Look | None = None  # the one that the last frame was taken as, if any
         self.problems: list[Problem] = []  # that stand
-        self._patience, self._other_draw = Patience(), 0.0
-        self._resumed, self._is_video = record, False
+        self._rules_for, self._debouncer, self._memory = rules_for, Debouncer(), Memory()
 
     @property
     def is_waiting(self) -> bool:
         """Whether another look at the same table could change anything."""
-        return self._patience.is_waiting
+        return self._debouncer.is_waiting
 
     @property
     def is_confirming(self) -> bool:
-        return self._patience.is_confirming
+        return self._debouncer.is_confirming
 
-    def doubts(self) -> list[Problem]:
+    def doubts(self, record: Record) -> list[Problem]:
         """About the cards in view whose names the looks so far leave open."""
-        doubts = []
-        for card in self._in_view():
-            chances = self.memory.chances(card)
-            if chances.get(card, 0) < SURE:
-                others = sorted(set(chances) - {card}, key=lambda c: (-chances[c], str(c)))
-                likely = [other for other in others[:3] if chances[other] > 0.01]
-                doubts.append(Problem(Trouble.WHICH_CARD, (card, *likely)))
-        return doubts
+        unsure = (one for one in self._recall(record).in_view() if one.chance(one.card) < SURE)
+        return [
+            Problem(Trouble.WHICH_CARD, (one.card, *one.other_names()))
+            for one in unsure
+            if one.card not in record.told
+        ]
 
-    def _in_view(self) -> list[Card]:
-        if not self.record or not self.look or self.look.game != self.record.game.name:
-            return []
-        fit = self._matcher(self.look).fit(self.record.position)
-        cards = [*(card for _, card in fit.pairs), *self.record.position.waste[-1:]]
-        return [card for card in dict.fromkeys(cards) if card]
+    def take(
+        self,
+        record: Record | None,
+        looks: Iterable[Look],
+        seconds: float | None = None,
+        deck: Sequence[Card] = (),
+    ) -> Proposal:
+        """`looks` are ways to take one frame, the likeliest first, and are drawn as needed.
 
-    def take(self, looks: Iterable[Look], seconds: float | None = None) -> Change | None:
-        """`looks` are ways to take one frame, the likeliest first, and are drawn as needed."""
-        self.look, self.problems, self._is_video = None, [], seconds is not None
-        self._patience.is_waiting = self._patience.is_confirming = False
-        best, look, alone = Explanation(), None, None
+        `deck` is the order that the next deal is expected to have.
+        """
+        self.look, self.problems = None, []
+        self._debouncer.start_look(seconds)
+        playing = record if record and not is_won(record.table) else None
+        best, look, alone = self._best(playing, looks)
+        if alone and not (playing and alone.covered):
+            table = first_table(alone.seen, self._rules_for(alone.seen.game.name))
+            if not record or is_other_game(record, table, best):
+                return self._begin(table, alone, deck, is_at_once=not playing or seconds is None)
+        if playing and best and look:
+            is_last_move = is_won(best.table) and len(best.moves) <= LAST_MOVES
+            if best.is_clean and (best.fit.matches or is_last_move):
+                return self._follow(playing, best, look)
+            if best.fit.matches:
+                return self._puzzle(playing, best, look, alone)
+        is_cleared = bool(playing) and (self._debouncer.has_lasted((), LASTING) or seconds is None)
+        self._debouncer.is_waiting &= not is_cleared
+        return Proposal(is_cleared=is_cleared)
+
+    def _recall(self, record: Record) -> Memory:
+        """The record may have moved on since the last look, or be another game's."""
+        if self._memory.game not in ("", record.id):
+            self._memory = Memory()
+        memory = self._memory
+        memory.game, memory.told, memory.misreads = record.id, record.told, record.misreads
+        memory.move_to(record.table)
+        return memory
+
+    def _best(
+        self, record: Record | None, looks: Iterable[Look]
+    ) -> tuple[Explanation | None, Look | None, Look | None]:
+        """The cheapest explanation with its look, and the first look that stands alone."""
+        if not record:
+            return None, None, next((one for one in looks if one.stands_alone), None)
+        memory, best, look, alone = self._recall(record), None, None, None
         for one in looks:
             alone = alone or (one if one.stands_alone else None)
-            if self.record and one.game == self.record.game.name:
-                found = self._explain(one)
-                if not look or found.cost + one.cost < best.cost + look.cost:
+            if one.seen.game == record.table.game:
+                found = explain(Aligner(one, memory), record.table, earlier(record, memory))
+                if not (best and look) or found.cost + one.cost < best.cost + look.cost:
                     best, look = found, one
-                if best.is_clean and best.cost + look.cost < PLAIN:
+                if best.is_clean and best.cost + look.cost - best.fit.floor < PLAIN:
                     break
-        if not self.record:
-            return self._begin(alone, seconds) if alone else None
-        known = sum(read == card for read, card in best.fit.pairs)
-        is_last_move = best.is_clean and best.moves and UNKNOWN not in str(best.moves)
-        if look and (known or is_last_move) and best.is_clean:
-            return self._follow(best, look, seconds)
-        if alone and self._is_new_deal(alone):
-            return self._begin(alone, seconds)
-        if look and known:
-            return self._puzzle(best, look, alone, seconds)
-        return self._lose_sight(alone, seconds)
+        return best, look, alone
 
-    def _matcher(self, look: Look, *, has_lasted: bool = False) -> Matcher:
-        return GAMES[look.game].sense.matcher(look, self.memory, has_lasted=has_lasted)
-
-    def _explain(self, look: Look, table: Any = None, *, has_lasted: bool = False) -> Explanation:
-        """From `table`, or else from the game as it stands or lately stood."""
-        broken_rules = GAMES[look.game].broken_rules
-        matcher = self._matcher(look, has_lasted=has_lasted)
-        starts = [(table, 0)] if table else self._history()
-        return explain(matcher, starts, lambda table: not broken_rules(table))
-
-    def _history(self) -> Iterator[tuple[Any, float]]:
-        """The present table, then those before it. What showed since stays known."""
-        assert self.record
-        game, later, cost = self.record.game, None, TAKE_BACK
-        sense, sightings = game.sense, self.memory.sightings
-        for event in reversed(self.record.line[self._floor :][-STEPS_BACK:]):
-            table = unchecked(event.position)
-            if later:
-                learned = sense.in_hindsight(table, later)
-                # What one look showed and the next takes back may have been a misread.
-                new = sense.matcher.named(learned) - sense.matcher.named(table)
-                unsure = {card for card in new if sightings[card] < 2}
-                learned = sense.matcher.renamed(learned, lambda c: None if c in unsure else c)  # noqa: B023
-                is_same_cut = len(learned.waste) == len(table.waste)
-                table = learned if is_same_cut and not game.broken_rules(learned) else table
-            yield table, cost if later else 0
-            # Turns that ended on no card may have been inferred from a hidden waste alone.
-            later, moves = table, len(event.moves) if table.waste else 1
-            cost += FURTHER_BACK * max(moves, 1)
-
-    def _follow(self, found: Explanation, look: Look, seconds: float | None) -> Change | None:
-        assert self.record
-        missing = found.fit.missing
-        if missing and self._patience.has_lasted(missing, None, seconds, LASTING):
-            strict = self._explain(look, has_lasted=True)
-            found = strict if strict.is_clean else found
-        is_same = not found.undone and found.table == unchecked(self.record.position)
-        if is_same or self._patience.confirms(found.table, seconds):
-            return self._accept(found, look, is_same=is_same)
-        return None
-
-    def _accept(self, found: Explanation, look: Look, *, is_same: bool = False) -> Change | None:
-        assert self.record
-        before, memory = self.record.position, self.memory
-        self.look, self.record.is_cleared_away = look, False
-        if not found.fit.missing and not found.fit.odd:
-            self._patience.rest()
-        events = [Event(Kind.TAKE_BACK, found.start, undone=found.undone)] * bool(found.undone)
-        news = [Problem(Trouble.TAKEN_BACK)] * bool(found.undone)
-        for step in found.way:
-            if step.swapped:
-                memory.swap(*step.swapped)
-            kind = Kind.MEND if step.is_mend or self._is_misplay(step.trouble) else Kind.PLAY
-            events.append(Event(kind, step.table, step.moves, swapped=step.swapped))
-            news += [step.remark] if step.remark else []
-        named = self.record.game.sense.matcher.named
-        memory.forget(named(before) - named(found.table))
-        self._learn(found, look)
-        if not is_same and (rules := self._drawing(before, found, look)):
-            events.append(Event(Kind.PLAY, replace(found.table, rules=rules)))
-        news[:0] = [Problem(Trouble.RESUMED)] * (self._resumed is self.record)
-        self._resumed = None
-        if is_same:
-            return Change(news=tuple(news)) if news else None
-        return self._commit(events, news)
-
-    @staticmethod
-    def _is_misplay(trouble: Problem | None) -> bool:
-        return bool(trouble and trouble.kind not in (Trouble.OTHER_RULE, Trouble.WHICH_CARD))
-
-    def _learn(self, found: Explanation, look: Look) -> None:
-        memory, there = self.memory, {card for _, card in found.fit.pairs}
-        for read, card in found.fit.pairs:
-            if card and card not in found.fit.half_hidden:
-                memory.weigh(card, look.chances(read))
-                memory.sightings[card] += self._is_video  # where two frames had to agree
-        memory.faint = (memory.faint - there) | self._matcher(look).faint_cards(
-            found.table, found.fit
-        )
-        memory.uncovered = found.table.waste[-1] if found.table.waste else None
-        if found.table.stock and not found.fit.is_obstructed:
-            memory.stock_shows = look.seen.stock_in_view
-        if found.table.waste and not found.fit.is_obstructed:
-            memory.waste_shows += (bool(look.seen.waste) - memory.waste_shows) / 8
-
-    def _drawing(self, before: Any, found: Explanation, look: Look) -> Any:
-        """New rules, once the turning has plainly been in packets of the other size."""
-        draw = vars(before.rules).get("draw", None)
-        if not draw or before.waste[-1:] == found.table.waste[-1:] or not found.table.waste:
-            return None
-        other = replace(before.rules, draw=4 - draw)
-        advantage = found.cost - self._explain(look, unchecked(before, rules=other)).cost
-        is_clear = advantage > CLEAR_ADVANTAGE
-        self._other_draw = self._other_draw + min(advantage, 2) if is_clear else 0
-        if self._other_draw >= SWITCH_DRAW:
-            self._other_draw = 0
-            return replace(found.table.rules, draw=other.draw)
-        if self._other_draw >= OFFER_OTHER_DRAW:
-            self.problems.append(Problem(Trouble.OTHER_RULE, rules=(("draw", other.draw),)))
-        return None
+    def _follow(self, record: Record, found: Explanation, look: Look) -> Proposal:
+        """A lawful explanation waits the longer, the less of it can be seen."""
+        debouncer, memory, fit = self._debouncer, self._memory, found.fit
+        if not found.undone and found.table == record.table:
+            # A card that one look showed, and none since, was a misread.
+            doubted = [h.card for h in fit.missing if h.card and memory.of(h.card).looks == 1]
+            if doubted and debouncer.has_lasted(doubted, LASTING):
+                return self._adopt(record, look) or self._accept(record, found, look)
+            return self._accept(record, found, look)
+        before = unchanged(Aligner(look, memory), record.table)
+        is_shown = len(fit.loose) < len(before.loose)  # and not only guessed from what is gone
+        is_half_done = not {pair.held for pair in before.pairs}.issuperset(fit.missing)
+        unseen = (pair.held for pair in fit.pairs if pair.held and not pair.read)
+        lost = [h.card for h in unseen if h.card and memory.of(h.card, h.slot).is_in_view]
+        is_obstructed = len(lost) > 1 or any(held.card in lost for held in fit.missing)
+        if look.covered or is_half_done or (is_obstructed and not is_shown):
+            limit = LASTING if is_shown else TIME_TO_PUT_RIGHT
+            has_lasted = debouncer.has_lasted([None, *lost], limit)
+            is_due = has_lasted or (is_shown and debouncer.seconds is None)
+            if not is_due or (is_half_done and not is_shown):
+                self.look = look
+                return Proposal()
+        # A known card that shows in its new place is no chance misread.
+        is_evident = is_shown and len(found.events) == len(found.moves) == 1
+        if is_evident or debouncer.confirms((found.moves, *face_up(found.table))):
+            return self._accept(record, found, look)
+        return Proposal()
 
     def _puzzle(
-        self, found: Explanation, look: Look, alone: Look | None, seconds: float | None
-    ) -> Change | None:
+        self, record: Record, found: Explanation, look: Look, alone: Look | None
+    ) -> Proposal:
         """No lawful play explains the look. Say so, and if it lasts, go by the table."""
-        assert self.record
-        game, odd, troubles = self.record.game, found.fit.odd, found.troubles
+        odd, troubles, debouncer = found.fit.odd, found.troubles, self._debouncer
+        if look.covered:
+            self.look, debouncer.is_waiting = look, True
+            return Proposal()
         is_misplay = not odd and any(one.kind not in _NO_MISPLAY for one in troubles)
         about = [*odd, *(card for trouble in troubles for card in trouble.cards)]
         limit = TIME_TO_PUT_RIGHT if is_misplay else LASTING
-        has_lasted = self._patience.has_lasted(about, found.moves, seconds, limit)
-        if not self._patience.confirms((found.table, frozenset(about)), seconds):
-            return None
-        problems = [Problem(Trouble.UNEXPLAINED, odd)] if odd else troubles
-        is_whole = not game.broken_rules(found.table)
-        if has_lasted and is_whole and not odd:
-            return self._accept(found, look)
-        if has_lasted and (change := self._adopt(look, alone)):
-            return change
+        has_lasted = debouncer.has_lasted(about, limit, found.moves)
+        if not debouncer.confirms((found.table, frozenset(about))):
+            return Proposal()
+        is_whole = not broken_rules(found.table)
+        if has_lasted and is_whole and not odd and found.cost - found.fit.floor < 2 * PLAIN:
+            return self._accept(record, found, look)
+        if has_lasted and (adopted := self._adopt(record, look, alone)):
+            return adopted
         # One odd card need not hold up the moves that were made elsewhere.
-        is_plain = not (troubles or found.undone or found.fit.is_obstructed)
-        goes_on = is_whole and len(odd) == 1 and found.moves and is_plain
-        change = self._accept(found, look) if goes_on else None
-        self.problems = problems
-        return change
+        is_plain = is_whole and not (troubles or found.undone or found.fit.missing)
+        goes_on = is_plain and len(odd) == 1 and found.moves
+        proposal = self._accept(record, found, look) if goes_on else Proposal()
+        self.problems = [Problem(Trouble.UNEXPLAINED, odd)] if odd else troubles
+        return proposal
 
-    def _adopt(self, look: Look, alone: Look | None) -> Change | None:
-        assert self.record
-        game, position = self.record.game, self.record.position
-        memory = unchecked(position)
-        looks = [one for one in (look, alone) if one and one.game == game.name]
-        seen = [(game.sense.complete(one.seen, position.rules, Told()), one) for one in looks]
-        for table, one in [*((game.sense.merged(memory, t), one) for t, one in seen), *seen[-1:]]:
-            if not game.broken_rules(table) and not (found := self._explain(one, table)).fit.odd:
-                named = game.sense.matcher.named
-                self.memory.forget(named(memory) - named(table))
-                self._learn(found, one)
-                self._patience.rest()
-                self.look = one
-                return self._commit([Event(Kind.MEND, table)], [Problem(Trouble.ADOPTED)])
-        return None
-
-    def _is_new_deal(self, look: Look) -> bool:
-        assert self.record
-        game, table = GAMES[look.game], self._alone(look)
-        if not game.sense.is_fresh(table):
-            return False
-        if game is not self.record.game or self.record.result is not Result.PLAYING:
-            return True
-        if len(self.record.line) == 1 and not game.sense.is_fresh(self.record.position):
-            return True  # the one look that joined it took a pile for something else
-        pairs = self._matcher(look).fit(self.record.position).pairs
-        known = sum(read == card for read, card in pairs)
-        return known < SAME_GAME * len(game.sense.matcher.named(table))
-
-    def _lose_sight(self, alone: Look | None, seconds: float | None) -> Change | None:
-        """Nothing of the game shows: it is covered, swept up, or another lies there."""
-        assert self.record
-        has_lasted = self._patience.has_lasted((), None, seconds, LASTING)
-        if alone:
-            return self._begin(alone, seconds) if has_lasted else None
-        if not has_lasted and seconds is not None:
-            return None
-        self._patience.is_waiting = False
-        if self.record.is_certain and self.record.result is not Result.WON:
-            self.record.is_cleared_away = True
-            return Change(news=(Problem(Trouble.WON),))
-        return None
-
-    def _alone(self, look: Look) -> Any:
-        game = GAMES[look.game]
-        table = game.sense.complete(look.seen, self.rules_for(game), Told())
-        # Nothing could take back a waste that a game began with. If it is real, it shows again.
-        is_faint = any(look.as_nothing(read) < FAINT_WASTE for read in look.seen.waste[-1:])
-        if is_faint and game.sense.is_fresh(table):
-            return game.sense.complete(replace(look.seen, waste=()), table.rules, Told())
-        return table
-
-    def _begin(self, look: Look, seconds: float | None) -> Change | None:
-        game, table = GAMES[look.game], self._alone(look)
-        self.problems = game.broken_rules(table)
-        if self.problems or game.is_won(table):
-            return None
-        if not self._patience.confirms(decks.face_up(table), seconds):
-            return None
-        is_fresh = game.sense.is_fresh(table)
-        news = [Problem(Trouble.NEW_GAME if is_fresh else Trouble.JOINED)]
-        if is_fresh:
-            certain = (ASSUMED_IN_HAND, ASSUMED_PASS) + (ASSUMED_STOCK,) * (not table.waste)
-            table = replace(table, assumed=tuple(a for a in table.assumed if a not in certain))
-        dealt = None
-        if self.deck:
-            dealt, remark = decks.recognised(self.deck, table.rules, self._matcher(look))
-            self.deck, news = (), [*news, remark]
-        change = self.start(dealt or table, news, is_known=bool(dealt))
-        self._patience.rest()
-        self.look, self._other_draw, found = look, 0, self._explain(look)
+    def _accept(self, record: Record, found: Explanation, look: Look) -> Proposal:
+        events, news = found.events, [step.remark for step in found.way if step.remark]
+        if found.undone and any(event.moves for event in record.line[-found.undone :]):
+            news.append(Problem(Trouble.TAKEN_BACK))
+        if rules := self._other_draw(record.table, found.table):
+            events += (Event(Kind.RULES, replace(found.table, rules=rules)),)
         self._learn(found, look)
-        if dealt and found.is_clean and found.moves:  # play began before the first look
-            events = [Event(Kind.PLAY, step.table, step.moves) for step in found.way]
-            return self._commit(events, list(change.news))
-        return change
+        return Proposal(events, tuple(news), misreads=found.misreads)
+
+    def _learn(self, found: Explanation, look: Look) -> None:
+        self.look = look
+        self._memory.move_to(found.start)
+        for step in found.way:
+            self._memory.move_to(step.table, step.renamed)
+        if not found.fit.odd and (found.events or not found.fit.missing):
+            self._debouncer.rest()
+        # Another frame may show the card that this one missed in a fan.
+        packet = found.table.waste[-found.table.rules.draw :]
+        self._debouncer.is_waiting |= look.seen.is_fanned and None in packet
+        if found.events or not look.covered:
+            looks = 1 if self._debouncer.seconds is None else 2  # as two frames had to agree
+            self._memory.learn(found.table, found.fit.reads, look.seen, looks)
+
+    def _other_draw(self, before: Table, now: Table) -> Rules | None:
+        """New rules, once the cards have time after time been turned in packets of another size."""
+        rules, size, memory = before.rules, len(now.waste) - len(before.waste), self._memory
+        if size > 0 and now.stock:
+            sizes = next((rule.choices for rule in rules.declared() if rule.name == "draw"), ())
+            is_other = size != rules.draw and size in sizes
+            memory.packets = [*takewhile(size.__eq__, memory.packets), size] if is_other else []
+            if len(memory.packets) >= SWITCH_DRAW:
+                return rules.changed(draw=size)
+            if len(memory.packets) >= OFFER_OTHER_DRAW:
+                self.problems.append(Problem(Trouble.OTHER_RULE, rules=(("draw", size),)))
+        return None
+
+    def _adopt(self, record: Record, *looks: Look | None) -> Proposal | None:
+        own = [look for look in looks if look and look.seen.game == record.table.game]
+        seen = [(complete(look.seen, record.rules, Told()), look) for look in own]
+        for table, look in [*((merged(record.table, one), look) for one, look in seen), *seen[1:]]:
+            fit = unchanged(Aligner(look, self._memory), table)
+            if not broken_rules(table) and not fit.odd and slots(table) != slots(record.table):
+                self._learn(Explanation(table, fit=fit), look)
+                return Proposal((Event(Kind.MEND, table),), (Problem(Trouble.ADOPTED),))
+        return None
+
+    def _begin(
+        self, table: Table, look: Look, deck: Sequence[Card], *, is_at_once: bool
+    ) -> Proposal:
+        is_due = is_at_once or is_fresh(table) or self._debouncer.has_lasted((), LASTING)
+        self.problems = broken_rules(table)
+        if self.problems or is_won(table):
+            return Proposal()
+        if not (self._debouncer.confirms(tuple(face_up(table))) and is_due):
+            return Proposal()
+        self._memory = Memory(stock_shows=look.seen.stock_in_view)
+        news, dealt = [Problem(Trouble.NEW_GAME if is_fresh(table) else Trouble.JOINED)], None
+        if deck:
+            dealt, kind = dealt_from(deck, table)
+            news.append(Problem(kind))
+        aligner, start = Aligner(look, self._memory), dealt or table
+        # Play may have begun before the first look.
+        if not (dealt and (found := explain(aligner, dealt)).is_clean):
+            found = Explanation(start, fit=unchanged(aligner, start))
+        self._learn(found, look)
+        return Proposal((Event(Kind.START, start), *found.events), tuple(news), bool(dealt))

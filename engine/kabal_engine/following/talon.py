@@ -1,306 +1,241 @@
-"""Follows the stock and waste. Turning keeps their order, so it only moves the cut between them."""
+"""The stock and the waste. Turning keeps their order, so it only moves the cut between them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, pairwise
-from typing import Any
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
-from kabal_engine.cards import Card, Pile
-from kabal_engine.following.evidence import SUIT_HIDDEN, UNEXPLAINED
-from kabal_engine.following.matching import OTHER_RULE, Fit, Matcher, Step, Way
+from kabal_engine.cards import Card
+from kabal_engine.description import Stock
+from kabal_engine.following import costs
+from kabal_engine.following.aligning import Aligner, Fit, Held, Pair
+from kabal_engine.following.evidence import Memory
+from kabal_engine.following.steps import (
+    Step,
+    Way,
+    after,
+    freeing,
+    last_unknown,
+    playing,
+    renaming,
+    with_talon,
+)
 from kabal_engine.moves import Turn
-from kabal_engine.observing import ASSUMED_IN_HAND, ASSUMED_ORDER, ASSUMED_PACKETS, ASSUMED_STOCK
+from kabal_engine.observing import (
+    ASSUMED_IN_HAND,
+    ASSUMED_ORDER,
+    ASSUMED_PACKETS,
+    ASSUMED_STOCK,
+    SeenCard,
+)
 from kabal_engine.problems import Problem, Trouble
+from kabal_engine.records.record import Kind
+from kabal_engine.table import Table
 
-DRAW = 0.5
-UNSEEN_TURN, UNSEEN_KNOWN_TURN, MOST_FOR_UNSEEN_TURNS = 0.5, 1.0, 2.5
-RECYCLE, COUNTED_RECYCLE = 1.2, 2.5
-# That an unknown card lies here and not where it was thought to, and the same for a known one.
-SLIPPED_IN, OUT_OF_ORDER = 0.9, 6.0
-OUT_OF_GUESSED_ORDER = 2.9
-WITHOUT_A_TURN = 0.8
-REVERSED = 4.0
-FAN, WRONG_IN_FAN = 3, 2.0
-# It may be under an arm or in a hand. If nothing else is hidden, it was more likely turned over.
-WASTE_UNSEEN, WASTE_GONE, WASTE_LASTINGLY_GONE = 1.6, 2.3, 6.0
-USUALLY = 0.6
-# A hand is over the stock more often than over anything else.
-STOCK_UNSEEN, STOCK_IN_HAND, STOCK_IMAGINED = 1.3, 0.3, 3.0
-MISSED_CARD, STOCK_WAS_HIDDEN = 0.6, 1.5
-
-Ending = tuple[Way, Fit]
+FAN = 3  # how many cards of a fanned waste are trusted to be neighbours
 
 
-@dataclass(frozen=True)
-class _Turning:
+class Turning(NamedTuple):
     cost: float
     turns: tuple[Turn, ...]
     cut: int  # how many cards the waste then holds
 
 
-def packet(table: Any) -> int:
-    return int(getattr(table.rules, "draw", 1))
-
-
-def with_talon(table: Any, cards: Sequence[Card | None], cut: int, *assumed: str) -> Any:
-    more = tuple(name for name in assumed if name not in table.assumed)
-    waste, stock = tuple(cards[:cut]), tuple(cards[cut:])
-    return replace(table, waste=waste, stock=stock, assumed=table.assumed + more)
-
-
-def last_unknown(cards: Sequence[Card | None]) -> int:
-    return len(cards) - 1 - cards[::-1].index(None)
-
-
-def less_one_unknown(table: Any) -> Any:
-    cards = table.waste + table.stock
-    last = last_unknown(cards)
-    cut = len(table.waste) - (last < len(table.waste))
-    return with_talon(table, cards[:last] + cards[last + 1 :], cut)
-
-
-def _turnings(table: Any) -> Iterator[_Turning]:
+def _turnings(table: Table) -> Iterator[Turning]:
     """From no turn at all to the end of the next pass."""
-    cards, cut, passes = table.waste + table.stock, len(table.waste), table.rules.passes
+    cards, cut = table.waste + table.stock, len(table.waste)
     turns: tuple[Turn, ...] = ()
-    fixed = skipped = 0.0
+    fixed = unseen = 0.0
     while True:
-        yield _Turning(fixed + min(skipped, MOST_FOR_UNSEEN_TURNS), turns, cut)
+        yield Turning(fixed + min(unseen, costs.MOST_FOR_UNSEEN_TURNS), turns, cut)
+        if turns and cut:
+            unseen += 2 * costs.TURN if cards[cut - 1] else costs.TURN
+        elif cut < len(cards):
+            fixed += costs.TURN
         if cut < len(cards):
-            if turns[-1:] == (Turn.DRAW,):
-                skipped += UNSEEN_KNOWN_TURN if cards[cut - 1] else UNSEEN_TURN
-            else:
-                fixed += DRAW
-            turns, cut = (*turns, Turn.DRAW), min(cut + packet(table), len(cards))
+            turns, cut = (*turns, Turn.DRAW), min(cut + table.rules.draw, len(cards))
         elif cards and Turn.RECYCLE not in turns:
-            fixed += RECYCLE if passes is None else COUNTED_RECYCLE
+            fixed += costs.RECYCLE
             turns, cut = (*turns, Turn.RECYCLE), 0
         else:
             return
 
 
-def can_show_news(table: Any) -> bool:
-    """Whether turning alone can uncover a card that is not known."""
-    cards = table.waste + table.stock
-    return any(turning.cut and not cards[turning.cut - 1] for turning in _turnings(table))
-
-
-def _turned(matcher: Matcher, table: Any, turning: _Turning) -> Way:
-    trouble = None
+def _turned(table: Table, turning: Turning) -> Way:
+    trouble, assumed = None, dict.fromkeys(table.assumed)
     for turn in turning.turns:
         if None in table.waste[-1:]:  # so that card went by unseen, here or somewhere else
-            table = with_talon(table, table.waste + table.stock, len(table.waste), ASSUMED_ORDER)
-        allowed = matcher.allowing(table, turn)
-        assert allowed  # the gentlest rules allow any turn
-        table, trouble = allowed.table, trouble or allowed.trouble
-        if turn is Turn.DRAW:
-            table = with_talon(table, table.waste + table.stock, len(table.waste) + packet(table))
-        else:
-            # Wherever the cut was thought to be, it is now known.
-            assumed = tuple(a for a in table.assumed if a not in (ASSUMED_STOCK, ASSUMED_IN_HAND))
-            table = replace(
-                table,
-                stock=table.waste,
-                waste=(),
-                pass_number=table.pass_number + 1,
-                assumed=assumed,
-            )
-    cost = turning.cost + OTHER_RULE * bool(trouble)
-    return (Step(table, cost, tuple(map(str, turning.turns)), trouble),) * bool(turning.turns)
+            assumed[ASSUMED_ORDER] = None
+        if turn is Turn.RECYCLE:  # wherever the cut was thought to be, it is now known
+            assumed = {one: None for one in assumed if one not in (ASSUMED_STOCK, ASSUMED_IN_HAND)}
+        step = playing(table, turn)
+        assert step  # some house rules allow any turn
+        table, trouble = step.table, trouble or step.trouble
+    if not turning.turns:
+        return ()
+    cost = turning.cost + (costs.OTHER_RULE if trouble else 0)
+    moves = tuple(map(str, turning.turns))
+    return (Step(replace(table, assumed=tuple(assumed)), cost, Kind.PLAY, moves, trouble),)
 
 
-def _after(way: Way, table: Any) -> Any:
-    return way[-1].table if way else table
+def _showing(table: Table, fan: Sequence[Card], memory: Memory, old: int) -> Step | None:
+    """`table` with `fan` as the end of its waste, wherever those cards were thought to lie.
 
-
-def _placed(matcher: Matcher, table: Any, card: Card, slot: int) -> Step | None:
-    """`table` with `card` in that place of its talon, even if others must make room."""
-    cards, cut = list(table.waste + table.stock), len(table.waste)
-    if cards[slot] == card:
-        return Step(table, 0)
-    if card in cards:
-        # In a fan that was read with a gap, it is only the unknown neighbour that was misplaced.
-        source = cards.index(card)
-        between = cards[min(source, slot) : max(source, slot) + 1]
-        # Where cards went by unseen, the others may be a few places out.
-        slack = (cards.count(None) + 2 * packet(table)) * (ASSUMED_ORDER in table.assumed)
-        reordering = OUT_OF_GUESSED_ORDER if abs(source - slot) <= slack else OUT_OF_ORDER
-        cost = reordering if len(set(between) - {None}) > 1 else 2 * SLIPPED_IN
-    elif (freed := matcher.freed(table, card)) and None in cards:
-        table, cost = freed.table, freed.cost
-        unknown = [n for n, other in enumerate(cards) if not other]
-        source = slot if slot in unknown else unknown[-1]
-        cards[source] = card
-        cost += SLIPPED_IN * (source != slot)
-    else:
+    The waste's first `old` cards stay in it. Those that were only just turned may make room.
+    """
+    cost, kind, cut = 0.0, Kind.SEEN, len(table.waste)
+    new = [name for name in fan if name not in table.waste + table.stock]
+    for name in new:
+        if not (freed := freeing(table, name, memory)):
+            return None
+        table, kind = freed.table, freed.kind
+        cost += freed.cost - (0 if name == fan[-1] else costs.HALF_HIDDEN)
+    cards = list(table.waste + table.stock)
+    if len(new) > cards.count(None) or len(set(fan)) < len(fan) or len(fan) > cut:
         return None
-    cards.insert(slot, cards.pop(source))
-    is_guess = source != slot and None in cards
-    return Step(with_talon(table, cards, cut, *[ASSUMED_ORDER] * is_guess), cost)
+    for n, name in enumerate(fan, cut - len(fan)):
+        if name in new:
+            cards[last_unknown(cards) if cards[n] else n] = name
+    start = sum(card not in fan for card in cards[:old])
+    # A packet lands on the old waste, so only what the fan does not show of it lies in between.
+    if cut - old > len(fan) or not old:
+        start = max(start, cut - len(fan))
+    rest = [card for card in cards if card not in fan]
+    moved = [c for c in fan if sum(one not in fan for one in cards[: cards.index(c)]) != start]
+    if not moved and sorted(fan, key=cards.index) != list(fan):
+        cost += costs.WRONG_MEMORY / 2
+    cost += costs.WRONG_GUESS * abs(start + len(fan) - cut)
+    for name in moved:
+        is_passed = name in table.waste and memory.of(name).seen_in_pass != table.pass_number
+        wrong = costs.WRONG_MEMORY / (2 if ASSUMED_ORDER in table.assumed else 1)
+        cost += (costs.WRONG_GUESS if name in new or is_passed else wrong) / len(fan)
+    guessed = [ASSUMED_ORDER] if moved and None in cards else []
+    cards = [*rest[:start], *fan, *rest[start:]]
+    return Step(with_talon(table, cards, start + len(fan), *guessed), cost, kind)
 
 
-def to_uncover(matcher: Matcher, table: Any, card: Card | None) -> Way | None:
-    """The likeliest way to bring `card` to the top of the waste. None asks for an unknown card."""
+def _reaching(table: Table, name: Card | None) -> list[Turning]:
+    """Those that uncover that card, or an unknown one if the talon does not name it."""
     cards = table.waste + table.stock
-    wanted = card if card in cards else None
-    turnings = [turning for turning in _turnings(table) if turning.cut]
-    reaching = next((one for one in turnings if cards[one.cut - 1] == wanted), None)
-    if not turnings or not (card or reaching):
+    wanted = name if name in cards else None
+    return [one for one in _turnings(table) if one.cut and cards[one.cut - 1] == wanted]
+
+
+def uncovering(table: Table, name: Card | None, memory: Memory) -> Way | None:
+    """The likeliest way to bring a card to the end of the waste. None asks for an unknown one."""
+    if table.game.stock is not Stock.TO_WASTE:
         return None
-    way = _turned(matcher, table, reaching or turnings[0])
-    if card is None or (reaching and wanted):
+    nearest = (one for one in _turnings(table) if one.cut and one.turns and name)
+    if not (turning := next(chain(_reaching(table, name), nearest), None)):
+        return None
+    way = _turned(table, turning)
+    if name in after(way, table).waste[-1:]:
         return way
-    table = _after(way, table)
-    step = _placed(matcher, table, card, len(table.waste) - 1)
+    step = name and _showing(after(way, table), [name], memory, 0)
     return (*way, step) if step else None
 
 
-def endings(matcher: Matcher, table: Any, most: float, *, is_obstructed: bool) -> Iterator[Ending]:
-    """The ways, none plainly dearer than `most`, for the stock and waste to look as they do."""
-    for way, fit in _wastes(matcher, table, most, is_obstructed):
-        end = _after(way, table)
-        yield way, fit + Fit(_stock_cost(matcher, end))
-        if end.stock and end.waste and not any(end.stock) and _stock_cost(matcher, end) > 1:
-            # The stock ran out early, so some of its cards went by unseen.
-            cards = end.waste[:-1] + end.stock + end.waste[-1:]
-            missed = with_talon(end, cards, len(cards), ASSUMED_ORDER)
-            yield (*way, Step(missed, MISSED_CARD * len(end.stock))), fit
-        elif matcher.look.seen.stock_in_view and (refilled := _refilled(end)):
-            yield (*way, Step(refilled, STOCK_WAS_HIDDEN)), fit
+def endings(aligner: Aligner, table: Table, fit: Fit, most: float) -> Iterator[tuple[Way, Fit]]:
+    """The ways, none plainly dearer than `most`, for the stock and waste to look as they do.
+
+    Each comes with the fit of the whole table, of which `fit` is that of the other piles.
+    """
+    seen = aligner.seen
+    fan = seen.waste[-FAN if seen.is_fanned else -1 :]
+    yield (), _fit(aligner, table, fan, fit)
+    ways: list[Way] = [()]
+    if table.game.stock is Stock.TO_WASTE and fan:
+        ways += _wastes(table, fan, aligner.memory, most)
+    elif table.game.stock is Stock.TO_WASTE:
+        ways += (
+            _turned(table, t) for t in _turnings(table) if t.turns and not t.cut and t.cost < most
+        )
+    for way in ways:
+        end = after(way, table)
+        if way:
+            yield way, _fit(aligner, end, fan, fit)
+        if table.game.stock is Stock.TO_WASTE and (step := _recut(end, seen.stock_in_view)):
+            yield (*way, step), _fit(aligner, step.table, fan, fit)
 
 
-def _refilled(table: Any) -> Any:
-    """`table` as it is if the stock was only hidden when it seemed to have run out, or None."""
-    if table.stock or ASSUMED_ORDER not in table.assumed or None not in table.waste:
-        return None
-    end = start = last_unknown(table.waste) + 1
-    while start and not table.waste[start - 1]:
-        start -= 1
-    size = packet(table)
-    count = (end - start) // size * size
-    cards = table.waste[: end - count] + table.waste[end:]
-    is_recent = count and 0 < len(table.waste) - end <= size
-    return with_talon(table, cards + (None,) * count, len(cards)) if is_recent else None
+def _wastes(table: Table, fan: Sequence[SeenCard], memory: Memory, most: float) -> Iterator[Way]:
+    turnings = [one for one in _turnings(table) if one.cut]
+    drawn = next((one for one in turnings if one.turns), None)
+    beside = [read.card for read in fan[:-1]]
+    for name in memory.names(fan[-1]):
+        is_new = name not in table.waste + table.stock
+        slot = ("talon", 0, len(table.waste) - 1)
+        if (
+            table.waste
+            and name != table.waste[-1]
+            and (step := renaming(table, slot, name, memory))
+        ):
+            yield (step,)
+        fitting = _reaching(table, name)[:FAN]
+        for turning in dict.fromkeys([*fitting, *turnings[:1], *filter(None, [drawn])]):
+            # Only a turn brings a new card onto one that lay uncovered.
+            top = table.waste[-1] if table.stock and not turning.turns else None
+            if turning.cost > most or (top and is_new and memory.of(top).is_in_view):
+                continue
+            way = _turned(table, turning)
+            old = 0 if Turn.RECYCLE in turning.turns else len(table.waste)
+            for names in dict.fromkeys([(name,), (*beside, name)]):
+                if step := _showing(after(way, table), names, memory, old):
+                    # Without a turn, a fan may name unknown cards, but moves no known one.
+                    is_named = None in table.waste[-len(names) :]
+                    if way or len(names) == 1 or is_named or name != table.waste[-1]:
+                        yield *way, step
+        if drawn:
+            yield from _in_reverse(table, drawn, name)
 
 
-def _stock_cost(matcher: Matcher, table: Any) -> float:
-    if matcher.look.seen.stock_in_view:
-        return 0 if table.stock else STOCK_IMAGINED
-    return (STOCK_UNSEEN if matcher.memory.stock_shows else STOCK_IN_HAND) * bool(table.stock)
+def _in_reverse(table: Table, drawn: Turning, name: Card) -> Iterator[Way]:
+    """Packets that are taken off the stock without being flipped show their first card."""
+    way, size = _turned(table, Turning(0, drawn.turns[:-1], 0)), table.rules.draw
+    table = after(way, table)
+    if size > 1 and not table.waste and table.stock[0] == name:
+        packets = (table.stock[n : n + size][::-1] for n in range(0, len(table.stock), size))
+        table = with_talon(table, [*chain(*packets)], 0, ASSUMED_PACKETS)
+        step = Step(table, costs.UNFLIPPED, remark=Problem(Trouble.REVERSED_THREES))
+        yield *way, step, *_turned(table, Turning(drawn.cost, (Turn.DRAW,), size))
 
 
-def _wastes(matcher: Matcher, table: Any, most: float, is_obstructed: bool) -> Iterator[Ending]:
-    look, cards = matcher.look, table.waste + table.stock
-    fan = [card for card in look.seen.waste[-FAN if look.seen.is_fanned else -1 :] if card]
-    turnings = [turning for turning in _turnings(table) if turning.cost < most]
-    if not fan:
-        if is_obstructed or not table.waste or matcher.memory.waste_shows < USUALLY:
-            yield (), Fit(WASTE_UNSEEN * bool(table.waste))
+def _recut(table: Table, stock_in_view: bool) -> Step | None:
+    """Unknown cards lie in the waste if the stock ran out early, and in a stock that did not."""
+    waste = list(table.waste)
+    if table.stock and waste and not stock_in_view and not any(table.stock):
+        cards = [*waste[: -table.rules.draw], *table.stock, *waste[-table.rules.draw :]]
+        cost = costs.TURN * len(table.stock)
+        return Step(with_talon(table, cards, len(cards), ASSUMED_ORDER), cost)
+    if not table.stock and stock_in_view and None in waste[:-1] and ASSUMED_ORDER in table.assumed:
+        end = start = last_unknown(waste[:-1]) + 1
+        while start and not waste[start - 1]:
+            start -= 1
+        cards = waste[:start] + waste[end:]
+        return Step(with_talon(table, cards + waste[start:end], len(cards)), costs.WRONG_GUESS)
+    return None
+
+
+def _fit(aligner: Aligner, table: Table, fan: Sequence[SeenCard], rest: Fit) -> Fit:
+    memory, cut = aligner.memory, len(table.waste)
+    if aligner.seen.stock_in_view:
+        cost = 0 if table.stock or table.game.stock is Stock.NONE else costs.STOCK_IMAGINED
+    else:
+        is_due = table.stock and not (aligner.look.covered or rest.missing)
+        cost = costs.STOCK_UNSEEN * memory.stock_shows if is_due else 0
+    pile = [Held(("talon", 0, n), card, n < cut - 1) for n, card in enumerate(table.waste)]
+    if not pile or not fan:
+        pairs = [aligner.pair(None, read) for read in fan[-1:]]
+        if pile and pile[-1].card not in aligner.look.covered:
+            unseen = costs.UNSEEN if rest.missing else costs.WASTE_UNSEEN
+            pairs.append(Pair(pile[-1], None, unseen * memory.waste_shows))
+        return Fit.joined([rest, Fit.of(pairs, cost)])
+    pairs = aligner.align(pile[-1:], fan[-1:], None)
+    for n, read in enumerate(fan[-2::-1], 2):
+        pair = aligner.pair(pile[-n] if n <= cut else None, read)
+        # Little of these shows, so they count for less.
+        if pair.is_match:
+            pairs.append(pair._replace(cost=min(pair.cost, costs.WRONG_PILE)))
         else:
-            cost = WASTE_LASTINGLY_GONE if matcher.has_lasted else WASTE_GONE
-            yield (), Fit(cost, missing=tuple(filter(None, table.waste))[-1:])
-        yield from ((_turned(matcher, table, t), Fit()) for t in turnings if t.turns and not t.cut)
-        return
-    read = fan[-1]
-    yield (), _waste_fit(matcher, table.waste, fan)
-    yield from (
-        (way, _waste_fit(matcher, way[-1].table.waste, fan))
-        for way in matcher.renamings(table, [(read, card) for card in table.waste[-1:]])
-    )
-    first_draw = next((one for one in turnings if one.turns and one.cut), None)
-    for name in look.names(read):
-        wanted = name if name in cards else None
-        fitting = [one for one in turnings if one.cut and cards[one.cut - 1] == wanted]
-        nearest = [one for one in (*turnings[:1], first_draw) if one and one.cut]
-        for turning in dict.fromkeys(chain(fitting[:4], nearest)):
-            way = _turned(matcher, table, turning)
-            if turning not in fitting and not turning.turns:
-                if table.stock and table.waste[-1] == matcher.memory.uncovered:
-                    continue  # only a turn can have covered that card
-                way = (Step(table, WITHOUT_A_TURN),)
-            if shown := _showing(matcher, _after(way, table), [*fan[:-1], name]):
-                yield way + shown, _waste_fit(matcher, shown[-1].table.waste, fan)
-        missed = _missed_packet(matcher, table) if len(fan) == FAN and not wanted else ()
-        if missed and (shown := _showing(matcher, missed[-1].table, [*fan[:-1], name])):
-            yield missed + shown, _waste_fit(matcher, shown[-1].table.waste, fan)
-        if first_draw and (reverse := _in_reverse(matcher, table, first_draw, name)):
-            yield reverse, _waste_fit(matcher, reverse[-1].table.waste, fan)
-
-
-def _showing(matcher: Matcher, table: Any, fan: list[Card]) -> Way:
-    """Names the uncovered waste card, and any unknown ones that show beside it."""
-    cut = len(table.waste)
-    step = _placed(matcher, table, fan[-1], cut - 1)
-    if not step:
-        return ()
-    # A shorter fan may have a card unread in it, so it only names what is unknown.
-    may_reorder = table.waste[-1] not in (None, fan[-1]) or len(fan) == FAN
-    for above, card in pairwise(fan[::-1]):
-        cards, named = list(step.table.waste + step.table.stock), matcher.named(step.table)
-        slot, is_new = cards.index(above) - 1, card not in named and None in cards
-        if slot >= 0 and cards[slot] == card:
-            continue
-        if is_new and slot >= 0 and card.looks_like(cards[slot]):
-            break
-        if is_new and slot >= 0 and not cards[slot]:
-            cards[slot], cost = card, WRONG_IN_FAN / 2
-        elif may_reorder and (is_new or card in cards) and card not in fan[fan.index(above) :]:
-            del cards[last_unknown(cards) if is_new else cards.index(card)]
-            cards.insert(cards.index(above), card)
-            cost = WRONG_IN_FAN * 0.8
-        else:
-            break
-        step = Step(with_talon(step.table, cards, cards.index(fan[-1]) + 1), step.cost + cost)
-    return (step,)
-
-
-def _missed_packet(matcher: Matcher, table: Any) -> Way:
-    """Three cards that went by unseen on an earlier pass belong here, and are turned now."""
-    stock = list(table.stock)
-    if packet(table) != FAN or not any(stock[:1]) or stock.count(None) < FAN:
-        return ()
-    for _ in range(FAN):
-        stock.insert(0, stock.pop(last_unknown(stock)))
-    table = with_talon(table, [*table.waste, *stock], len(table.waste), ASSUMED_ORDER)
-    return Step(table, SLIPPED_IN / 2), *_turned(matcher, table, _Turning(DRAW, (Turn.DRAW,), FAN))
-
-
-def _in_reverse(matcher: Matcher, table: Any, turning: _Turning, card: Card) -> Way:
-    """Threes that are taken off the stock without being flipped show their first card."""
-    way, size = _turned(matcher, table, replace(turning, turns=turning.turns[:-1])), packet(table)
-    table = _after(way, table)
-    if size == 1 or table.stock[:1] != (card,) or len(table.stock) < 2:
-        return ()
-    packets = [table.stock[n : n + size][::-1] for n in range(0, len(table.stock), size)]
-    cards = [*table.waste, *chain(*packets)]
-    table = with_talon(table, cards, len(table.waste), ASSUMED_PACKETS)
-    step = Step(table, REVERSED - 2 * bool(way), remark=Problem(Trouble.REVERSED_THREES))
-    return (*way, step, *_turned(matcher, table, _Turning(DRAW, (Turn.DRAW,), size)))
-
-
-def _waste_fit(matcher: Matcher, waste: Pile, fan: list[Card]) -> Fit:
-    look, read, card = matcher.look, fan[-1], waste[-1] if waste else None
-    cost = min(look.as_card(read, card), look.as_nothing(read) + WASTE_UNSEEN) if card else None
-    if card is None or cost is None:
-        return Fit(look.as_nothing(read), odd=(read,) * (look.as_nothing(read) > UNEXPLAINED))
-    beside = [(read, card) for read, card in zip(fan[-2::-1], waste[-2::-1], strict=False)]
-    wrong = [
-        min(look.as_card(read, card), SUIT_HIDDEN if read.looks_like(card) else WRONG_IN_FAN)
-        for read, card in beside
-        if card
-    ]
-    unnamed = WRONG_IN_FAN * (len(fan) - 1 - len(wrong))
-    pairs = ((read, card), *(pair for pair in beside if pair[1] in look.names(pair[0])))
-    return Fit(cost + sum(wrong) + unnamed, pairs=pairs, odd=(read,) * (cost > UNEXPLAINED))
-
-
-def in_hindsight(table: Any, later: Any) -> Any:
-    """`table` with the stock and waste that `later`, one step on, shows that it had."""
-    cards, known, cut = table.waste + table.stock, later.waste + later.stock, len(table.waste)
-    if len(known) == len(cards) - 1 and cut:
-        return replace(table, waste=later.waste + table.waste[-1:], stock=later.stock)
-    if len(known) != len(cards):
-        return table
-    if cut and table.waste[-1] and table.waste[-1] in known:
-        cut = known.index(table.waste[-1]) + 1
-    return with_talon(table, known, cut)
+            cost += costs.WRONG_PILE
+    return Fit.joined([rest, Fit.of(pairs, cost)])

@@ -3,46 +3,71 @@
 from dataclasses import replace
 
 from kabal_engine.cards import Card
-from kabal_engine.following.evidence import Glimpse, Look
+from kabal_engine.following.evidence import Look
 from kabal_engine.following.follower import Follower
-from kabal_engine.klondike import observation as klondike
-from kabal_engine.legacy import game_of
-from kabal_engine.pyramid import observation as pyramid
+from kabal_engine.games import GAMES
+from kabal_engine.moves import parse_move
+from kabal_engine.observing import Observation, SeenCard, SeenColumn
+from kabal_engine.play import play
+from kabal_engine.records.record import Kind, Record
 from tests.tables import showing
 
 
-def look_at(table, hide=(), misread=None, fan=False, squared=False, in_hand=False, heap=False):
-    """`hide` is the cards under an arm, and `misread` maps cards to what they are read as."""
+def look_at(
+    table,
+    hide=(),
+    arm=(),
+    misread=None,
+    chances=None,
+    fan=False,
+    squared=0,
+    in_hand=False,
+    heap=False,
+):
+    """Cards in `hide` do not show, nor do those under an `arm` that the camera makes out.
+
+    `misread` maps cards to what they are read as, and `chances` gives each name's chance for the
+    card that is read as the first of them. Of a `squared` column, only that many cards show.
+    """
+    names = {Card.parse(name): chance for name, chance in (chances or {}).items()}
 
     def read(cards):
-        return tuple((misread or {}).get(card, card) for card in cards if card not in hide)
+        shown = [(misread or {}).get(card, card) for card in cards if card not in (*hide, *arm)]
+        return tuple(SeenCard(c, names if c in [*names][:1] else {c: 1.0}) for c in shown)
 
-    waste = read(table.waste[-3 if fan else -1 :])
-    talon = {"waste": waste, "is_fanned": fan, "stock_in_view": bool(table.stock) and not in_hand}
-    if table.rows:
-        rows = tuple(tuple((*read([card]), None)[0] for card in row) for row in table.rows)
-        return Look("pyramid", pyramid.Observation(rows, read(table.removed[-2:]) * heap, **talon))
-    runs = tuple(read(column.up[-1:] if squared else column.up) for column in table.columns)
-    backs = [len(column.down) for column in table.columns]
-    backs = tuple(min(count, 1) if squared else count for count in backs)
-    return Look("klondike", klondike.Observation(runs, backs, read(table.foundations), **talon))
+    def column(down, up):
+        return SeenColumn(read(up[-squared:]), min(down, 1) if squared == 1 else down)
+
+    seen = Observation(
+        table.game,
+        columns=tuple(column(len(one.down), one.up) for one in table.columns),
+        rows=tuple(tuple((*read({card} - {None}), None)[0] for card in row) for row in table.rows),
+        cells=read(table.cells),
+        foundations=read(table.foundations),
+        waste=read(table.waste[-3 if fan else -1 :]),
+        removed=read(table.removed[-2:] if heap else ()),
+        is_fanned=fan,
+        stock_in_view=bool(table.stock) and not in_hand,
+    )
+    return Look(seen, covered=frozenset(arm))
 
 
-def doubting(look, read, chances):
-    named = {Card.parse(name): chance for name, chance in chances.items()}
-    return replace(look, glimpses={Card.parse(read): Glimpse(named)})
+def altered(look, **parts):
+    return replace(look, seen=replace(look.seen, **parts))
 
 
 class TableSide:
-    def __init__(self, truth, rules=None, **habits):
-        """`rules` are what the follower is told, if they are not the game's."""
+    def __init__(self, truth, rules=None, first=None, **habits):
+        """`rules` are what the follower is told, if not the game's, and `first` its first look."""
         self.truth, self.habits, self.news = truth, habits, []
-        self.follower = Follower(vars(rules or truth.rules))
-        self.look()
+        self.record, self.deck = None, ()
+        told = {truth.game.name: rules or truth.rules}
+        self.follower = Follower(lambda name: told.get(name) or GAMES[name]())
+        self.show(first or look_at(truth, **habits))
 
     @property
     def position(self):
-        return self.follower.record.position
+        return self.record.table
 
     @property
     def is_in_step(self):
@@ -53,17 +78,23 @@ class TableSide:
         return [problem.kind for problem in self.follower.problems]
 
     def make(self, moves):
-        game = game_of(self.truth)
         for move in moves.split():
-            self.truth = game.play(self.truth, game.parse_move(move))
+            self.truth = play(self.truth, parse_move(move))
 
     def look(self, seconds=None, **more):
-        return self.show(look_at(self.truth, **self.habits | more), seconds)
+        return self.show(look_at(self.truth, **self.habits | more), seconds=seconds)
 
-    def show(self, look, seconds=None):
-        change = self.follower.take([look] * bool(look), seconds)
-        self.news += [problem.kind for problem in change.news] if change else []
-        return change and " ".join(change.moves)
+    def show(self, *looks, seconds=None):
+        """Gives the moves that the follower made of it, or None if it changed nothing."""
+        proposal = self.follower.take(self.record, looks, seconds, self.deck)
+        events, self.proposal = proposal.events, proposal
+        self.news += [problem.kind for problem in proposal.news]
+        if not events:
+            return None
+        if events[0].kind is Kind.START:
+            self.record, events = Record.of(events[0].table, str(len(self.news))), events[1:]
+        self.record = self.record.added(*events)
+        return " ".join(move for event in events for move in event.moves)
 
     def play(self, moves):
         """With a look after each."""
@@ -72,6 +103,6 @@ class TableSide:
             self.look()
 
     def jump(self, moves):
-        """With one look after them all. Gives the moves that the follower made of it."""
+        """With one look after them all."""
         self.make(moves)
         return self.look()

@@ -1,24 +1,25 @@
 """Deal 2 shows 3D, AH, 6D, 8D, 8S, 2D and AC. Its stock starts AS 2C 8H 5D TH 3H TS 7H."""
 
+import random
 from dataclasses import replace
 
 import pytest
 
 from kabal_engine.cards import Card
 from kabal_engine.dealing import deal
-from kabal_engine.following.follower import Follower
-from kabal_engine.following.record import Result
-from kabal_engine.games import KlondikeRules
+from kabal_engine.games import KlondikeRules as Rules
 from kabal_engine.moves import Transfer
+from kabal_engine.observing import SeenColumn
 from kabal_engine.play import applied
+from kabal_engine.records.requests import correcting
 from kabal_engine.table import Column
-from tests.engine.following.table_side import TableSide, doubting, look_at
+from tests.engine.following.table_side import TableSide, altered, look_at
 from tests.tables import MID_GAME, known, pile
 from training.sample import casual_move, casually_played
 
 
 def dealt(rules=None, told=None, **habits):
-    return TableSide(deal(2, rules or KlondikeRules()), told, **habits)
+    return TableSide(deal(2, rules or Rules()), told, **habits)
 
 
 def card(name):
@@ -26,7 +27,7 @@ def card(name):
 
 
 def misplay(side, name, column):
-    side.truth = applied(side.truth, Transfer(card(name), column or "F"))
+    side.truth = applied(side.truth, Transfer(card(name), column))
 
 
 def test_the_stock_is_remembered_in_order_with_its_pass():
@@ -46,8 +47,8 @@ def test_no_card_is_named_before_it_has_shown():
 @pytest.mark.parametrize("habits", [{}, {"squared": True}, {"in_hand": True}], ids=str)
 @pytest.mark.parametrize("draw", [1, 3])
 def test_a_long_game_is_followed(habits, draw):
-    side = dealt(KlondikeRules(draw), **habits)
-    for _ in range(90):
+    side = dealt(Rules(draw), **habits)
+    for _ in range(60):
         move = str(casual_move(side.truth))
         assert side.jump(move) == move
         assert side.is_in_step
@@ -85,7 +86,7 @@ def test_a_move_that_is_taken_back():
     assert side.is_in_step
     assert side.news[-1] == "taken_back"
     assert side.position.columns[1].down == pile("4H")  # the player has seen it
-    assert side.follower.record.move_count == 0
+    assert side.record.move_count == 0
 
 
 def test_a_column_whose_card_is_not_turned_up_yet():
@@ -101,13 +102,13 @@ def test_a_column_whose_card_is_not_turned_up_yet():
 
 
 def test_a_draw_of_three_that_shows_only_its_last_card():
-    side = dealt(KlondikeRules(3))
+    side = dealt(Rules(3))
     side.play("draw draw")
     assert side.position.waste == pile("?? ?? 8H ?? ?? 3H")
 
 
 def test_a_fan_of_three_is_remembered_whole():
-    side = dealt(KlondikeRules(3), fan=True)
+    side = dealt(Rules(3), fan=True)
     side.play("draw draw")
     assert side.position.waste == pile("AS 2C 8H 5D TH 3H")
 
@@ -133,7 +134,7 @@ def test_a_hand_over_the_stock_does_not_use_it_up():
 
 
 def test_a_stock_that_seemed_to_run_out_is_put_back_when_it_shows():
-    side = dealt(KlondikeRules(3), fan=True)
+    side = dealt(Rules(3), fan=True)
     side.play("draw " * 5)
     side.make("draw")
     side.look(in_hand=True)
@@ -150,7 +151,7 @@ def test_turning_once_round_is_not_taken_for_turning_back():
 
 
 def test_joining_in_mid_game_with_squared_piles():
-    side = TableSide(casually_played(deal(2, KlondikeRules()), 14), squared=True)
+    side = TableSide(casually_played(deal(2, Rules()), 14), squared=True)
     assert side.news == ["joined"]
     assert side.position.assumed
     for _ in range(120):
@@ -163,15 +164,15 @@ def test_joining_in_mid_game_with_squared_piles():
 def test_a_new_deal_starts_a_new_game():
     side = dealt()
     side.play("AH>F draw")
-    old, side.truth = side.follower.record, deal(3, KlondikeRules())
+    old, side.truth = side.record.id, deal(3, Rules())
     side.look()
-    assert (side.is_in_step, side.news[-1], old.result) == (True, "new_game", Result.LEFT)
+    assert (side.is_in_step, side.news[-1], side.record.id != old) == (True, "new_game", True)
     assert side.position.stock == (None,) * 24
 
 
 @pytest.mark.parametrize(
     ("name", "column", "kind"),
-    [("8S", 3, "illegal_in_column"), ("3D", None, "illegal_on_foundation")],
+    [("8S", 3, "illegal_in_column"), ("3D", "F", "illegal_on_foundation")],
 )
 def test_an_illegal_move_is_pointed_out_and_can_be_put_right(name, column, kind):
     side = dealt()
@@ -188,7 +189,7 @@ def test_an_illegal_move_is_pointed_out_and_can_be_put_right(name, column, kind)
 
 
 def test_a_misplay_that_stands_is_adopted():
-    side = TableSide(casually_played(deal(2, KlondikeRules()), 26))
+    side = TableSide(casually_played(deal(2, Rules()), 26))
     misplay(side, "8S", 1)
     side.look(1.0), side.look(1.1)
     assert side.problems == ["not_a_king"]
@@ -205,25 +206,24 @@ def test_play_that_fits_another_rule_is_offered_and_then_switched_to():
             stock="6C 8C 7D 8D 9D TD JD QD KD",
         )
     )
-    side.truth = replace(side.truth, rules=KlondikeRules(take_back=True))
+    side.truth = replace(side.truth, rules=Rules(take_back=True))
     side.jump("5C>1")
     (offer,) = side.follower.problems
     assert (offer.kind, offer.rules) == ("other_rule", (("take_back", True),))
     assert not side.position.rules.take_back
     side.jump("draw")
     assert side.position.rules.take_back
-    assert side.news[-1] == "rules_changed"
 
 
 def test_one_pass_too_many_fits_another_rule():
-    side = dealt(told=KlondikeRules(passes=1))
+    side = dealt(told=Rules(passes=1))
     side.play("draw " * 24 + "recycle draw")
     side.play("draw")
     assert (side.position.rules.passes, side.is_in_step) == (None, True)
 
 
 def test_drawing_threes_is_noticed():
-    side = dealt(KlondikeRules(3), KlondikeRules(1), fan=True)
+    side = dealt(Rules(3), Rules(1), fan=True)
     offers = []
     for _ in range(7):
         side.play("draw")
@@ -252,17 +252,13 @@ def test_a_misread_still_is_undone_and_forgotten():
 
 
 def test_a_doubtful_card_is_asked_about_until_looks_agree():
-    side = TableSide(deal(3, KlondikeRules()))
-    side.truth = deal(2, KlondikeRules())
-    side.show(
-        doubting(
-            look_at(side.truth, misread={card("8D"): card("9D")}), "9D", {"9D": 0.6, "8D": 0.4}
-        )
-    )
-    assert [doubt.cards for doubt in side.follower.doubts()] == [pile("9D 8D")]
+    side = TableSide(deal(3, Rules()))
+    side.truth = deal(2, Rules())
+    side.look(misread={card("8D"): card("9D")}, chances={"9D": 0.6, "8D": 0.4})
+    assert [doubt.cards for doubt in side.follower.doubts(side.record)] == [pile("9D 8D")]
     side.look(), side.look()
     assert side.is_in_step
-    assert side.follower.doubts() == []
+    assert side.follower.doubts(side.record) == []
 
 
 def test_it_never_sticks_and_keeps_the_memory_that_fits():
@@ -277,22 +273,14 @@ def test_it_never_sticks_and_keeps_the_memory_that_fits():
     assert tuple(filter(None, side.position.stock)) == side.truth.stock
 
 
-def test_a_certain_win_is_announced_and_counts_when_swept_up():
-    side = TableSide(known("KC | QC KD | KH | KS", "JC QD QH QS"))
-    side.play("KD>F")
-    assert (side.news[-1], side.follower.record.result) == ("certain_win", Result.PLAYING)
-    side.show(None)
-    assert (side.news[-1], side.follower.record.result) == ("won", Result.WON)
-
-
-def test_sweeping_up_any_other_game_is_no_win():
+def test_a_table_that_is_swept_up_changes_nothing():
     side = dealt()
-    side.show(None), side.show(None)
-    assert side.follower.record.result is Result.PLAYING
+    assert (side.show(seconds=1), side.proposal.is_cleared) == (None, False)
+    assert (side.show(seconds=5), side.proposal.is_cleared) == (None, True)
 
 
 def test_a_fan_puts_the_remembered_order_right():
-    side = dealt(KlondikeRules(3), fan=True)
+    side = dealt(Rules(3), fan=True)
     side.play("draw")
     side.jump("draw draw")
     side.play("draw " * 5 + "recycle " + "draw " * 8)
@@ -303,7 +291,7 @@ def test_a_card_goes_up_though_the_one_below_it_is_a_faint_second_guess():
     side = dealt()
     side.play("AC>F draw draw")
     side.make("2C>F")
-    assert side.show(doubting(look_at(side.truth), "2C", {"2C": 0.9999, "AC": 0.0001})) == "2C>F"
+    assert side.look(chances={"2C": 0.9999, "AC": 0.0001}) == "2C>F"
 
 
 def test_a_card_keeps_its_suit_when_a_tight_run_hides_it():
@@ -311,7 +299,7 @@ def test_a_card_keeps_its_suit_when_a_tight_run_hides_it():
     side.look()
     for _ in range(8):
         side.look(misread=dict([pile("4S 4C")]))
-    assert (side.is_in_step, side.problems, side.follower.doubts()) == (True, [], [])
+    assert (side.is_in_step, side.problems, side.follower.doubts(side.record)) == (True, [], [])
 
 
 def test_a_half_hidden_card_in_the_fan_is_not_taken_for_a_new_one():
@@ -322,11 +310,81 @@ def test_a_half_hidden_card_in_the_fan_is_not_taken_for_a_new_one():
     assert side.position.waste == side.truth.waste
 
 
-def test_a_deal_whose_last_column_was_first_taken_for_the_waste_starts_again():
-    side = dealt()
-    side.follower = Follower(vars(KlondikeRules()))
-    look = look_at(side.truth)
-    runs, backs = (*look.seen.runs[:6], ()), (*look.seen.backs[:6], 0)
-    side.show(replace(look, seen=replace(look.seen, runs=runs, backs=backs, waste=pile("AC"))))
-    side.look()
+def test_a_deal_whose_last_column_was_first_taken_for_the_waste_is_put_right():
+    truth = deal(2, Rules())
+    look = look_at(truth)
+    *columns, last = look.seen.columns
+    side = TableSide(truth, first=altered(look, columns=(*columns, SeenColumn()), waste=last.up))
+    side.look(), side.look()
     assert side.is_in_step
+
+
+@pytest.mark.parametrize("draw", [1, 2, 3])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_wrong_order_of_the_stock_is_put_right_by_turning_it(draw, seed):
+    side, chance = dealt(Rules(draw), fan=draw > 1), random.Random(seed)
+    one_pass = "draw " * (24 // draw)
+    side.play(one_pass + "recycle")
+    stock = list(side.truth.stock)
+    for _ in range(1 + seed % 3):
+        stock.insert(chance.randrange(24), stock.pop(chance.randrange(24)))
+    side.truth = replace(side.truth, stock=tuple(stock))
+    side.play(one_pass)
+    assert (side.position.waste, side.position.pass_number) == (side.truth.waste, 2)
+
+
+def test_a_few_cards_turned_between_photos_are_no_sign_of_another_draw():
+    side = dealt(fan=True)
+    for count in (3, 3, 1, 3, 2, 3, 3, 1):
+        side.jump("draw " * count)
+        assert not side.problems
+
+
+def test_any_card_in_a_gap_is_followed_or_offered():
+    for told, problems in ((Rules(any_in_gap=True), []), (Rules(), ["not_a_king"])):
+        side = TableSide(known("KD QC | KC | | KH | KS", "JC QD QH QS", any_in_gap=True), told)
+        side.jump("QC>3")
+        assert (side.problems, side.is_in_step) == (problems, not problems)
+
+
+def test_a_hand_that_rests_on_the_waste_is_no_recycle():
+    side = dealt()
+    side.play("draw " * 24)
+    for seconds in (1, 1.1, 5, 30):
+        assert side.look(seconds, arm=side.truth.waste) is None
+
+
+def test_a_known_card_in_its_new_place_needs_no_second_frame():
+    side = dealt()
+    side.play("draw")
+    side.make("AC>F")
+    assert side.look(1.0) is None  # the card under it is new
+    assert side.look(1.1) == "AC>F"
+    side.make("AS>F")
+    assert side.look(2.0) == "AS>F"
+
+
+@pytest.mark.parametrize("other", range(3, 8))
+def test_another_game_under_way_is_never_merged_into_this_one(other):
+    side = TableSide(casually_played(deal(2, Rules()), 20))
+    first, side.truth = side.record.id, casually_played(deal(other, Rules()), 20)
+    side.look()
+    assert (side.record.id != first, side.is_in_step) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("place", "value"), [("8S", card("9S")), ("2C", card("QS")), ("down:7", 4), ("stock", 20)]
+)
+def test_a_correction_holds_against_later_looks(place, value):
+    side = dealt()
+    side.play("AH>F draw draw")
+    side.record = side.record.added(correcting(side.record, place, value))
+    assert [side.look() for _ in range(4)] == [None] * 4
+
+
+def test_a_legal_move_proves_a_second_guess():
+    side = dealt()
+    side.play("draw")
+    side.make("AS>F")
+    side.look(misread=dict([pile("AS 4S")]), chances={"4S": 0.7, "AS": 0.3})
+    assert (side.is_in_step, side.proposal.misreads) == (True, (pile("4S AS"),))

@@ -5,20 +5,20 @@ from dataclasses import replace
 import pytest
 
 from kabal_engine.dealing import deal
-from kabal_engine.following.evidence import Glimpse
-from kabal_engine.following.follower import Follower
-from kabal_engine.following.record import Result
-from kabal_engine.games import KlondikeRules, PyramidRules
+from kabal_engine.games import KlondikeRules
+from kabal_engine.games import PyramidRules as Rules
 from kabal_engine.moves import parse_move
-from kabal_engine.play import applied
-from tests.engine.following.table_side import TableSide, doubting, look_at
+from kabal_engine.observing import SeenCard
+from kabal_engine.play import applied, is_won
+from kabal_engine.records.record import Record
+from tests.engine.following.table_side import TableSide, altered, look_at
 from tests.tables import pile, pyramid
 
 OPENING = "draw 4S+9D draw 5S+8D draw draw 3C+TC 3S+TS draw KD draw 2H+JS draw draw KC"
 
 
 def dealt(rules=None, told=None, **habits):
-    return TableSide(deal(3, rules or PyramidRules()), told, **habits)
+    return TableSide(deal(3, rules or Rules()), told, **habits)
 
 
 @pytest.mark.parametrize("habits", [{}, {"heap": True}, {"in_hand": True}], ids=str)
@@ -71,7 +71,7 @@ def test_two_cards_that_do_not_make_thirteen_are_pointed_out():
 
 
 def test_turning_past_a_match_fits_another_rule():
-    side = dealt(PyramidRules(must_match=False), PyramidRules())
+    side = dealt(Rules(must_match=False), Rules())
     side.play("draw")
     side.look()
     side.play("draw")
@@ -83,7 +83,7 @@ def test_turning_past_a_match_fits_another_rule():
 def test_a_partner_that_was_guessed_wrong_is_put_right():
     table = pyramid("QH | 6S 9D", stock="7H 7C 6D AC 4S")
     side = TableSide(table)
-    side.follower.start(replace(table, stock=pile("7C 7H 6D AC 4S")))
+    side.record = Record.of(replace(table, stock=pile("7C 7H 6D AC 4S")))
     side.jump("draw 6S+7H")
     assert "7C" in map(str, side.position.removed)
     side.play("draw")
@@ -93,7 +93,7 @@ def test_a_partner_that_was_guessed_wrong_is_put_right():
 def test_the_last_card_wins_though_nothing_is_left_to_see():
     side = TableSide(pyramid("KH"))
     side.play("KH")
-    assert (side.news[-1], side.follower.record.result) == ("won", Result.WON)
+    assert is_won(side.position)
 
 
 def test_sweeping_up_a_lost_game_is_no_win():
@@ -101,22 +101,19 @@ def test_sweeping_up_a_lost_game_is_no_win():
     side.truth = replace(side.truth, rows=tuple((None,) * n for n in range(1, 8)), stock=())
     for _ in range(4):
         side.look()
-    assert side.follower.record.result is Result.PLAYING
+    assert not is_won(side.position)
 
 
 def test_the_other_game_takes_over_when_it_is_dealt():
     side = dealt()
     side.truth = deal(1, KlondikeRules())
     side.look()
-    assert (side.follower.record.game.name, side.is_in_step) == ("klondike", True)
+    assert (side.position.game.name, side.is_in_step) == ("klondike", True)
 
 
 def test_a_king_that_was_imagined_on_the_heap_can_still_turn_up():
     side = dealt()
-    side.follower = Follower(vars(PyramidRules()))
-    look = look_at(side.truth)
-    side.show(replace(look, seen=replace(look.seen, aside=pile("KD"))))
-    assert side.position.removed == pile("KD")
+    side.record = Record.of(replace(side.position, removed=pile("KD"), stock=(None,) * 23))
     side.play("draw 4S+9D draw 5S+8D draw draw 3C+TC 3S+TS draw")
     assert side.is_in_step
     assert set(side.position.removed) == set(side.truth.removed)
@@ -126,25 +123,40 @@ def test_a_lone_card_that_cannot_have_gone_is_the_waste():
     side = dealt(in_hand=True)
     side.make("draw")
     look = look_at(side.truth, in_hand=True)
-    as_heap = replace(look, seen=replace(look.seen, aside=look.seen.waste, waste=()))
-    side.follower.take([as_heap, replace(look, cost=3)])
+    as_heap = altered(look, removed=look.seen.waste, waste=())
+    side.show(as_heap, replace(look, cost=3))
     assert side.is_in_step
 
 
 def test_a_close_call_goes_to_the_name_that_most_looks_give():
-    side = dealt()
-    side.follower = Follower(vars(PyramidRules()))
-    first = look_at(side.truth, misread={pile("KS")[0]: pile("KC")[0]})
-    side.show(doubting(first, "KC", {"KC": 0.65, "KS": 0.35}))
+    truth = deal(3, Rules())
+    first = look_at(truth, misread=dict([pile("KS KC")]), chances={"KC": 0.65, "KS": 0.35})
+    side = TableSide(truth, first=first)
     for _ in range(2):
-        side.show(doubting(look_at(side.truth), "KS", {"KS": 0.7, "KC": 0.3}))
+        side.look(chances={"KS": 0.7, "KC": 0.3})
     assert side.is_in_step
 
 
 def test_a_faint_mark_beside_a_new_deal_is_no_waste():
-    side, (ace,) = dealt(), pile("AS")
-    side.follower = Follower(vars(PyramidRules()))
-    look = look_at(side.truth)
-    seen = replace(look.seen, waste=(ace,))
-    side.show(replace(look, seen=seen, glimpses={ace: Glimpse({ace: 0.5}, real=0.7)}))
-    assert side.is_in_step
+    truth, (ace,) = deal(3, Rules()), pile("AS")
+    first = altered(look_at(truth), waste=(SeenCard(ace, {ace: 0.5}, real=0.7),))
+    assert TableSide(truth, first=first).is_in_step
+
+
+@pytest.mark.parametrize("under", ["9D", "3C 9D", "3C 9D 6S 9S 5S 3S 2H"])
+def test_cards_under_a_hand_that_is_made_out_stay_however_long_it_rests(under):
+    side = dealt()
+    for seconds in (1, 1.1, 5, 60, None):
+        assert side.look(seconds, arm=pile(under)) is None
+
+
+def test_a_card_goes_with_the_one_that_covers_it():
+    side = TableSide(pyramid("KH | 6S 2D | 7H -- --", stock="JC", covering_pair=True))
+    assert side.jump("6S+7H") == "6S+7H"
+
+
+def test_the_cards_that_lie_beside_a_won_game_are_no_new_one():
+    side = TableSide(pyramid("KH"))
+    side.play("KH")
+    side.truth = pyramid("KH")
+    assert [side.look(), side.look()] == [None, None]

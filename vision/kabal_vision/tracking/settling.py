@@ -29,8 +29,8 @@ def _differs(before: Array, now: Array) -> bool:
     return bool(np.count_nonzero(cv2.max(lighter, darker) > CHANGE) >= LEAST_CHANGED_PIXELS)
 
 
-def _steadied(before: Array, now: Array) -> Array | None:
-    """`now` as it would be had the camera not swayed, or None if it did more than that."""
+def camera_movement(before: Array, now: Array, most: float = GREATEST_SWAY) -> Array | None:
+    """The affine map that takes most corners of `before` to where they are `now`, if they moved."""
     corners = cv2.goodFeaturesToTrack(before, MOST_CORNERS, 0.05, 12)
     if corners is None or len(corners) < FEWEST_CORNERS:
         return None
@@ -39,18 +39,21 @@ def _steadied(before: Array, now: Array) -> Array | None:
     if len(corners) < FEWEST_CORNERS:
         return None
     shift = np.median(np.hypot(*(moved - corners).T))
-    sway, _ = cv2.estimateAffine2D(corners, moved, method=cv2.LMEDS)
-    if sway is None or not LEAST_SWAY < shift < GREATEST_SWAY:
-        return None
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(now, sway, now.shape[::-1], before.copy(), flags, cv2.BORDER_TRANSPARENT)
+    movement, _ = cv2.estimateAffine2D(corners, moved, method=cv2.LMEDS)
+    return movement if LEAST_SWAY < shift < most else None
+
+
+def warped(picture: Array, movement: Array, onto: Array) -> Array:
+    """`picture` as it would be without the camera's movement from `onto`, which fills its edges."""
+    flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, picture.shape[1::-1]
+    return cv2.warpAffine(picture, movement, size, onto.copy(), flags, cv2.BORDER_TRANSPARENT)
 
 
 def _has_moved(before: Array, now: Array) -> bool:
     if not _differs(before, now):
         return False
-    steady = _steadied(before, now)
-    return steady is None or _differs(before, steady)
+    movement = camera_movement(before, now)
+    return movement is None or _differs(before, warped(now, movement, before))
 
 
 class Settler:

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from itertools import compress, islice
+from math import dist
 
 import numpy as np
 
 from kabal_engine.cards import Card
-from kabal_engine.following.evidence import Glimpse, Look
-from kabal_engine.klondike import observation as klondike
-from kabal_engine.pyramid import observation as pyramid
+from kabal_engine.following.evidence import Look
 from kabal_vision.arrays import Array
-from kabal_vision.cards.naming import NamedCard
 from kabal_vision.layouts.choosing import fit_layouts, refit_layouts
 from kabal_vision.layouts.layout import Ground, Layout
 from kabal_vision.piles.piles import Piles
 from kabal_vision.piles.plane import Plane
+from kabal_vision.tracking.occlusion import Background
 
 # In card widths
 UNMOVED, ROUGHLY_AGREED, AGREED = 0.14, 0.55, 0.3
 LANE = 1.0
+ARM_REACH = 0.5  # from the middle of a card's end to its index
 STIFFNESS = 0.5  # against stretching the view to fit a few cards
 FORGETTING = 3.0  # the cost of taking a frame with no help from those before it
 MOST_WAYS = 4
@@ -29,21 +29,20 @@ class Tracker:
     def __init__(self, game: str | None = None) -> None:
         self._asked_for = game
         self._known: Layout | None = None
-        self._anchors: dict[Card, Array] = {}  # where each card last lay
+        self._anchors: list[tuple[Card, Array]] = []  # where each card's middle last lay
+        self._shown: list[tuple[Card, Array]] = []  # and the part of it that showed
+        self._background = Background()
         self._offered: dict[Look, Layout] = {}
 
-    def looks(self, cards: Piles) -> Iterator[Look]:
+    def looks(self, piles: Piles, frame: Array) -> Iterator[Look]:
         """Ways to take the frame: first as the known game, then afresh."""
-        self._offered = {}
+        self._offered, covered = {}, frozenset[Card]()
+        self._background.show(frame[:, ::-1] if piles.cards.is_mirrored else frame)
         if self._known:
-            ground = replace(self._known.ground, plane=self._plane(cards, self._known.ground))
-            again = refit_layouts(cards, ground)
-            yield from self._offer(again, 0, stands_alone=False)
-        yield from self._offer(fit_layouts(cards, self._asked_for), FORGETTING, stands_alone=True)
-
-    @property
-    def ground(self) -> Ground | None:
-        return self._known.ground if self._known else None
+            ground = replace(self._known.ground, plane=self._plane(piles, self._known.ground))
+            covered = self._under_arm(piles, ground.plane)
+            yield from self._offer(refit_layouts(piles, ground), covered, stands_alone=False)
+        yield from self._offer(fit_layouts(piles, self._asked_for), covered, stands_alone=True)
 
     def likeliest(self, *, stands_alone: bool) -> Layout | None:
         """The first way that was offered for the last frame, or the first that needs no memory."""
@@ -52,33 +51,53 @@ class Tracker:
 
     def believe(self, look: Look) -> Layout:
         """`look` was the right way to take its frame."""
-        table = self._known = self._offered[look]
-        if look.stands_alone:
-            self._anchors = {}
-        for named in table.cards:
-            spot, old = _spot(named, table.ground.plane), self._anchors.get(named.card)
+        layout = self._offered[look]
+        if look.covered:  # half a table says too little of where the piles are
+            return layout
+        plane, old = layout.ground.plane, [] if look.stands_alone else self._anchors
+        names = {named.card for named in layout.cards}
+        self._known, self._anchors = layout, [one for one in old if one[0] not in names]
+        self._shown = [(n.card, plane.from_picture(n.face.showing)) for n in layout.cards]
+        for named in layout.cards:
+            spot = plane.from_picture(named.face.middle)
             # An anchor that followed every small change would let the whole map drift.
-            if old is None or np.hypot(*(spot - old)) > UNMOVED:
-                self._anchors[named.card] = spot
-        return table
+            near = (at for card, at in old if card == named.card and dist(at, spot) <= UNMOVED)
+            self._anchors.append((named.card, next(near, spot)))
+        self._background.keep()
+        return layout
 
     def _offer(
-        self, tables: Iterator[Layout], cost: float, *, stands_alone: bool
+        self, layouts: Iterator[Layout], covered: frozenset[Card], *, stands_alone: bool
     ) -> Iterator[Look]:
-        for _, table in zip(range(MOST_WAYS), tables, strict=False):
-            if "waste" not in table.ground.game.piles:
-                continue
-            look = _look(table, cost, stands_alone)
-            self._offered[look] = table
+        cost = FORGETTING if stands_alone else 0
+        for layout in islice(layouts, MOST_WAYS):
+            look = Look(layout.observation, layout.cost + cost, stands_alone, covered)
+            self._offered[look] = layout
             yield look
+
+    def _under_arm(self, piles: Piles, plane: Plane) -> frozenset[Card]:
+        """The cards that showed in the last look, and now have an arm in their place."""
+        pixels = np.array([named.face.showing for named in piles.on_table]).reshape(-1, 2)
+        now, before = [named.card for named in piles.on_table], [card for card, _ in self._shown]
+        new = plane.from_picture(pixels)[[card not in before for card in now]]
+        lost = [
+            (card, spot)
+            for card, spot in self._shown
+            if now.count(card) < before.count(card) and all(dist(spot, at) > 1 for at in new)
+        ]
+        spots = plane.to_picture(np.array([spot for _, spot in lost]).reshape(-1, 2))
+        reach = dist(*plane.to_picture(np.array([(0, 0), (ARM_REACH, 0)])))
+        return frozenset(
+            card for card, _ in compress(lost, self._background.covers(spots, pixels, reach))
+        )
 
     def _plane(self, cards: Piles, ground: Ground) -> Plane:
         """The view in which most piles lie where they did."""
-        known = [named for named in cards.on_table if named.card in self._anchors]
+        known = [(n, at) for n in cards.on_table for card, at in self._anchors if card == n.card]
         if not known:
             return ground.plane
-        pixels = np.array([named.face.middle for named in known])
-        anchors = np.array([self._anchors[named.card] for named in known])
+        pixels = np.array([named.face.middle for named, _ in known])
+        anchors = np.array([at for _, at in known])
 
         def piles_in_place(plane: Plane, tolerance: float) -> int:
             # By piles and not cards, since a long run moves as one.
@@ -97,31 +116,6 @@ class Tracker:
         if agreed < 2 or agreed <= still or (still >= 2 and agreed < 1.5 * still):
             return ground.plane
         return replace(moved, card_length=ground.plane.card_length)
-
-
-def _look(layout: Layout, cost: float, stands_alone: bool) -> Look:
-    seen, glimpses = layout.observation, dict[Card, Glimpse]()
-
-    def names(pile: Any) -> Any:
-        glimpses.update({one.card: Glimpse(one.chances, one.real) for one in pile if one})
-        return tuple(one and one.card for one in pile)
-
-    talon: Any = {"waste": names(seen.waste), "is_fanned": seen.is_fanned}
-    talon["stock_in_view"], columns = seen.stock_in_view, seen.columns
-    observation: Any
-    if seen.rows:
-        observation = pyramid.Observation(
-            tuple(map(names, seen.rows)), names(seen.removed), **talon
-        )
-    else:
-        runs, backs = tuple(names(c.up) for c in columns), tuple(c.backs for c in columns)
-        estimated = frozenset(n for n, column in enumerate(columns) if not column.is_counted)
-        observation = klondike.Observation(runs, backs, names(seen.foundations), estimated, **talon)
-    return Look(seen.game.name, observation, glimpses, layout.cost + cost, stands_alone)
-
-
-def _spot(named: NamedCard, plane: Plane) -> Array:
-    return plane.from_picture(named.face.middle)
 
 
 def _aligned(plane: Plane, pixels: Array, anchors: Array) -> Plane:

@@ -1,0 +1,139 @@
+"""The steps that an explanation is made of: moves, and changes to what is remembered."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, combinations
+
+from kabal_engine.cards import KING, Card
+from kabal_engine.description import Goal, Stock
+from kabal_engine.following import costs
+from kabal_engine.following.evidence import Memory, Slot, cost_of, is_hidden, slots, with_card
+from kabal_engine.moves import Move
+from kabal_engine.pairing import owed_ranks
+from kabal_engine.play import applied, is_legal
+from kabal_engine.problems import Problem, Trouble
+from kabal_engine.records.record import Kind
+from kabal_engine.table import Column, Table
+
+
+@dataclass(frozen=True)
+class Step:
+    table: Table  # after it
+    cost: float
+    kind: Kind = Kind.SEEN
+    moves: tuple[str, ...] = ()
+    trouble: Problem | None = None  # so it is not believed until it lasts
+    remark: Problem | None = None  # believed at once, but worth saying
+    renamed: tuple[tuple[Slot, Card], ...] = ()  # cards that stay where they are, by new names
+
+
+Way = tuple[Step, ...]
+
+
+def after(way: Way, table: Table) -> Table:
+    return way[-1].table if way else table
+
+
+def playing(table: Table, move: Move, cost: float = costs.MOVE) -> Step | None:
+    """`move` under the table's rules, or else under the nearest house rules that allow it."""
+    if is_legal(table, move):
+        return Step(applied(table, move), cost, Kind.PLAY, (str(move),))
+    rules = table.rules
+    # A switch is flipped, and a limit is lifted to its last choice.
+    changes = {
+        rule.name: not getattr(rules, rule.name) if rule.is_switch else rule.choices[-1]
+        for rule in rules.declared()
+    }
+    others = sorted(changes.items() - vars(rules).items())
+    for change in chain.from_iterable(combinations(others, n + 1) for n in range(len(others))):
+        other = replace(table, rules=rules.changed(**dict(change)))
+        if is_legal(other, move):
+            trouble = Problem(Trouble.OTHER_RULE, rules=change)
+            cost += costs.OTHER_RULE
+            return Step(applied(other, move), cost, Kind.PLAY, (str(move),), trouble)
+    return None
+
+
+def freeing(table: Table, name: Card, memory: Memory) -> Step | None:
+    """`table` with that name to spare for an unknown card, taken from a hidden one if need be."""
+    holders = [slot for slot, card in slots(table).items() if card == name]
+    is_gone_up = table.game.goal is Goal.BUILD_UP and name.rank < table.foundation_height(name.suit)
+    if name in table.removed:
+        return _not_removed(table, name)
+    if len(holders) < table.game.decks and not is_gone_up:
+        return Step(table, costs.NEW_CARD)
+    hidden = [slot for slot in holders if is_hidden(table, slot)]
+    if not hidden or name in memory.told:
+        return None
+    slot = min(hidden, key=lambda one: memory.of(name, one).chance(name))
+    doubt = 1 - memory.of(name, slot).chance(name)
+    return Step(with_card(table, slot, None), costs.NEW_CARD + cost_of(doubt, costs.MISREMEMBERED))
+
+
+def _not_removed(table: Table, name: Card) -> Step:
+    """Another card of its rank went in its stead, or no king did."""
+    table = replace(table, removed=tuple(card for card in table.removed if card != name))
+    cost = costs.NEW_CARD + costs.WRONG_GUESS
+    if name.rank == KING and len(table.waste + table.stock) < table.game.dealt_stock:
+        return Step(replace(table, stock=(None, *table.stock)), cost, Kind.MEND)
+    for slot, twin in slots(table).items():
+        is_stand_in = slot[0] == "talon" and (twin in table.waste[-1:] or not table.unknown_count)
+        if twin and twin.rank == name.rank and is_stand_in:
+            swapped = replace(with_card(table, slot, None), removed=(*table.removed, twin))
+            return Step(swapped, cost, Kind.MEND)
+    return Step(table, cost + costs.WRONG_MEMORY, Kind.MEND)
+
+
+def renaming(table: Table, slot: Slot, name: Card, memory: Memory) -> Step | None:
+    """It may be the memory that misread. A card in view that has the name gives it in exchange."""
+    cards = slots(table)
+    card = cards[slot]
+    if not card or {card, name} & memory.told:
+        return None
+    cost = memory.of(card, slot).cost_as(name)
+    trouble = Problem(Trouble.WHICH_CARD, (card, name)) if cost > costs.WRONG_MEMORY else None
+    holders = [one for one in cards if cards[one] == name]
+    renamed = [(slot, name)]
+    if len(holders) >= table.game.decks:
+        other = min(holders, key=lambda one: memory.of(name, one).cost_as(card))
+        cost += memory.of(name, other).cost_as(card) / 2
+        renamed.append((other, card))
+    for one, new in renamed:
+        table = with_card(table, one, new)
+    table = replace(table, removed=tuple(card if one == name else one for one in table.removed))
+    return Step(table, costs.UNSEEN + cost, trouble=trouble, renamed=tuple(renamed))
+
+
+def balanced(table: Table, keep: int | None = None) -> Table:
+    """With unknown cards added or taken away, though not in column `keep`, to make up the pack."""
+    game = table.game
+    surplus = len(table.in_play) + len(table.removed) + owed_ranks(table).total() - len(game.pack)
+    surplus += sum(card.rank for card in table.foundations)
+    others = [n for n in range(len(table.columns)) if n + 1 != keep and game.hides]
+    for _ in range(surplus):
+        cards, cut = list(table.waste + table.stock), len(table.waste)
+        if game.stock is Stock.TO_WASTE and None in cards:
+            last = last_unknown(cards)
+            del cards[last]
+            table = with_talon(table, cards, cut - (last < cut))
+        elif spare := [n for n in others if table.columns[n].down[:1] == (None,)]:
+            n = max(spare, key=lambda one: len(table.columns[one].down))
+            table = table.with_column(n + 1, Column(table.columns[n].down[1:], table.columns[n].up))
+    for _ in range(-surplus if others else 0):
+        if game.stock is Stock.TO_WASTE:
+            table = replace(table, stock=(*table.stock, None))
+        else:
+            n = max(others, key=lambda one: game.columns[one] - len(table.columns[one].down))
+            column = table.columns[n]
+            table = table.with_column(n + 1, Column((None, *column.down), column.up))
+    return table
+
+
+def last_unknown(cards: Sequence[Card | None]) -> int:
+    return len(cards) - 1 - cards[::-1].index(None)
+
+
+def with_talon(table: Table, cards: Sequence[Card | None], cut: int, *assumed: str) -> Table:
+    """With `cards` as its waste and stock, of which the waste holds `cut`."""
+    assumed = tuple(dict.fromkeys(table.assumed + assumed))
+    return replace(table, waste=tuple(cards[:cut]), stock=tuple(cards[cut:]), assumed=assumed)

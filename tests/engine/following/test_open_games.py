@@ -1,0 +1,117 @@
+"""FreeCell's deal 1 ends its columns in 6S 9C 2H 6H 6C 3D 8C TC."""
+
+import pytest
+
+from kabal_engine.dealing import deal, showing
+from kabal_engine.games import FreeCellRules, SpiderRules
+from kabal_engine.observing import SeenCard, SeenColumn
+from kabal_engine.records.record import Record
+from kabal_engine.table import Column, Table
+from kabal_engine.validity import checked, unaccounted
+from tests.engine.following.table_side import TableSide, altered, look_at
+from tests.tables import pile
+
+
+def columns_of(text, count):
+    return tuple(Column((), pile(part)) for part in [*text.split("|"), *[""] * count][:count])
+
+
+def late_freecell():
+    columns = columns_of("KC QH JS TD | KS | KD QC | KH QS JH TS | QD JC TH | JD TC", 8)
+    return checked(Table(FreeCellRules(), columns, foundations=pile("9C 9D 9H 9S")))
+
+
+def spider(text, suits=4):
+    """The cards that are not named lie face down in the last column."""
+    table = Table(SpiderRules(suits=suits), columns_of(text, 10))
+    *down, last = unaccounted(table)
+    table = checked(table.with_column(10, Column(tuple(down), (last,))))
+    side = TableSide(table)
+    side.record = Record.of(table)
+    return side
+
+
+def test_a_run_is_carried_at_once():
+    assert TableSide(late_freecell()).jump("QH>2") == "QH>2"
+
+
+def test_a_run_is_carried_card_by_card():
+    side = TableSide(late_freecell())
+    for move in ("TD>C", "JS>C", "QH>2", "JS>2", "TD>2"):
+        assert side.jump(move) == move
+
+
+def test_many_cards_go_up_between_two_looks():
+    side = TableSide(late_freecell())
+    moves = "TD>F TS>F TH>F TC>F JD>F JC>F JS>F JH>F QD>F QC>F"
+    assert sorted(side.jump(moves).split()) == sorted(moves.split())
+
+
+def test_a_card_in_a_cell_that_is_taken_for_a_foundation_stays_in_its_cell():
+    side = TableSide(deal(1, FreeCellRules()))
+    side.make("2H>C")
+    look = look_at(side.truth)
+    assert side.show(altered(look, cells=(), foundations=look.seen.cells)) == "2H>C"
+
+
+@pytest.mark.parametrize("rules", [FreeCellRules(), SpiderRules()], ids=str)
+def test_another_deal_is_another_game(rules):
+    side = TableSide(deal(1, rules))
+    side.truth = deal(2, rules)
+    side.look()
+    assert (side.news, side.is_in_step) == (["new_game"] * 2, True)
+
+
+def test_a_draw_that_is_half_done_is_waited_for():
+    side = TableSide(deal(1, SpiderRules()))
+    before = look_at(side.truth)
+    side.make("draw")
+    half = altered(before, columns=look_at(side.truth).seen.columns[:4] + before.seen.columns[4:])
+    assert [side.show(half, seconds=seconds) for seconds in (1, 1.1)] == [None, None]
+    assert (side.problems, side.look(2), side.look(2.1)) == ([], None, "draw")
+    assert side.is_in_step
+
+
+def test_a_draw_that_stays_half_done_names_what_shows():
+    side = TableSide(deal(1, SpiderRules()))
+    before = look_at(side.truth)
+    side.make("draw")
+    half = altered(before, columns=look_at(side.truth).seen.columns[:4] + before.seen.columns[4:])
+    assert [side.show(half, seconds=seconds) for seconds in (1, 5, 5.1)][-1] == "draw"
+    side.look()
+    assert side.is_in_step
+
+
+def test_the_cards_that_a_squeezed_column_hides_are_remembered():
+    side = TableSide(deal(1, SpiderRules()))
+    side.habits = {"squared": 2}
+    side.play("draw draw draw draw draw")
+    assert side.is_in_step
+
+
+def test_of_two_doubles_the_one_that_moved_is_followed():
+    assert spider("7S | 7S | 8D | 8D").jump("7S@2>3") == "7S@2>3"
+
+
+@pytest.mark.parametrize("is_left_lying", [False, True])
+def test_a_finished_run_leaves(is_left_lying):
+    run = "KS QS JS TS 9S 8S 7S 6S 5S 4S 3S"
+    side = spider(f"4D {run} | 9H 2S AS | 8D")
+    side.make("2S@2>1")
+    look = look_at(side.truth)
+    if is_left_lying:
+        lying = SeenColumn(tuple(map(SeenCard.clear, pile(f"4D {run} 2S AS"))))
+        look = altered(look, columns=(lying, *look.seen.columns[1:]), foundations=())
+    assert side.show(look) == "2S@2>1"
+    assert side.position.foundations == pile("KS")
+
+
+def test_doubt_about_a_card_is_not_doubt_about_its_double():
+    others = pile("7S 2C 3C 4C 5C 6C 8C 9C TC")
+    truth, (seven, other) = showing(pile("7C") + others, SpiderRules()), pile("7S 7C")
+    look = look_at(truth)
+    unsure = SeenColumn((SeenCard(seven, {seven: 0.6, other: 0.4}),), 5)
+    side = TableSide(truth, first=altered(look, columns=(unsure, *look.seen.columns[1:])))
+    assert [doubt.cards for doubt in side.follower.doubts(side.record)] == [(seven, other)]
+    side.look()
+    assert side.is_in_step
