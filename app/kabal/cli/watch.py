@@ -24,7 +24,7 @@ from kabal.wording.reviews import take_back_text
 from kabal_engine.answers import Reason
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import to_json
-from kabal_engine.notation import Json, names
+from kabal_engine.notation import names
 from kabal_engine.observing import ASSUMED_READING
 from kabal_engine.problems import Problem
 
@@ -53,9 +53,9 @@ def _follow(source: str, flags: Flags) -> None:
     from kabal_vision.frames.sources import frames, is_live
 
     save = is_live(source) if flags["save"] is None else flags["save"]
-    house_rules, as_json = options.house_rules(flags), flags["as_json"]
+    house_rules = options.house_rules(flags)
     companion = companion_for(house_rules, save=save, spoilers=flags["spoilers"])
-    report, failed, said = _write_happening if as_json else _say_happening, False, Thoughts()
+    failed, said = False, Thoughts()
     with ExitStack() as stack:
         stack.enter_context(closing(companion))
         display = stack.enter_context(closing(Display(flags["window"], flags["picture"])))
@@ -72,7 +72,7 @@ def _follow(source: str, flags: Flags) -> None:
                 failed = True
                 continue
             if happening := watcher.take(frame):
-                report(frame.number, happening)
+                _report(frame.number, happening)
                 display.hear(happening)
                 if (happening.position or happening.order) and not flags["no_hints"]:
                     thinker.update(with_game=bool(happening.position))
@@ -82,7 +82,7 @@ def _follow(source: str, flags: Flags) -> None:
                 thoughts, news = thinker.thoughts, watcher.unsaid_news()
             new, said = _unsaid(thoughts, said), thoughts
             hint = _hint(new)
-            (_write_thoughts if as_json else _say_thoughts)(frame.number, new, hint, news)
+            _report_thoughts(frame.number, new, hint, news)
             if new.error:
                 terminal.fail(new.error, frame=frame.number, event="problem")
                 failed = True
@@ -91,7 +91,7 @@ def _follow(source: str, flags: Flags) -> None:
             if not display.show(frame.picture, watcher.sight):
                 return
     if not failed and (happening := watcher.complaint(None)):
-        report(frame.number, happening)
+        _report(frame.number, happening)
     click.get_current_context().exit(int(failed))
 
 
@@ -118,52 +118,41 @@ def _hint(thoughts: Thoughts) -> Hint | None:
     return hint
 
 
-def _say_happening(_frame: int, happening: Happening) -> None:
+def _report(frame: int, happening: Happening) -> None:
     terminal.say()
     if happening.moves:
         terminal.say(words("terminal.played", moves=" ".join(happening.moves)))
     for news in happening.news:
         terminal.say(problem_text(news), bold=True)
-    if happening.position:
-        terminal.draw_table(happening.position)
-    if happening.order:
-        terminal.draw_spread(happening.order)
+    if position := happening.position:
+        terminal.draw_table(position)
+        sure = ASSUMED_READING not in position.assumed
+        _write(frame, "position", position=to_json(position), moves=happening.moves, sure=sure)
+    if order := happening.order:
+        terminal.draw_spread(order)
+        _write(frame, "spread", order=names(order), text=gathering_text(order))
     terminal.say_notes(map(note, happening.problems), map(note, happening.doubts))
+    notes = {"news": happening.news, "problem": happening.problems, "doubt": happening.doubts}
+    for kind, some in notes.items():
+        for one in some:
+            _write(frame, kind, **json_lines.note(note(one)))
 
 
-def _say_thoughts(_frame: int, new: Thoughts, hint: Hint | None, news: Sequence[Problem]) -> None:
+def _report_thoughts(frame: int, new: Thoughts, hint: Hint | None, news: Sequence[Problem]) -> None:
     for deck in new.decks:
         terminal.say_deck_verdict(deck)
+        _write(frame, "deck", **json_lines.deck_verdict(deck))
     if hint and new.position:
         terminal.say_hint(hint, is_sure=ASSUMED_READING not in new.position.assumed)
+        _write(frame, "hint", **asdict(hint), take_back=new.take_back)
     for one in news:
         terminal.say(problem_text(one), bold=True)
+        _write(frame, "news", **json_lines.note(note(one)))
     if new.verdict and new.position:
-        terminal.say(words("terminal.verdict", text=worded_verdict(new.position, new.verdict).text))
+        verdict = worded_verdict(new.position, new.verdict)
+        terminal.say(words("terminal.verdict", text=verdict.text))
+        _write(frame, "verdict", **vars(verdict))
 
 
-def _write_happening(frame: int, happening: Happening) -> None:
-    events: list[tuple[str, Json]] = []
-    if position := happening.position:
-        sure = ASSUMED_READING not in position.assumed
-        fields = {"position": to_json(position), "moves": happening.moves, "sure": sure}
-        events.append(("position", fields))
-    if order := happening.order:
-        events.append(("spread", {"order": names(order), "text": gathering_text(order)}))
-    notes = {"news": happening.news, "problem": happening.problems, "doubt": happening.doubts}
-    events += [(kind, json_lines.note(note(one))) for kind in notes for one in notes[kind]]
-    _write(frame, events)
-
-
-def _write_thoughts(frame: int, new: Thoughts, hint: Hint | None, news: Sequence[Problem]) -> None:
-    events = [("deck", json_lines.deck_verdict(deck)) for deck in new.decks]
-    events += [("hint", asdict(hint) | {"take_back": new.take_back})] if hint else []
-    events += [("news", json_lines.note(note(one))) for one in news]
-    if new.verdict and new.position:
-        events.append(("verdict", vars(worded_verdict(new.position, new.verdict))))
-    _write(frame, events)
-
-
-def _write(frame: int, events: list[tuple[str, Json]]) -> None:
-    for kind, fields in events:
-        json_lines.write({"frame": frame, "event": kind} | fields)
+def _write(frame: int, event: str, /, **fields: object) -> None:
+    json_lines.write({"frame": frame, "event": event} | fields)
