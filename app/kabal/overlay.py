@@ -23,7 +23,8 @@ SMALLEST, LARGEST = 1000, 1920  # pixels along the longer side
 RED, BLACK, WHITE = (35, 30, 200), (25, 25, 25), (255, 255, 255)
 READ, DOUBTED, ARROW = (225, 250, 215), (110, 215, 255), (0, 165, 255)
 
-FONT = Path(__file__).with_name("fonts") / "DejaVuSans-Latin.ttf"  # Pillow's own lacks æ, ø and å
+# Pillow's own font lacks æ, ø and å.
+FONT = str(Path(__file__).with_name("fonts") / "DejaVuSans-Latin.ttf")
 
 
 def caption(hint: Hint | None, notes: Sequence[Note]) -> str:
