@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
 import click
 import cv2
@@ -20,19 +19,21 @@ from kabal.hints import hint_of
 from kabal.watching import Watcher, companion_for
 from kabal_engine.budget import Budget
 from kabal_engine.dealing import deal
-from kabal_engine.legacy import GAMES, PYRAMID, game_of, unchecked
-from kabal_engine.moves import Turn
-from kabal_engine.play import next_turn
-from training.render.assets import Assets, debian_assets
+from kabal_engine.description import Rules
+from kabal_engine.moves import Move, Turn, parse_move
+from kabal_engine.play import is_legal, is_won, legal_moves, next_turn, play
+from kabal_engine.table import Table
+from training.render.assets import Assets
 from training.render.games import Film, any_shot
 from training.sample import casual_move
+from training.sources import gathered_assets
 
 SIZE, STEEPEST = (1440, 1200), 25
 ARM, BUMP, SKIP = 0.1, 0.06, 0.15  # the chances for each look
 RESTING_LOOKS = 3  # how many the watcher gets at one table before it counts as needing correction
 MOST_LOOKS = 300
 HINT_SECONDS = 0.02
-RULES: dict[str, list[Any]] = {
+RULES: dict[str, list[Rules]] = {
     "klondike": [kabal.Rules(), kabal.Rules(draw=3)],
     "pyramid": [kabal.PyramidRules(), kabal.PyramidRules(3, table_first=False, must_match=False)],
 }
@@ -50,40 +51,39 @@ class Outcome:
 @cache
 def assets_of(decks: Path, held_out: bool) -> Assets:
     cv2.setNumThreads(1)
-    return debian_assets(decks).split()[held_out]
+    return gathered_assets(decks).split()[held_out]
 
 
-def showing(table: Any) -> object:
+def showing(table: Table) -> object:
     if table.rows:
         return table.rows, table.waste[-1:]
     return [column.up for column in table.columns], set(table.foundations), table.waste[-1:]
 
 
-def unasked_move(truth: Any) -> Any:
+def unasked_move(truth: Table) -> Move | None:
     if truth.rows:
-        return next(iter(game_of(truth).legal_moves(truth)), None)
+        return next(iter(legal_moves(truth)), None)
     return casual_move(truth)
 
 
-def obeyed(truth: Any, position: Any, hint: kabal.Hint) -> Any:
+def obeyed(truth: Table, position: Table, hint: kabal.Hint) -> Table:
     """Up to the first move that is no turn. `position` is the game as the watcher has it."""
-    game: Any = game_of(truth)
-    moves = list(map(game.parse_move, hint.moves))
+    moves = list(map(parse_move, hint.moves))
     turns = list(takewhile(lambda move: isinstance(move, Turn), moves))
-    named = reduce(game.play, turns, unchecked(position)).waste[-1:]
+    named = reduce(play, turns, position).waste[-1:]
     # A player turns until the card that the hint names shows, however many turns that takes.
     ahead = [truth]
-    while len(ahead) <= len(turns) + 2 and (turn := next_turn(ahead[-1])) in game.legal_moves(
-        ahead[-1]
-    ):
-        ahead.append(game.play(ahead[-1], turn))
+    while len(ahead) <= len(turns) + 2 and (turn := next_turn(ahead[-1])):
+        if not is_legal(ahead[-1], turn):
+            break
+        ahead.append(play(ahead[-1], turn))
     showing_it = (table for table in ahead[1:] if turns and table.waste[-1:] == named)
     truth = next(showing_it, ahead[: len(turns) + 1][-1])
     move = next(iter(moves[len(turns) :]), None)
-    return game.play(truth, move) if move in game.legal_moves(truth) else truth
+    return play(truth, move) if move and is_legal(truth, move) else truth
 
 
-def play(decks: Path, held_out: bool, name: str, number: int) -> Outcome:
+def played(decks: Path, held_out: bool, name: str, number: int) -> Outcome:
     rng, rules = np.random.default_rng([7, number]), RULES[name][number % 2]
     truth = deal(number, rules)
     # A sharp camera, since it is the following that is measured here, and not the reading.
@@ -106,11 +106,11 @@ def play(decks: Path, held_out: bool, name: str, number: int) -> Outcome:
             break
         hint = hint_of(*followed_advice(position, Budget(HINT_SECONDS, threads=1)))
         if not hint.moves:
-            is_won = game_of(truth).is_won(truth)
-            is_right = not hint.turn_up and (hint.win_chance == 1) == is_won
+            has_won = is_won(truth)
+            is_right = not hint.turn_up and (hint.win_chance == 1) == has_won
             # Many a pyramid is proved lost as it is dealt, and is played out all the same.
-            if is_right and not is_won and name == PYRAMID.name and (move := unasked_move(truth)):
-                truth = game_of(truth).play(truth, move)
+            if is_right and not has_won and truth.rows and (move := unasked_move(truth)):
+                truth = play(truth, move)
                 continue
             fault = "" if is_right else f"ended with: {hint.text}"
             break
@@ -121,10 +121,10 @@ def play(decks: Path, held_out: bool, name: str, number: int) -> Outcome:
             fault = "" if is_over else f"an impossible hint: {hint.text}"
             break
         if rng.random() < SKIP and (move := unasked_move(truth)):
-            truth = game_of(truth).play(truth, move)
+            truth = play(truth, move)
     pages = int(Path("/proc/self/statm").read_text().split()[1])
     megabytes = pages * resource.getpagesize() / 10**6
-    return Outcome(fault, looks, game_of(truth).is_won(truth), megabytes, os.getpid())
+    return Outcome(fault, looks, is_won(truth), megabytes, os.getpid())
 
 
 @click.command()
@@ -132,17 +132,18 @@ def play(decks: Path, held_out: bool, name: str, number: int) -> Outcome:
 @click.option("--first", default=0, show_default=True)
 @click.option("--decks", type=Path, default="build/training", help="Where fonts and art are kept.")
 @click.option("--held-out", is_flag=True, help="Use the fonts and art that training never saw.")
-def main(games: int, first: int, decks: Path, held_out: bool) -> None:
-    jobs = [(name, number) for number in range(first, first + games) for name in GAMES]
+@click.option("--processes", type=int, help="One for each core unless given.")
+def main(games: int, first: int, decks: Path, held_out: bool, processes: int | None) -> None:
+    jobs = [(name, number) for number in range(first, first + games) for name in RULES]
     outcomes: dict[tuple[str, int], Outcome] = {}
-    with ProcessPoolExecutor(None, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
         for job, outcome in zip(
-            jobs, pool.map(partial(play, decks, held_out), *zip(*jobs, strict=True)), strict=True
+            jobs, pool.map(partial(played, decks, held_out), *zip(*jobs, strict=True)), strict=True
         ):
             outcomes[job] = outcome
             if outcome.fault:
                 print(*job, f"look {outcome.looks}: {outcome.fault}", flush=True)
-    for name in GAMES:
+    for name in RULES:
         mine = [outcome for (game, _), outcome in outcomes.items() if game == name]
         followed = sum(not outcome.fault for outcome in mine)
         looks, won = sum(one.looks for one in mine), sum(one.is_won for one in mine)

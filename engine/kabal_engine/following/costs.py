@@ -9,6 +9,7 @@ OBSTRUCTION = 3.6  # something hides uncovered cards, however many
 UNSEEN = 0.4  # each of those
 WRONG_PILE = 2.0  # a card beside the game is seen in the next place, or a back too many is counted
 WASTE_UNSEEN, STOCK_UNSEEN = 2.3, 1.3  # where they usually show
+WASTE_STILL_UNSEEN = 7.0  # in a second look too
 STOCK_IMAGINED = 3.0
 UNEXPLAINED = 5.0  # a card that costs more than this is not accounted for
 

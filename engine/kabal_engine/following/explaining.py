@@ -10,7 +10,7 @@ from kabal_engine.cards import Card
 from kabal_engine.following import costs, talon
 from kabal_engine.following.aligning import Aligner, Fit
 from kabal_engine.following.evidence import Memory, slots, with_card
-from kabal_engine.following.moving import misplays, ways_on
+from kabal_engine.following.moving import dealt_columns, misplays, ways_on
 from kabal_engine.following.steps import Way, after
 from kabal_engine.moves import FOUNDATION
 from kabal_engine.problems import Problem
@@ -147,4 +147,6 @@ def _distance(table: Table, fit: Fit) -> float:
     to_go = sum(max(card.rank - table.foundation_height(card.suit), 0) for card in ahead)
     to_go += 3 * sum(card in table.cells for card in ahead)  # or it would pass for being there
     unseen = sum(not pair.read for pair in fit.pairs)
-    return fit.cost + costs.UNEXPLAINED * to_go + costs.NEW_CARD * unseen
+    # A draw would account for so much that the moves before it were never tried.
+    dealt = (costs.MISREAD - 2 * costs.NEW_CARD) * dealt_columns(table, fit)
+    return fit.cost + costs.UNEXPLAINED * to_go + costs.NEW_CARD * unseen - dealt

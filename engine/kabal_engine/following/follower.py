@@ -133,8 +133,9 @@ class Follower:
         unseen = (pair.held for pair in fit.pairs if pair.held and not pair.read)
         lost = [h.card for h in unseen if h.card and memory.of(h.card, h.slot).is_in_view]
         is_obstructed = len(lost) > 1 or any(held.card in lost for held in fit.missing)
-        if look.covered or is_half_done or (is_obstructed and not is_shown):
-            limit = LASTING if is_shown else TIME_TO_PUT_RIGHT
+        is_guess = not is_shown and (is_obstructed or len(found.moves) > 2)
+        if look.covered or is_half_done or is_guess:
+            limit = TIME_TO_PUT_RIGHT if is_obstructed and not is_shown else LASTING
             has_lasted = debouncer.has_lasted([None, *lost], limit)
             is_due = has_lasted or (is_shown and debouncer.seconds is None)
             if not is_due or (is_half_done and not is_shown):
@@ -188,7 +189,8 @@ class Follower:
             self._memory.move_to(step.table, step.renamed)
         if not found.fit.odd and (found.events or not found.fit.missing):
             self._debouncer.rest()
-        # Another frame may show the card that this one missed in a fan.
+        # Another frame may show a card that this one missed.
+        self._debouncer.is_waiting |= bool(found.fit.missing)
         packet = found.table.waste[-found.table.rules.draw :]
         self._debouncer.is_waiting |= look.seen.is_fanned and None in packet
         if found.events or not look.covered:

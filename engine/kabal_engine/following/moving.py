@@ -34,11 +34,15 @@ def ways_on(table: Table, fit: Fit, memory: Memory) -> Iterator[Way]:
         for held, card in product((held for held in fit.missing if not held.card), wanted):
             if freed := freeing(table, card, memory):
                 yield (replace(freed, table=with_card(freed.table, held.slot, card)),)
-    # A draw changes every column, so it takes cards in many of them to speak for one.
-    is_dealt = table.game.stock is Stock.TO_COLUMNS and len({p.target for p in fit.loose}) >= DEALT
-    if is_dealt and (step := playing(table, Turn.DRAW)):
+    if dealt_columns(table, fit) and (step := playing(table, Turn.DRAW)):
         yield (step,)
     yield from _naming(table, fit, memory)
+
+
+def dealt_columns(table: Table, fit: Fit) -> int:
+    """How many show a new card, if they are enough to speak for a draw onto the columns."""
+    count = len({pair.target for pair in fit.loose if not pair.held})
+    return count if table.game.stock is Stock.TO_COLUMNS and count >= DEALT else 0
 
 
 def _wanted(table: Table, fit: Fit, memory: Memory) -> list[Card]:

@@ -226,9 +226,12 @@ def _fit(aligner: Aligner, table: Table, fan: Sequence[SeenCard], rest: Fit) -> 
     pile = [Held(("talon", 0, n), card, n < cut - 1) for n, card in enumerate(table.waste)]
     if not pile or not fan:
         pairs = [aligner.pair(None, read) for read in fan[-1:]]
-        if pile and pile[-1].card not in aligner.look.covered:
-            unseen = costs.UNSEEN if rest.missing else costs.WASTE_UNSEEN
+        if pile and (top := pile[-1].card) and top not in aligner.look.covered:
+            unseen = costs.WASTE_UNSEEN if memory.of(top).is_in_view else costs.WASTE_STILL_UNSEEN
+            unseen = costs.UNSEEN if rest.missing else unseen
             pairs.append(Pair(pile[-1], None, unseen * memory.waste_shows))
+        elif pile and not top:
+            cost += costs.WASTE_STILL_UNSEEN * memory.waste_shows
         return Fit.joined([rest, Fit.of(pairs, cost)])
     pairs = aligner.align(pile[-1:], fan[-1:], None)
     for n, read in enumerate(fan[-2::-1], 2):
