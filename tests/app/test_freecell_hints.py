@@ -27,12 +27,23 @@ def told(table, plan):
         (
             position("QS KS | QH KH"),
             "KS>C QS>F KS>F KH>C",
-            "it frees the queen of spades for its foundation. Then the king of spades can go home.",
+            "it frees the queen of spades for its foundation. "
+            "Then the king of spades can go home too.",
         ),
         (
             position("KH KS | JS QS"),
             "KS>C QS>1 JS>F",
             "it clears the way for the queen of spades to go on the king of hearts.",
+        ),
+        (
+            position("KH QH | JS QS KS"),
+            "QH>F KH>F KS>C",
+            "to the foundations: you can win without building on them.",
+        ),
+        (
+            position("KH KS | JS QS JH QH"),
+            "KS>C QH>C JH>F QH>F QS>C KH>F",
+            "it uncovers the king of hearts, which is needed later.",
         ),
         (position("JS QS KS | KH", "QH"), "QH>1 KH>C", "in column 1: it frees a cell."),
         (

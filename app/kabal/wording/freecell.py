@@ -8,8 +8,8 @@ from kabal.wording.phrases import card_name, listed, sentence
 from kabal_engine.answers import Line
 from kabal_engine.cards import Card
 from kabal_engine.freecell.carrying import parts, run_of
-from kabal_engine.freecell.plans import safe_moves, transfers_in
-from kabal_engine.freecell.purposes import Aim, going_home, purpose
+from kabal_engine.freecell.plans import transfers_in
+from kabal_engine.freecell.purposes import Aim, Purpose, going_home, purpose
 from kabal_engine.moves import Transfer
 from kabal_engine.table import Table
 from kabal_engine.unknowns import arrangement
@@ -19,36 +19,36 @@ MOST_NAMED = 4  # cards, in one list
 
 def action_text(table: Table, line: Line) -> str:
     table, plan = arrangement(table), transfers_in(line)
-    at_once = _moved_at_once(table, plan)
-    if len(at_once) == 1:
-        return next(instructions(table, plan))
-    is_rest = len(at_once) == len(table.in_play) > MOST_NAMED
-    return words("freecell.rest_home" if is_rest else "freecell.all_home", cards=_names(at_once))
+    home = going_home(plan)
+    if len(home) == len(table.in_play) > MOST_NAMED:
+        return words("freecell.rest_home")
+    if len(home) > 1:
+        return words("freecell.all_home", cards=_names(home[:MOST_NAMED]))
+    return next(instructions(table, plan))
 
 
 def reason_text(table: Table, line: Line) -> str:
     table, plan = arrangement(table), transfers_in(line)
-    why, count = purpose(table, plan), len(_moved_at_once(table, plan))
+    count = len(going_home(plan)[:MOST_NAMED]) or 1
+    why = purpose(table, plan, count)
     cards = {"card": why.card, "parent": why.parent}
     names = {part: card_name(card) for part, card in cards.items() if card}
     column = table.column_of(plan[0].card)
     reason = words(f"freecell.{why.aim.name.lower()}", count=count, column=column, **names)
-    notes = list(_carrying(table, plan[0]))
-    home = going_home(plan[count:])
-    if len(home) == len(plan) - count > MOST_NAMED:
-        notes.append(words("freecell.then_rest"))
-    elif others := [card for card in home if (why.aim, why.card) != (Aim.FREES_CARD, card)]:
-        notes.append(words("freecell.then_home", cards=_names(others)))
+    notes = [*_carrying(table, plan[0]), *_going_home_next(plan[count:], why)]
     return ". ".join([reason, *map(sentence, notes)])
 
 
-def _moved_at_once(table: Table, plan: Sequence[Transfer]) -> list[Card]:
-    """Cards that go home for the same reason are told together."""
-    home = going_home(plan)
-    if len(home) < len(table.in_play):
-        safe = safe_moves(table)
-        home = [move.card for move in safe] if plan[0] in safe else []
-    return home or [plan[0].card]
+def _going_home_next(rest: Sequence[Transfer], why: Purpose) -> Iterator[str]:
+    home = going_home(rest)
+    if why.aim is Aim.FINISHES or not home:
+        return
+    if len(home) == len(rest):
+        yield words("freecell.then_rest")
+    elif why.aim is not Aim.FREES_CARD or why.card not in home:
+        yield words("freecell.then_home", cards=_names(home))
+    elif len(home) > 1:
+        yield words("freecell.then_too", cards=_names([c for c in home if c != why.card]))
 
 
 def _carrying(table: Table, move: Transfer) -> Iterator[str]:
