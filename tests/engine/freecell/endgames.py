@@ -26,8 +26,9 @@ def position(columns, cells="", rules=None):
 def crowded(seed, size, cells):
     """That many cards shuffled into the cells and all eight columns, over uneven foundations."""
     shuffler, heights, cards = random.Random(seed), dict.fromkeys(SUITS, KING), []
+    lagging = shuffler.choice(SUITS)
     while len(cards) < size:
-        suit = shuffler.choice([suit for suit in SUITS if heights[suit]])
+        suit = shuffler.choice([suit for suit in SUITS + lagging if heights[suit]])
         cards.append(str(Card(heights[suit], suit)))
         heights[suit] -= 1
     shuffler.shuffle(cards)

@@ -12,7 +12,7 @@ from kabal_engine.dealing import deal
 from kabal_engine.formats import to_board, to_json
 from kabal_engine.freecell.plans import safe_moves
 from kabal_engine.freecell.search.best_first import Scan
-from kabal_engine.freecell.search.estimate import QUICK
+from kabal_engine.freecell.search.estimate import QUICK, WEIGHTS, weighted
 from kabal_engine.freecell.search.solving import solve
 from kabal_engine.games import FreeCellRules
 from kabal_engine.play import applied, is_won, legal_moves, play
@@ -44,14 +44,26 @@ def test_a_win_is_played_out_under_any_number_of_cells(cells):
     assert all(wins(table, verdict.moves) for table, verdict in won)
 
 
-@pytest.mark.parametrize(("cells", "size"), [(0, 24), (1, 32), (2, 40), (3, 52), (4, 52)])
-def test_a_loss_is_a_loss_without_any_shortcut(cells, size):
-    tables = [crowded(seed, size, cells) for seed in range(300)]
+@pytest.mark.parametrize(("cells", "size"), [(0, 24), (1, 32), (2, 40), (3, 52)])
+def test_a_loss_is_a_loss_by_the_plain_rules(cells, size):
+    tables = [crowded(seed, size, cells) for seed in range(150)]
     lost = [table for table in tables if outcome(table) is Outcome.UNWINNABLE]
     lost.sort(key=lambda table: not safe_moves(table))
-    plain = [plainly_winnable(table, 400) for table in lost[:25]]
+    plain = [plainly_winnable(table, 400) for table in lost[:10]]
     assert False in plain
     assert True not in plain
+
+
+@pytest.mark.parametrize(("cells", "size"), [(0, 24), (0, 28), (1, 34), (2, 42), (4, 52), (5, 52)])
+def test_sending_safe_cards_home_loses_no_win(cells, size):
+    plain, compared = weighted(WEIGHTS["careful"] | {"no_shortcut": True}), 0
+    for table in (crowded(seed, size, cells) for seed in range(500)):
+        if outcome(table) is Outcome.UNWINNABLE:
+            scan = Scan(table, plain, 2**16, 1)
+            list(scan.run())
+            assert scan.cost is None
+            compared += scan.states < 2**15
+    assert compared
 
 
 def test_the_packed_moves_reach_just_the_positions_that_the_rules_do():

@@ -41,6 +41,7 @@ LAYOUT = np.dtype(
         ("noted_home", np.int64),
         ("noted_ends", np.int64),
         ("cells", np.int64),
+        ("no_shortcut", np.int64),  # set only to test the shortcut
         *((name, np.int64) for name in WEIGHTS["quick"]),
     ]
 )

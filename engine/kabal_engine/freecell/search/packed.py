@@ -130,7 +130,7 @@ def safe_cards(state: State) -> int:
 @inner
 def settled(layout: Record, state: State) -> State:
     """With every card home that can safely go."""
-    while safe_cards(state):
+    while safe_cards(state) and not layout.no_shortcut:
         state = after(layout, state, lowest(safe_cards(state)), TO_HOME)
     return state
 
