@@ -18,12 +18,12 @@ from kabal_engine.completing import complete
 from kabal_engine.dealing import laid_out
 from kabal_engine.description import Rules
 from kabal_engine.errors import KabalError
-from kabal_engine.following.decks import with_stock
 from kabal_engine.games import GAMES, rules_from, rules_type
 from kabal_engine.machine import minding_memory
 from kabal_engine.notation import Json
-from kabal_engine.observing import ASSUMED_IN_HAND, ASSUMED_READING, Told
+from kabal_engine.observing import ASSUMED_FINISHED, ASSUMED_IN_HAND, ASSUMED_READING, Told
 from kabal_engine.problems import Problem, Trouble
+from kabal_engine.records.decks import with_stock
 from kabal_engine.table import Table
 from kabal_engine.validity import broken_rules, named_cards
 
@@ -180,7 +180,8 @@ def reading_of(sight: Sight, house_rules: Json, told: Told, reduction: float = 1
     # Where no card is hidden, the count tells whether one was missed or misread.
     is_open = sight.spread or (table and not table.game.dealt_stock)
     is_short = is_open and kinds & {Trouble.CARD_COUNT, Trouble.UNDER_FOUNDATION}
-    is_settled = not (sight.doubts or kinds & _UNSETTLING or is_short)
+    is_guessed = table and ASSUMED_FINISHED in table.assumed
+    is_settled = not (sight.doubts or kinds & _UNSETTLING or is_short or is_guessed)
     if len(faults) > MOST_FAULTS:
         faults = [Problem(Trouble.OTHER_GAME)]
     sure = is_settled and bool(sight.table or sight.spread)

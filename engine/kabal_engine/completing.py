@@ -13,6 +13,7 @@ from kabal_engine.observing import (
     ASSUMED_IN_HAND,
     ASSUMED_PASS,
     ASSUMED_STOCK,
+    GUESSED,
     Observation,
     SeenCard,
     Told,
@@ -24,7 +25,7 @@ from kabal_engine.validity import unaccounted
 # Costs, as minus the logarithm of a chance
 ODD_CARDS = 4.0  # times the root of how many cards the pack has too many or too few
 SQUARED, TURNED_UP = 3.0, 0.1  # piles that hide more than shows, and each card gone from one
-OUT_OF_VIEW = 2.0  # the stock, or a finished run
+STOCK_OUT_OF_VIEW, RUN_OUT_OF_VIEW = 2.0, 4.0
 
 
 def complete(seen: Observation, rules: Rules, told: Told) -> Table:
@@ -103,7 +104,7 @@ def _with_removed(table: Table, seen: Observation, told: Told) -> Table:
 def _with_face_down(table: Table, seen: Observation, told: Told) -> Table:
     """The counts that are likeliest, given that the rest of the pack must be somewhere."""
     game, limits = seen.game, _limits(seen, told)
-    hidden = len(game.pack) - len(table.in_play) - sum(card.rank for card in table.foundations)
+    hidden = len(unaccounted(table)) - table.unknown_count
     if sum(map(max, limits)) + game.dealt_stock == hidden + len(table.waste):
         downs, runs, guessed = [max(limit) for limit in limits], 0, []  # none has been turned
     else:
@@ -149,18 +150,20 @@ def _limits(seen: Observation, told: Told) -> list[range]:
 def _counts(seen: Observation, limits: list[range]) -> Iterator[tuple[float, list[int], bool]]:
     """The cheapest counts for each total: as seen, and with the piles taken as squared up."""
     counted = [min(max(c.backs, n[0]), n[-1]) for c, n in zip(seen.columns, limits, strict=True)]
-    ways = [(0.0, counted, [column.miscount for column in seen.columns])]
+    ways = [(0.0, GUESSED, counted, [column.miscount for column in seen.columns])]
     if all(column.backs <= 1 for column in seen.columns):
         # Under each pile that shows a back, or under all if none does, lies what was dealt.
         dealt = [
             n[-1] if c or not any(counted) else c for c, n in zip(counted, limits, strict=True)
         ]
-        ways.append((SQUARED, dealt, [(TURNED_UP * (2 - n / KING), TURNED_UP) for n in dealt]))
-    for first_cost, start, miscounts in ways:
+        ways.append(
+            (SQUARED, TURNED_UP, dealt, [(TURNED_UP * (2 - n / KING), TURNED_UP) for n in dealt])
+        )
+    for first_cost, further, start, miscounts in ways:
         yield first_cost, start, first_cost > 0
         for side, step in enumerate((-1, 1)):
             changes = [
-                (miscounts[n][side] * abs(count - start[n]), n)
+                (miscounts[n][side] + further * (abs(count - start[n]) - 1), n)
                 for n, limit in enumerate(limits)
                 for count in limit
                 if (count - start[n]) * step > 0
@@ -181,9 +184,9 @@ def _elsewhere(seen: Observation, told: Told) -> Iterator[tuple[range, float, in
     stocks = range(0, game.dealt_stock + 1, len(game.columns)) if told.stock is None else [least]
     for stock in (stock for stock in stocks if stock >= least):
         for runs in range(len(game.pack) // KING - len(seen.foundations)):
-            out_of_view = runs + (stock > 0 and not seen.stock_in_view)
+            cost = STOCK_OUT_OF_VIEW if stock and not seen.stock_in_view else 0
             count = stock + KING * runs
-            yield range(count, count + 1), OUT_OF_VIEW * out_of_view, runs
+            yield range(count, count + 1), cost + RUN_OUT_OF_VIEW * runs**0.5, runs
 
 
 def _finished_king(table: Table) -> Card:

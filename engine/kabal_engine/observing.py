@@ -18,7 +18,7 @@ ASSUMED_PACKETS = "packets"  # that threes, once turned in reverse, will be flip
 
 SURE = 0.93  # a name that is less likely than this is asked about
 # Costs of a miscount, as minus the logarithm of its chance
-GUESSED, CERTAIN = 4.0, 7.0
+GUESSED, CERTAIN = 3.0, 7.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,6 +33,25 @@ def test_the_order_is_the_players_wherever_the_camera_stands(turn):
     assert (reading.layout, reading.order, reading.sure) == ("spread", tuple(ORDER), True)
 
 
+@pytest.mark.parametrize(("per_row", "pitch"), [(13, 1.05), (10, 1.5)])
+def test_a_deck_side_by_side_in_rows_is_a_spread(per_row, pitch):
+    cards = [
+        Placement(DECK.index(card), pitch * (n % per_row), 1.7 * (n // per_row))
+        for n, card in enumerate(ORDER)
+    ]
+    reading = kabal.read(replace(SHOT, size=(1700, 1100)).of_cards(cards))
+    assert (reading.layout, reading.order) == ("spread", tuple(ORDER))
+
+
+def test_two_decks_in_rows_are_a_deal_of_spider():
+    order = shuffled(1) + shuffled(2)
+    cards = [
+        Placement(DECK.index(c), 0.45 * (n % 26), 1.8 * (n // 26)) for n, c in enumerate(order)
+    ]
+    reading = kabal.read(replace(SHOT, size=(1700, 1100)).of_cards(cards))
+    assert (reading.order, reading.position.rules) == (tuple(order), kabal.SpiderRules())
+
+
 def test_a_deck_that_is_short_names_what_is_missing():
     reading = kabal.read(WIDE.of_spread(ORDER[:-2]))
     assert [(note.kind, set(note.cards)) for note in reading.problems] == [

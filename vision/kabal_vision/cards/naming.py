@@ -1,5 +1,6 @@
 """Names all the cards together, since each exists only once."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -48,14 +49,14 @@ def name_faces(faces: list[Face], prior: Array | None = None, copies: int = 1) -
     looks = np.tile(looks if prior is None else looks * prior, copies)
     chances = joint_chances(looks).reshape(-1, copies, len(DECK)).sum(axis=1)
     named: dict[int, NamedCard] = {}
-    taken = np.zeros(len(DECK), int)
+    taken, rows = Counter[int](), chances.tolist()
+    likeliest = np.argsort(-chances, axis=1, kind="stable")[:, :4].tolist()
     for n in np.argsort(-chances.max(axis=1), kind="stable").tolist():
         # Of two faces that may be either of two cards, each must get one.
-        best = int(np.argmax(chances[n] * np.where(taken >= copies, 0.05, 1)))
+        best = max(likeliest[n], key=lambda c: rows[n][c] * (0.05 if taken[c] >= copies else 1))
         taken[best] += 1
-        likeliest = [c for c in np.argsort(-chances[n])[:4].tolist() if c != best]
-        others = [c for c in likeliest if chances[n, c] > LEAST_LIKELY_ANSWER][:3]
-        confidence = float(chances[n, best]) * faces[n].real
+        others = [c for c in likeliest[n] if c != best and rows[n][c] > LEAST_LIKELY_ANSWER]
+        confidence = rows[n][best] * faces[n].real
         also = tuple(DECK[c] for c in others)
         named[n] = NamedCard(DECK[best], confidence, also, faces[n], chances[n])
     return [named[n] for n in range(len(faces))]

@@ -50,6 +50,8 @@ class Columns:
             return cost + Cost.BESIDE_COLUMNS
         if abs(below) < Length.OVERLAPS:
             return math.inf
+        if 0 < below < max((column.reach for column in self.piles if column), default=0):
+            cost += Cost.AMONG_OTHERS
         return cost + Cost.FAR_OFF * outside + (Cost.BELOW_COLUMNS if below > 0 else 0)
 
     def room(self, taken: list[Pile], plane: Plane) -> list[Spot]:

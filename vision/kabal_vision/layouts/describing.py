@@ -9,7 +9,7 @@ import numpy as np
 
 from kabal_engine.cards import DECK, KING, Card
 from kabal_engine.description import Game, Goal, Suits
-from kabal_engine.observing import Observation, SeenCard, SeenColumn
+from kabal_engine.observing import SURE, Observation, SeenCard, SeenColumn
 from kabal_engine.problems import Problem, Trouble
 from kabal_vision.arrays import Array
 from kabal_vision.cards.marks import clear_face_ends
@@ -21,13 +21,15 @@ from kabal_vision.layouts.fitting import Fit
 from kabal_vision.layouts.layout import Ground, Layout
 from kabal_vision.layouts.places import places_of
 from kabal_vision.layouts.weights import Length, Odds, Share
-from kabal_vision.piles.gathering import Pile, lying_by_ends
+from kabal_vision.piles.gathering import Lying, Pile, lying_by_ends
 from kabal_vision.piles.piles import Piles
 from kabal_vision.piles.plane import Spot
 
 FAINTEST_NAME = 1e-5
 
 Names = Mapping[NamedCard, NamedCard]  # from a card as first named to the same in its game
+Places = Mapping[NamedCard, float]  # how far down its column each card lies
+Up = list[NamedCard | None]
 
 
 def layout_of(
@@ -35,23 +37,28 @@ def layout_of(
 ) -> Layout:
     game, plane, geometry, sides = fit.game, fit.plane, fit.geometry, fit.sides
     name = _renamed(fit, piles.spread.cards if piles.spread else [])
-    runs = [_without_phantoms(run, name, game) for run in runs_of(fit)]
-    observation = _observation(fit, runs, name)
+    columns = geometry.piles if isinstance(geometry, Columns) else ()
+    ys = {face.named: face.y for pile in columns if pile for face in pile.faces if face.named}
+    marked = runs_of(fit)
+    gaps = [ys[child] - ys[parent] for run in marked for parent, child in pairwise(run)]
+    step = median(gaps or [Length.USUAL_STEP])
+    runs = [_without_phantoms(run, name, ys, step, game) for run in marked]
+    ups = [_with_holes(run, name, ys, step, game) for run in runs]
+    ends = lying_by_ends(clear_face_ends(piles.cards.ends), plane)
+    observation = _observation(fit, ups, name, ends)
 
     def names(cards: Iterable[NamedCard]) -> tuple[Card, ...]:
         return tuple(name[named].card for named in cards)
 
     doubts = [Problem(kind, names(about)) for kind, about in pile_doubts(fit, rivals)]
-    doubts += geometry.unread(lying_by_ends(clear_face_ends(piles.cards.ends), plane))
-    for n, (column, run, read) in enumerate(
-        zip(observation.columns, runs, runs_of(fit), strict=True)
-    ):
-        if None in column.up or run != read:
-            doubts.append(Problem(Trouble.UNREAD_CARD, column=n + 1))
+    doubts += geometry.unread(ends)
+    for number, (up, run, marks) in enumerate(zip(ups, runs, marked, strict=True), 1):
+        if None in up or run[:1] != marks[:1]:
+            doubts.append(Problem(Trouble.UNREAD_CARD, column=number))
     problems = list(geometry.cut_off(plane, piles.cards.size))
     if strays := names(named for pile in sides.strays for named in pile.buried_first):
         problems.insert(0, Problem(Trouble.STRAY_CARD, strays))
-    phantoms = set().union(*runs_of(fit)).difference(*runs)
+    phantoms = set(ys).difference(*runs)
     ground = Ground(game, plane, geometry, {**known, **{r: pile.last for r, pile in sides.roles}})
     return Layout(
         observation,
@@ -66,17 +73,15 @@ def layout_of(
     )
 
 
-def _observation(fit: Fit, runs: list[list[NamedCard]], name: Names) -> Observation:
+def _observation(fit: Fit, ups: list[Up], name: Names, ends: list[Lying]) -> Observation:
     game, geometry, sides = fit.game, fit.geometry, fit.sides
     seen = {named: _seen(renamed) for named, renamed in name.items()}
     columns, rows = list[SeenColumn](), list[tuple[SeenCard | None, ...]]()
     if isinstance(geometry, Columns):
-        backs = count_backs(geometry.piles, game.columns, fit.plane) if game.hides else {}
-        ys = [[face.y for face in pile.faces] if pile else [] for pile in geometry.piles]
-        step = median([b - a for one in ys for a, b in pairwise(one)] or [Length.USUAL_STEP])
-        for pile, run, places in zip(geometry.piles, runs, ys, strict=True):
-            up = _with_holes([seen[named] for named in run], places, step, game)
-            columns.append(SeenColumn(up, *backs[pile]) if pile in backs else SeenColumn(up))
+        backs = count_backs(geometry.piles, game.columns, ends) if game.hides else {}
+        for pile, up in zip(geometry.piles, ups, strict=True):
+            run = tuple(seen[named] if named else None for named in up)
+            columns.append(SeenColumn(run, *backs[pile]) if pile in backs else SeenColumn(run))
     else:
         cards = {place: seen[one.named] for place, one in geometry.filled.items() if one.named}
         rows = [tuple(cards.get((r, n)) for n in range(r + 1)) for r in range(game.rows)]
@@ -102,16 +107,24 @@ def _seen(named: NamedCard) -> SeenCard:
     return SeenCard(named.card, chances, min(named.face.real, named.confidence / Odds.LEGIBLE))
 
 
-def _without_phantoms(run: list[NamedCard], name: Names, game: Game) -> list[NamedCard]:
-    """Backs can give illegible marks before a run, which they cannot start."""
-    first = next((n for n, one in enumerate(run) if name[one].confidence > Odds.LEGIBLE), 0)
-    return [
-        one
-        for n, one in enumerate(run)
-        if n >= first
-        or not game.shows_only_runs
-        or game.builds.fit(name[run[first]].card, name[one].card, first - n)
-    ]
+def _without_phantoms(
+    run: list[NamedCard], name: Names, ys: Places, step: float, game: Game
+) -> list[NamedCard]:
+    """Pips and backs can give weak marks, for which a run has no room or no use."""
+    kept, fits = run[-1:], game.builds.fit
+    for n in reversed(range(len(run) - 1)):
+        one, child = name[run[n]], name[kept[0]]
+        if not game.shows_only_runs:
+            is_squeezed = n > 0 and ys[kept[0]] - ys[run[n - 1]] < Share.ROOM_FOR_ONE * step
+            is_phantom = is_squeezed and one.confidence < Odds.LEGIBLE
+        elif n > 0 and fits(child.card, name[run[n - 1]].card):
+            is_phantom = one.confidence < SURE or len(one.face.indices) == 1
+        else:
+            is_first = all(name[other].confidence < Odds.LEGIBLE for other in run[: n + 1])
+            is_phantom = is_first and not fits(child.card, one.card)
+        if not is_phantom:
+            kept.insert(0, run[n])
+    return kept
 
 
 def _is_fanned(pile: Pile) -> bool:
@@ -121,20 +134,18 @@ def _is_fanned(pile: Pile) -> bool:
     return bool(np.hypot(*steps.mean(axis=0)) > Length.FAN_STEP and steps[0] @ steps[-1] > 0)
 
 
-def _with_holes(
-    run: list[SeenCard], ys: list[float], step: float, game: Game
-) -> tuple[SeenCard | None, ...]:
+def _with_holes(run: list[NamedCard], name: Names, ys: Places, step: float, game: Game) -> Up:
     """With an unknown card wherever one has room to lie, and the rules allow it."""
-    gaps = [b - a for a, b in pairwise(ys[len(ys) - len(run) :])]
-    cards: list[SeenCard | None] = list(run[:1])
+    gaps = [ys[child] - ys[parent] for parent, child in pairwise(run)]
+    cards: Up = list(run[:1])
     for (parent, child), gap in zip(pairwise(run), gaps, strict=True):
         if game.shows_only_runs:
             has_room = gap > Share.ROOM_FOR_TWO * min(*gaps, Length.USUAL_STEP)
-            is_missing = has_room and game.builds.fit(child.card, parent.card, 2)
+            is_missing = has_room and game.builds.fit(name[child].card, name[parent].card, 2)
         else:
             is_missing = gap > Share.ROOM_FOR_TWO * max(step, median(gaps) if gaps[2:] else 0)
         cards += [None, child] if is_missing else [child]
-    return tuple(cards)
+    return cards
 
 
 @cache

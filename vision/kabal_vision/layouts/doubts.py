@@ -1,7 +1,6 @@
 """What is uncertain about the role of each pile."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from kabal_engine.description import Goal
 from kabal_engine.problems import Trouble
@@ -27,22 +26,7 @@ def pile_doubts(fit: Fit, rivals: list[Fit]) -> Iterator[tuple[Trouble, list[Nam
         if moved := {named for _, named in _roles(rival) ^ _roles(fit)}:
             yield Trouble.WHICH_PILE, sorted(moved, key=lambda named: str(named.card))
             break
-    else:
-        if twins := _suspect_twins(fit):
-            yield Trouble.WHICH_PILE, twins
     heaps = fit.sides.foundations if fit.game.goal is Goal.BUILD_UP else ()
     for pile in (fit.sides.waste, *heaps):
         if pile and pile.rivals:
             yield Trouble.WHICH_UNCOVERED, [pile.buried_first[-1], *pile.rivals]
-
-
-def _suspect_twins(fit: Fit) -> list[NamedCard]:
-    """Where the runs were built by the rules, two foundations of a suit are likelier a bad fit."""
-    runs, fits = runs_of(fit), fit.game.builds.fit
-    pairs = [pair for run in runs for pair in pairwise(run)]
-    has_other_role = not all(runs) or (pairs and not fit.sides.waste)
-    if fit.game.decks > 1 or not has_other_role or not all(fits(b.card, a.card) for a, b in pairs):
-        return []
-    highest = [pile.buried_first[-1] for pile in fit.sides.foundations]
-    suits = [named.card.suit for named in highest]
-    return [named for named in highest if suits.count(named.card.suit) > 1]

@@ -1,11 +1,11 @@
 """Fits each game's geometry to the piles. A fit's cost is against the cards' being no game."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
+from statistics import median
 
+from kabal_engine.cards import SUITS
 from kabal_engine.description import Game
 from kabal_vision.layouts.columns import Columns
 from kabal_vision.layouts.lattice import lattices
@@ -15,11 +15,12 @@ from kabal_vision.layouts.side_piles import (
     SidePiles,
     as_side_pile,
     as_stray,
-    capacity,
     possible_side_piles,
+    unaccounted,
+    uncovered,
 )
-from kabal_vision.layouts.spacing import level_piles, possible_rows, spacings
-from kabal_vision.layouts.weights import Cost, Share
+from kabal_vision.layouts.spacing import possible_rows, spacings
+from kabal_vision.layouts.weights import Cost, Length, Share
 from kabal_vision.piles.gathering import Lying, Pile, gather_piles
 from kabal_vision.piles.piles import Piles
 from kabal_vision.piles.plane import Plane
@@ -36,56 +37,97 @@ class Fit:
     cost: float
 
 
-@dataclass(frozen=True)
-class _Start:
-    """A choice of columns or a lattice, which has yet to be numbered and given side piles."""
+class _Search:
+    """Keeps the fits that are found, so that what can no longer win need not be worked out."""
 
-    least: float  # no fit from it costs less
-    cost: float  # so far
-    game: Game
-    plane: Plane
-    middle: tuple[Pile, ...] | Geometry
-    others: list[Pile]
+    def __init__(self, piles: Piles, *, is_asked_for: bool) -> None:
+        self.piles, self.is_asked_for, self.fits = piles, is_asked_for, list[Fit]()
+        self.most_cost = 0.0
+
+    def try_lattices(self, game: Game, plane: Plane, lying: list[Lying], cost: float) -> None:
+        at_best = 2 * Cost.PLACED_PILE + Cost.PLACED_STOCK
+        faces = [one for one in lying if one.named]
+        # Any card could be the last of a pyramid, so that is tried only when one is asked for.
+        for lattice in lattices(faces, game.rows, has_lone=self.is_asked_for):
+            if (so_far := cost + Cost.LATTICE + lattice.cost) + at_best < self.most_cost:
+                self._add(game, plane, lattice, lattice.others(lying), so_far)
+
+    def try_columns(self, plane: Plane, piles: list[Pile], costs: dict[Game, float]) -> None:
+        """Each game in turn, the most promising first."""
+        left_out = {pile: 0 if self.piles.has_neighbour else as_stray(pile) for pile in piles}
+        games = []
+        for game, cost in costs.items():
+            as_column = {pile: _as_column(pile, game) for pile in piles if not pile.is_faint}
+            looks = {pile: as_side_pile(pile, game) for pile in piles}
+            least = sum(min(looks[p], left_out[p], as_column.get(p, math.inf)) for p in piles)
+            missing = _least_unaccounted(piles, game)
+            games.append((cost + least + missing, missing, game, as_column, looks))
+        for least, missing, game, as_column, looks in sorted(games, key=lambda one: one[0]):
+            rows = []
+            for row in possible_rows(list(as_column), game) if least < self.most_cost else ():
+                cost = costs[game] + sum(as_column[pile] for pile in row)
+                cost += Cost.EMPTY_COLUMN * (len(game.columns) - len(row))
+                head, others = median(pile.head for pile in row), [p for p in piles if p not in row]
+                beside = {p: Cost.BESIDE_COLUMNS if abs(p.head - head) < 1 else 0 for p in others}
+                aside = sum(min(looks[pile] + beside[pile], left_out[pile]) for pile in others)
+                rows.append((cost + aside + missing, cost, row, others))
+            for least, cost, row, others in sorted(rows, key=lambda one: one[0]):
+                for columns, more in spacings(row, game) if least < self.most_cost else ():
+                    if least + more < self.most_cost:
+                        more += self._framing(columns, plane)
+                        self._add(game, plane, columns, others, cost + more)
+
+    def _framing(self, columns: Columns, plane: Plane) -> float:
+        """The cost of the camera's pointing as it does."""
+        size = self.piles.cards.size
+        empty = [columns.place(n) for n, pile in enumerate(columns.piles) if not pile]
+        cost = Cost.OUT_OF_FRAME * sum(not plane.shows([spot], size) for spot in empty)
+        if self.piles.has_neighbour:
+            off = (columns.xs[0] + columns.xs[-1]) / 2 - plane.centre(size)[0]
+            cost += Cost.OFF_CENTRE * abs(off)
+        return cost
+
+    def _add(
+        self, game: Game, plane: Plane, geometry: Geometry, others: list[Pile], cost: float
+    ) -> None:
+        others = _own(others, geometry, self.piles)
+        most = self.most_cost + _margin(game) - Cost.CLOSE - cost
+        for sides, more in possible_side_piles(game, geometry, others, {}, most, _margin(game)):
+            self.fits.append(Fit(game, plane, geometry, sides, cost + more))
+            self.most_cost = min(self.most_cost, cost + more + Cost.CLOSE)
 
 
 def best_fits(piles: Piles, games: list[Game]) -> list[Fit]:
-    """The best and its close rivals, or none. Only what could still win is worked out."""
-    starts: list[_Start] = []
-    first_cost = Cost.ANY_GAME + (Cost.ASKED_FOR if len(games) == 1 else 0)
+    """The best and its close rivals, or none."""
+    search = _Search(piles, is_asked_for=len(games) == 1)
+    first = Cost.ANY_GAME + (Cost.ASKED_FOR if search.is_asked_for else 0)
     for plane, lying in piles.views():
-        cost = first_cost + Cost.CAMERA_OPPOSITE * plane.facing
+        costs = {g: first + Cost.CAMERA_OPPOSITE * plane.facing + _as_pack(piles, g) for g in games}
         for game in (game for game in games if game.rows):
-            starts += _lattice_starts(game, plane, lying, cost + _as_pack(piles, game))
-        gathered = gather_piles(lying)
-        clear = [pile for pile in gathered if not pile.is_faint]
-        levels = level_piles(clear) if len(clear) <= MOST_PILES else []
-        for game in (game for game in games if game.columns):
-            as_pack = 0 if piles.has_neighbour else _as_pack(piles, game)
-            starts += _column_starts(game, plane, gathered, levels, cost + as_pack, piles)
-    fits, most = list[Fit](), 0.0
-    for start in sorted(starts, key=lambda start: start.least):
-        if start.least >= most:
+            search.try_lattices(game, plane, lying, costs[game])
+        if search.most_cost < Cost.PLAINLY_A_LATTICE and search.fits[-1].game.rows:
             break
-        for geometry, cost in _geometries(start, piles, most):
-            margin = 0 if isinstance(geometry, Columns) else Cost.WORTH_TRYING
-            others = _own(start.others, geometry, piles)
-            for sides, more in possible_side_piles(
-                start.game, geometry, others, {}, most + margin - cost
-            ):
-                fits.append(Fit(start.game, start.plane, geometry, sides, cost + more))
-                most = min(most, cost + more + Cost.CLOSE)
-    fits.sort(key=lambda fit: fit.cost)
+        gathered = gather_piles(lying)
+        if sum(not pile.is_faint for pile in gathered) <= MOST_PILES:
+            search.try_columns(plane, gathered, {g: costs[g] for g in games if g.columns})
+    fits = sorted(search.fits, key=lambda fit: fit.cost)
     if not fits or fits[0].cost >= 0:
         return []
-    margin = Cost.WORTH_TRYING if fits[0].game.rows else Cost.CLOSE
-    return [fit for fit in fits if fit.cost < fits[0].cost + margin]
+    return [fit for fit in fits if fit.cost < fits[0].cost + _margin(fits[0].game)]
+
+
+def _margin(game: Game) -> float:
+    """A lattice has so few ways to take its side piles that even unlikely ones can be offered."""
+    return Cost.WORTH_TRYING if game.rows else Cost.CLOSE
 
 
 def refits(piles: Piles, ground: Ground) -> list[Fit]:
     """For a game whose geometry is known from earlier frames, the likeliest first."""
     geometry, others = ground.geometry.refilled(piles.lying_on(ground.plane), ground.sides)
     others = _own(others, geometry, piles)
-    ways = possible_side_piles(ground.game, geometry, others, ground.sides, math.inf)
+    ways = possible_side_piles(
+        ground.game, geometry, others, ground.sides, math.inf, Cost.WORTH_TRYING
+    )
     fits = [Fit(ground.game, ground.plane, geometry, *way) for way in ways]
     fits.sort(key=lambda fit: fit.cost)
     return [fit for fit in fits if fit.cost < fits[0].cost + Cost.WORTH_TRYING]
@@ -100,42 +142,16 @@ def _own(others: list[Pile], geometry: Geometry, piles: Piles) -> list[Pile]:
 
 def _as_pack(piles: Piles, game: Game) -> float:
     """The cost of the names that show twice, or with two decks, of there being so few such."""
-    count = len(piles.on_table)
-    doubles = count - len({named.card for named in piles.on_table})
+    count = 0 if piles.has_neighbour else len(piles.on_table)
+    doubles = max(count - len({named.card for named in piles.on_table}), 0)
     if game.decks == 1:
         return Cost.DOUBLED * doubles
     return Cost.SECOND_DECK + max(count**2 / (2 * len(game.pack)) - 2 * doubles, 0)
 
 
-def _lattice_starts(game: Game, plane: Plane, lying: list[Lying], cost: float) -> Iterator[_Start]:
-    at_best = 2 * Cost.PLACED_PILE + Cost.PLACED_STOCK
-    for lattice in lattices([one for one in lying if one.named], game.rows):
-        if (so_far := cost + Cost.LATTICE + lattice.cost) + at_best < 0:
-            yield _Start(so_far + at_best, so_far, game, plane, lattice, lattice.others(lying))
-
-
-def _column_starts(
-    game: Game,
-    plane: Plane,
-    gathered: list[Pile],
-    levels: list[list[Pile]],
-    cost: float,
-    piles: Piles,
-) -> Iterator[_Start]:
-    as_column = cache(lambda pile: _as_column(pile, game))
-    left_out = {pile: 0.0 if piles.has_neighbour else as_stray(pile) for pile in gathered}
-    gains = {pile: min(as_side_pile(pile, game) - left_out[pile], 0) for pile in gathered}
-    order, room = sorted(gathered, key=gains.__getitem__), capacity(game) + 1
-    for row in possible_rows(levels, len(game.columns)):
-        so_far = (
-            cost + sum(map(as_column, row)) + Cost.EMPTY_COLUMN * (len(game.columns) - len(row))
-        )
-        others = [pile for pile in order if pile not in row]
-        at_best = sum(map(left_out.__getitem__, others)) + sum(
-            map(gains.__getitem__, others[:room])
-        )
-        if so_far + at_best < 0:
-            yield _Start(so_far + at_best, so_far, game, plane, row, others)
+def _least_unaccounted(piles: list[Pile], game: Game) -> float:
+    ranks = sorted(uncovered(p).rank - 1 for p in piles if p.faces and p.reach < Length.FANNED)
+    return unaccounted(sum(len(pile.faces) for pile in piles) + sum(ranks[-len(SUITS) :]), game)
 
 
 def _as_column(pile: Pile, game: Game) -> float:
@@ -146,19 +162,5 @@ def _as_column(pile: Pile, game: Game) -> float:
     if not game.hides:
         return cost + Cost.NEEDLESS_BACK * pile.clear_backs + (0 if pile.faces else Cost.STRAY)
     pairs = pairwise(pile.run) if game.shows_only_runs else ()
-    return cost + Cost.BROKEN_RUN * sum(not game.builds.fit(b.card, a.card) for a, b in pairs)
-
-
-def _geometries(start: _Start, piles: Piles, most: float) -> Iterator[tuple[Geometry, float]]:
-    if not isinstance(start.middle, tuple):
-        yield start.middle, start.cost
-        return
-    plane, size = start.plane, piles.cards.size
-    for columns, cost in spacings(start.middle, start.game):
-        if start.least + cost < most:
-            empty = [columns.place(n) for n, pile in enumerate(columns.piles) if not pile]
-            cost += Cost.OUT_OF_FRAME * sum(not plane.shows([spot], size) for spot in empty)
-            if piles.has_neighbour:
-                off = (columns.xs[0] + columns.xs[-1]) / 2 - plane.centre(size)[0]
-                cost += Cost.OFF_CENTRE * abs(off)
-            yield columns, start.cost + cost
+    broken = sum(not game.builds.fit(child.card, parent.card) for parent, child in pairs)
+    return cost + Cost.BROKEN_RUN * math.sqrt(broken)

@@ -90,10 +90,10 @@ class Lattice:
         return True
 
 
-def lattices(faces: list[Lying], rows: int) -> list[Lattice]:
-    """The best of two cards or more, and if the cards are few, each as the last one left."""
+def lattices(faces: list[Lying], rows: int, *, has_lone: bool) -> list[Lattice]:
+    """The best of two cards or more, and if wanted, each card as the last one left."""
     grown = [_grown(faces, tip, stride, rows) for tip, stride in _beginnings(faces)]
-    lone = [_grown([one], one.at, USUAL_STRIDE, rows) for one in faces if len(faces) <= MOST_TIPS]
+    lone = [_grown([one], one.at, USUAL_STRIDE, rows) for one in faces[:MOST_TIPS] if has_lone]
     return sorted(grown, key=lambda lattice: lattice.cost)[:1] + lone
 
 

@@ -45,9 +45,9 @@ def uncovered(pile: Pile) -> Card:
     return pile.buried_first[-1].card
 
 
-def capacity(game: Game) -> int:
-    """How many face-up side piles a game with columns can have."""
-    return game.decks * len(SUITS) + (WASTE in game.piles) + (MOST_CELLS if game.has_cells else 0)
+def unaccounted(placed: int, game: Game) -> float:
+    """The cost of there being only so many cards, in a game that shows them all."""
+    return 0 if game.dealt_stock else Cost.UNACCOUNTED * math.log1p(max(len(DECK) - placed, 0))
 
 
 def as_stray(pile: Pile) -> float:
@@ -70,9 +70,17 @@ def as_side_pile(pile: Pile, game: Game) -> float:
 
 
 def possible_side_piles(
-    game: Game, geometry: Geometry, piles: list[Pile], known: Mapping[str, Spot], most_cost: float
+    game: Game,
+    geometry: Geometry,
+    piles: list[Pile],
+    known: Mapping[str, Spot],
+    most_cost: float,
+    margin: float,
 ) -> Iterator[tuple[SidePiles, float]]:
-    """`known` is where side piles lay in earlier frames. Leaves out those that cost too much."""
+    """`known` is where side piles lay in earlier frames.
+
+    Ways that cost `most_cost`, or `margin` more than an earlier one, may be left out.
+    """
     left_out = {pile: as_stray(pile) for pile in piles}
     gains = {p: as_side_pile(p, game) + geometry.placing(p) - left_out[p] for p in piles}
     usable = sorted((pile for pile in piles if gains[pile] < 0), key=gains.__getitem__)
@@ -86,18 +94,21 @@ def possible_side_piles(
     apart = cache(lambda one, other: _apart(one, other) / geometry.pitch)
     for waste in [None, *face_up[:MOST_CANDIDATES]] if WASTE in game.piles else [None]:
         rest = [pile for pile in face_up if pile is not waste]
-        for foundations, stock in product(_possible_foundations(rest, game), [None, *stocks]):
+        for foundations, stock in product(_possible_foundations(rest, game), [*stocks, None]):
             others = tuple(pile for pile in rest if pile not in foundations)
             cells = others[:MOST_CELLS] if game.has_cells else ()
             removed = others if REMOVED in game.piles else ()
             used = [pile for pile in (stock, waste, *foundations, *cells, *removed) if pile]
             cost = as_strays + sum(gains[pile] for pile in used)
-            if cost < most_cost:
+            cost += as_foundations(foundations)
+            if cost + (Cost.AS_BEFORE * len(used) if known else 0) < most_cost:
                 strays = tuple(pile for pile in piles if pile not in used)
                 sides = SidePiles(stock, waste, foundations, cells, removed, strays)
-                cost += as_foundations(foundations) + _arrangement(sides, geometry, apart)
+                cost += _arrangement(sides, geometry, apart)
                 cost += _contents(sides, geometry, game, len(in_columns))
-                yield sides, cost + (_strangeness(sides, known, geometry.pitch) if known else 0)
+                cost += _strangeness(sides, known, geometry.pitch) if known else 0
+                most_cost = min(most_cost, cost + margin)
+                yield sides, cost
 
 
 def _possible_foundations(piles: list[Pile], game: Game) -> Iterator[tuple[Pile, ...]]:
@@ -109,7 +120,7 @@ def _possible_foundations(piles: list[Pile], game: Game) -> Iterator[tuple[Pile,
         piles = list({uncovered(pile).suit: pile for pile in by_rank}.values())
     piles = sorted(piles[:MOST_CANDIDATES], key=lambda pile: pile.x)
     most = min(len(piles), len(SUITS))
-    counts = range(0 if game.has_cells else max(most - 2, 0), most + 1)
+    counts = range(most, -1 if game.has_cells else max(most - 3, -1), -1)
     return (chosen for count in counts for chosen in combinations(piles, count))
 
 
@@ -123,13 +134,14 @@ def _as_foundations(foundations: tuple[Pile, ...], in_columns: list[Card], game:
     if game.goal is not Goal.BUILD_UP:
         return 0
     highest = [uncovered(pile) for pile in foundations]
-    broken = len(highest) - len({card.suit for card in highest})
-    broken += sum(any(c.suit == h.suit and c.rank < h.rank for c in in_columns) for h in highest)
+    cost = Cost.TWINS * (len(highest) - len({card.suit for card in highest}))
+    broken = sum(any(c.suit == h.suit and c.rank < h.rank for c in in_columns) for h in highest)
     mixed = sum(one.card.suit != uncovered(p).suit for p in foundations for one in p.run)
     mixed += sum(any(abs(f.x - p.last[0]) > Length.FANNED for f in p.faces) for p in foundations)
     # Foundations rise together, and as the columns empty.
     *_, second, first = sorted([ACE, ACE, *(card.rank for card in highest)])
-    return Cost.BROKEN_RULE * broken + Cost.MIXED * mixed + Cost.TOWERING * min(first - second, 8)
+    cost += Cost.TOWERING * min(first - second, 8)
+    return cost + Cost.BROKEN_RULE * broken + Cost.MIXED * mixed
 
 
 def _arrangement(
@@ -173,18 +185,17 @@ def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: int)
             cost += sum(Cost.NOTHING_GONE for pile in sides.removed[:1] if _ranks(pile) != [KING])
         is_pair = len(ranks := _ranks(sides.waste)[-2:]) == 2 and sum(ranks) == SUM
         return cost + (Cost.PAIRED_IN_WASTE if is_pair else 0)
-    cost = Cost.IDLE_ACE * sum(_ranks(pile) == [ACE] for pile in (sides.waste, *sides.cells))
-    if not game.hides:
-        placed = in_columns + len(sides.cells) + sum(uncovered(p).rank for p in sides.foundations)
-        cost += Cost.UNACCOUNTED * math.log1p(abs(len(DECK) - placed))
-    return cost
+    cost = Cost.ACE_ON_WASTE if _ranks(sides.waste) == [ACE] else 0
+    cost += Cost.ACE_IN_CELL * sum(_ranks(pile) == [ACE] for pile in sides.cells)
+    placed = in_columns + len(sides.cells) + sum(uncovered(p).rank for p in sides.foundations)
+    return cost + unaccounted(min(placed, 2 * len(DECK) - placed), game)  # or too many
 
 
 def _strangeness(sides: SidePiles, known: Mapping[str, Spot], pitch: float) -> float:
     """The cost of the piles' lying otherwise than they have."""
     started = [spot for name, spot in known.items() if name.startswith(FOUNDATION)]
     # One photo seldom catches an ace on the waste, but a follower sees every one.
-    cost = -Cost.IDLE_ACE if _ranks(sides.waste) == [ACE] else 0.0
+    cost = -Cost.ACE_ON_WASTE if _ranks(sides.waste) == [ACE] else 0.0
     for role, pile in sides.roles:
         kinds = {
             name[0]

@@ -16,7 +16,7 @@ from kabal_vision.piles.weights import Length as PileLength
 MOST_SPACINGS = 4
 
 
-def level_piles(piles: list[Pile]) -> list[list[Pile]]:
+def _level_piles(piles: list[Pile]) -> list[list[Pile]]:
     """Sets of piles that start on one line, each from left to right."""
     order = sorted(piles, key=lambda pile: pile.x)
     xs, heads = np.array([(pile.x, pile.head) for pile in order]).reshape(-1, 2).T
@@ -33,11 +33,12 @@ def level_piles(piles: list[Pile]) -> list[list[Pile]]:
     return [row for row in rows if 2 * len(row) >= longest - 1]
 
 
-def possible_rows(levels: list[list[Pile]], columns: int) -> list[tuple[Pile, ...]]:
+def possible_rows(piles: list[Pile], game: Game) -> list[tuple[Pile, ...]]:
     """Which piles could be the columns. Side piles may lie in the same row, at either end."""
+    columns = len(game.columns)
     rows = (
         tuple(level[start : start + count])
-        for level in levels
+        for level in _level_piles(piles)
         for count in range(max(min(len(level), columns) - 2, 1), min(len(level), columns) + 1)
         for start in range(len(level) - count + 1)
     )

@@ -5,14 +5,14 @@ class Cost:
     """Minus the logarithm of a chance. Taking the cards as no game at all costs 0."""
 
     # Choosing
-    ANY_GAME, ASKED_FOR = 6.0, -8.0
+    ANY_GAME, ASKED_FOR = 9.0, -9.0
     PLACED_PILE, PLACED_STOCK, PLACED_COVERED = -2.5, -4.0, -0.5  # what loose cards would not do
     CLOSE = 1.5  # another way to take the table that costs only this much more is a doubt
     WORTH_TRYING = 9.0  # and this much, for a follower that knows more
     CAMERA_OPPOSITE, ASKEW = 2.5, 10.0  # the latter for each unit of a pile's sine past ASKEW
-    DOUBLED, BROKEN_RUN, NEEDLESS_BACK = 2.5, 0.7, 1.5  # for each card
-    UNACCOUNTED = 3.0  # times the logarithm of the cards missing from a game that shows them all
-    SECOND_DECK = 3.0
+    DOUBLED, BROKEN_RUN, NEEDLESS_BACK = 2.5, 0.9, 3.0  # for each card
+    UNACCOUNTED = 5.0  # times the logarithm of the cards missing from a game that shows them all
+    SECOND_DECK = 7.0
     # Columns
     EMPTY_COLUMN, OUT_OF_FRAME, FANNED_BACKWARDS = 0.5, 2.0, 2.0
     EXTRA_BACK, DEALT_FROM_RIGHT = 1.3, 3.0
@@ -20,7 +20,8 @@ class Cost:
     PLAINLY_NEW = 2.0
     OFF_CENTRE = 0.5  # for each card width, beside a neighbour's game
     # A lattice
-    LATTICE, FILLED, HOLE = 3.5, -2.0, 2.4
+    LATTICE, FILLED, HOLE = -1.0, -2.0, 2.4
+    PLAINLY_A_LATTICE = -15.0  # so that columns need not be tried
     # Side piles
     STRAY, STRAY_BACKS, STRAY_FAINT_BACK = 7.0, 3.0, 0.8
     FANNED, FAR_OFF = 2.5, 1.5  # for each card width
@@ -28,8 +29,8 @@ class Cost:
     STOCK_FROM_WASTE, FOUNDATIONS_APART = 2.5, 1.2  # for each pitch, up to two or three
     BESIDE_FOUNDATIONS, AMONG_OTHERS = 2.2, 4.0  # the stock or waste; a cell or foundation
     NO_STOCK, UNUSUAL_PLACE = 0.4, 0.3
-    BROKEN_RULE, MIXED, TOWERING = 0.9, 1.5, 0.3  # of foundations
-    IDLE_ACE = 1.5  # on the waste or in a cell, where it does not stay for long
+    TWINS, BROKEN_RULE, MIXED, TOWERING = 1.3, 0.9, 1.5, 0.3  # of foundations
+    ACE_ON_WASTE, ACE_IN_CELL = 1.5, 3.5  # where it does not stay for long
     UNFINISHED_RUN = 5.0
     HEAP, PAIRED_IN_WASTE, NOTHING_GONE = 1.0, 2.5, 6.0
     AS_BEFORE, ROLE_CHANGED = -3.0, 5.0  # a pile where one of its kind, or of another, has been
@@ -47,7 +48,7 @@ class Length:
     SAME_PLACE, SAME_END, IN_LANE = 0.75, 0.25, 0.4
     ROOM_FOR_INDEX, ROW_GAP, LONG_RUN = 0.3, 0.4, 4.4
     # Fans of face-down cards
-    SLIVER, EDGE_ERROR, LINE_ERROR = 0.04, 0.015, 0.13
+    SLIVER, EDGE_ERROR, LINE_ERROR, ON_LINE = 0.04, 0.008, 0.06, 0.13
     BACK_STEPS, LONGEST_FAN = (0.09, 0.75), 4.0
 
 
@@ -56,7 +57,7 @@ class Share:
     # Of the pitch
     OFF_PLACE, IN_LANE, NEXT_TO, IN_ONE_ROW = 0.16, 0.55, 1.65, 1.35
     # Of a step
-    REACH, ROOM_FOR_TWO, PITCH_SPREAD, UNEVEN_FAN = 0.62, 1.55, 0.2, 0.2
+    REACH, ROOM_FOR_ONE, ROOM_FOR_TWO, PITCH_SPREAD, UNEVEN_FAN = 0.62, 1.4, 1.55, 0.2, 0.18
 
 
 class Odds:
@@ -65,6 +66,9 @@ class Odds:
     FITS_RUN = 25.0  # enough for a close call, but not against a clear sight
     UNDER_FOUNDATION = 0.1
     LEGIBLE = 0.5  # a mark whose best name is less likely than this may well be no card
-    AS_DEALT, MORE_THAN_DEALT = 2.0, 0.03
-    EDGE_SCORE, UNSEEN_EDGE = 0.27, (0.04, 0.35)  # the first gives even odds
-    EDGE, ODD_STEP, OFF_LINE = 3.0, 0.1, 0.03
+    AS_DEALT, MORE_THAN_DEALT = 4.0, 0.003
+    EDGE, EDGE_POWER = (
+        18.0,
+        1.5,
+    )  # of a clear mark's being an edge, and how they grow with its score
+    UNSEEN_EDGE, ODD_STEP, OFF_LINE = 0.4, 0.01, 0.003

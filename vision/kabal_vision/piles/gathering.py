@@ -95,7 +95,7 @@ def lying_by_ends(ends: Array, plane: Plane) -> list[Lying]:
 def lying_on(plane: Plane, cards: list[NamedCard], ends: Array) -> list[Lying]:
     """The face-up cards in their order, then the ends of face-down ones."""
     middles = np.reshape([named.face.middle for named in cards], (-1, 2))
-    ups = plane.direction(middles, np.reshape([named.face.pose[0] for named in cards], (-1, 2)))
+    ups = plane.direction(middles, np.reshape([n.face.indices["up"][0] for n in cards], (-1, 2)))
     spots = zip(cards, plane.from_picture(middles).tolist(), ups.tolist(), strict=True)
     faces = [
         Lying(x, y, 0 if one.face.shows_both_ends else -up, abs(aside), one.face.real, one)

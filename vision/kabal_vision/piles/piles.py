@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from kabal_vision.cards.marks import MARK
 from kabal_vision.cards.naming import NamedCard
 from kabal_vision.cards.reading import Cards
 from kabal_vision.piles.gathering import Lying, lying_on
@@ -21,7 +22,7 @@ class Piles:
 
     @cached_property
     def plane(self) -> Plane:
-        return fit_plane(np.concatenate([named.face.indices for named in self.cards.named]))
+        return fit_plane(np.concatenate([one.face.indices for one in self.cards.named], dtype=MARK))
 
     @cached_property
     def spread(self) -> Spread | None:
@@ -39,5 +40,8 @@ class Piles:
         """From each side on which the player may sit. Covered cards peep out on the far side."""
         for plane in (self.plane, self.plane.turned_round()) if self.on_table else ():
             lying = self.lying_on(plane)
-            if sum(one.weight * one.peeps for one in lying) > -Score.ONE_WAY_UP:
+            peeping = sum(one.weight * one.peeps for one in lying)
+            if peeping > -Score.ONE_WAY_UP:
                 yield plane, lying
+            if peeping > Score.ONE_WAY_UP:
+                return

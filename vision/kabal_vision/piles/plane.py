@@ -8,9 +8,9 @@ import numpy as np
 from kabal_vision.arrays import Array
 
 USUAL_LENGTH = 1.48  # of a card, in card widths
-STEPS, SETTLED = 6, 0.001
+STEPS, SETTLED = 6, 0.003
 # How firmly each term is held at zero: scale, stretch, shear, the two of perspective, card length.
-STIFFNESS = np.array([0, 0.02, 0.02, 1.5, 1.5, 3.0])
+STIFFNESS = np.array([0.001, 0.02, 0.02, 1.5, 1.5, 3.0])
 
 Size = tuple[int, int]  # of a frame, in pixels
 Spot = tuple[float, float]  # on the plane
@@ -84,42 +84,39 @@ def fit_plane(marks: Array) -> Plane:
     along = marks["up"] * marks["length"][:, None] / width
     across = marks["across"] * marks["width"][:, None] / width
 
-    def view(terms: Array) -> Array:
-        scale, stretch, shear, lean_x, lean_y, _ = terms
-        x, y = np.exp(scale + stretch), np.exp(scale - stretch)
-        return np.array([[x, shear, 0], [shear, y, 0], [lean_x, lean_y, 1]])
-
     points = np.stack([at, at + along / 100, at + across / 100])
+    x, y = points[..., 0], points[..., 1]
 
     def flattened(terms: Array) -> Array:
-        """The cards' lengths and widths, as complex numbers."""
-        flat = _mapped(view(terms), points).view(complex)[..., 0]
-        sides: Array = 100 * (flat[1:] - flat[0])
+        """For each row of terms, the cards' lengths and widths as complex numbers."""
+        scale, stretch, shear, lean_x, lean_y, _ = terms.T[..., None, None]
+        flat = (np.exp(scale + stretch) + 1j * shear) * x + (
+            shear + 1j * np.exp(scale - stretch)
+        ) * y
+        flat /= np.maximum(lean_x * x + lean_y * y + 1, 1e-3)
+        sides: Array = 100 * (flat[:, 1:] - flat[:, :1])
         return sides
 
-    def misfit(terms: Array) -> Array:
-        sides = flattened(terms)
-        length, breadth = abs(sides)
-        skew = (sides[0] * sides[1].conj()).real / (length * breadth)
-        errors = np.concatenate([np.log(length / USUAL_LENGTH) - terms[5], np.log(breadth), skew])
-        return np.concatenate([0.15 * np.arcsinh(errors / 0.15), STIFFNESS * terms])
-
-    terms = np.zeros(len(STIFFNESS))
+    terms, nudges = np.zeros(len(STIFFNESS)), 1e-5 * np.eye(len(STIFFNESS) + 1, len(STIFFNESS), -1)
     for _ in range(STEPS):
-        now = misfit(terms)
-        slopes = np.column_stack(
-            [(misfit(terms + 1e-5 * d) - now) / 1e-5 for d in np.eye(len(terms))]
-        )
-        step = np.clip(np.linalg.lstsq(slopes, now, rcond=None)[0], -0.2, 0.2)
+        sides = flattened(tried := terms + nudges)
+        length, breadth = abs(sides).swapaxes(0, 1)
+        skew = (sides[:, 0] * sides[:, 1].conj()).real / (length * breadth)
+        errors = np.hstack([np.log(length / USUAL_LENGTH) - tried[:, 5:], np.log(breadth), skew])
+        misfits = np.hstack([0.15 * np.arcsinh(errors / 0.15), STIFFNESS * tried])
+        slopes = (misfits[1:] - misfits[0]) / 1e-5
+        step = np.clip(np.linalg.solve(slopes @ slopes.T, slopes @ misfits[0]), -0.2, 0.2)
         terms -= step
         if abs(step).max() < SETTLED:
             break
 
     # Doubled, the angles of cards that lie either way up agree.
-    doubled = np.exp(2j * (np.pi / 2 - np.angle(flattened(terms)[0])))
+    doubled = np.exp(2j * (np.pi / 2 - np.angle(sides[0, 0])))
     usual = doubled.sum()
     usual = doubled[np.real(doubled * np.conj(usual)) >= 0.5 * abs(usual)].sum() or usual
     cos, sin = np.cos(np.angle(usual) / 2), np.sin(np.angle(usual) / 2)
     upright = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
     into_widths = np.array([[1, 0, -origin[0]], [0, 1, -origin[1]], [0, 0, width]]) / width
-    return Plane(upright @ view(terms) @ into_widths, USUAL_LENGTH * float(np.exp(terms[5])))
+    scale, stretch, shear, *lean, longer = terms.tolist()
+    view = [[np.exp(scale + stretch), shear, 0], [shear, np.exp(scale - stretch), 0], [*lean, 1]]
+    return Plane(upright @ view @ into_widths, USUAL_LENGTH * float(np.exp(longer)))

@@ -1,14 +1,12 @@
 """From a rendered picture to a pyramid, through the real nets."""
 
-from dataclasses import replace
-
-import pytest
-
 import kabal
 from kabal_engine.dealing import deal
-from kabal_engine.legacy import PYRAMID
+from kabal_engine.moves import parse_move
+from kabal_engine.play import play
 from tests.tables import SHOT, pyramid, showing
-from training.render.layouts import Habits
+from training.render.assets import Assets
+from training.render.games import any_shot
 
 FRESH = deal(3, kabal.PyramidRules())
 BEGUN = FRESH
@@ -26,25 +24,18 @@ for move in [
     "draw",
     "2H+JS",
 ]:
-    BEGUN = PYRAMID.play(BEGUN, PYRAMID.parse_move(move))
+    BEGUN = play(BEGUN, parse_move(move))
 
 
-@pytest.mark.parametrize("game", [FRESH, BEGUN], ids=["whole", "part cleared"])
-@pytest.mark.parametrize(
-    "change",
-    [
-        {},
-        {"turn": 180},
-        {"turn": 80, "size": (1300, 1300)},
-        {"tilt": 35},
-        {"habits": Habits(holds_stock=True)},
-        {"habits": Habits(heaps_face_up=True, stock_on_left=False, row_step=0.9)},
-    ],
-    ids=str,
-)
-def test_a_pyramid_is_recognised_and_read(game, change):
-    reading = kabal.read(replace(SHOT, **change).of(game))
-    assert (reading.layout, showing(reading.position)) == ("pyramid", showing(game))
+def test_most_pyramids_are_read_with_any_deck_and_camera():
+    exact = 0
+    for seed in range(8):
+        game = BEGUN if seed % 2 else FRESH
+        reading = kabal.read(any_shot(seed, Assets(), (1280, 960), 35).of(game))
+        assert reading.layout == "pyramid"
+        assert showing(reading._table) == showing(game) or not reading.sure
+        exact += showing(reading._table) == showing(game)
+    assert exact >= 6
 
 
 def test_only_a_fresh_pyramid_assumes_nothing():

@@ -1,0 +1,192 @@
+"""From a rendered picture to a position, through the real nets."""
+
+from dataclasses import replace
+from itertools import cycle, islice
+
+import numpy as np
+import pytest
+
+import kabal
+from kabal.reading import look_at
+from kabal_engine.cards import shuffled
+from kabal_engine.completing import complete
+from kabal_engine.dealing import deal
+from kabal_engine.games import FreeCellRules, SpiderRules
+from kabal_engine.observing import Told
+from kabal_engine.table import Column, Table
+from kabal_vision.cards.reading import cards_in
+from kabal_vision.layouts.choosing import fit_layouts
+from kabal_vision.piles.piles import Piles
+from kabal_vision.sight import sight_of
+from tests.tables import MID_GAME, SHOT, pile, position, showing, table
+from tests.vision.arrangements import in_columns, loose, played
+from training.render.assets import Assets
+from training.render.deck import BACK
+from training.render.games import SQUARED, any_shot
+from training.render.layouts import Habits
+
+
+def any_of(seed):
+    """Any deck, table, habit, angle and light."""
+    return any_shot(seed, Assets(), (1440, 1080), 30)
+
+
+def face_up(table):
+    piles = set(table.foundations), set(table.cells), table.waste[-1:]
+    return [column.up for column in table.columns], piles
+
+
+def is_right(reading, truth):
+    return reading.layout == truth.game.name and face_up(reading._table) == face_up(truth)
+
+
+def test_most_tables_are_read_with_any_deck_and_camera_and_guesses_are_owned_up_to():
+    exact, counts, silent_errors = 0, [], 0
+    for seed in range(16):
+        shot, truth = any_of(seed), played(seed, kabal.Rules(), 3 * seed)
+        reading = kabal.read(shot.of(truth))
+        if not is_right(reading, truth):
+            assert not reading.sure
+            continue
+        exact += 1
+        for number, pair in enumerate(zip(reading._table.columns, truth.columns, strict=True), 1):
+            is_counted = len(pair[0].down) == len(pair[1].down)
+            silent_errors += not is_counted and f"down:{number}" not in reading._table.assumed
+            if shot.habits.down_step > SQUARED:
+                counts.append(is_counted)
+    assert exact >= 13
+    assert np.mean(counts) >= 0.85
+    assert silent_errors <= 2
+
+
+@pytest.mark.parametrize("rules", [FreeCellRules(), SpiderRules()], ids=lambda r: r.game.name)
+def test_the_other_games_are_told_apart_and_read_wherever_their_side_piles_lie(rules):
+    exact = 0
+    for seed, sides in zip(range(6), cycle(["above", "swapped", "beside"])):
+        shot, truth = replace(SHOT, seed=seed, size=(1600, 1100)), played(seed, rules, 4 * seed)
+        reading = kabal.read(shot.of_cards(in_columns(truth, shot, sides)))
+        assert reading.layout == rules.game.name
+        assert is_right(reading, truth) or not reading.sure
+        exact += is_right(reading, truth)
+    assert exact >= 5
+
+
+def test_the_one_card_that_does_not_show_in_an_open_game_is_named_and_asked_about():
+    truth, shot = deal(1, FreeCellRules()), replace(SHOT, size=(1600, 1100))
+    reading = kabal.read(
+        shot.of_cards([p for n, p in enumerate(in_columns(truth, shot)) if n != 9])
+    )
+    assert is_right(reading, truth)
+    assert [(doubt.kind, doubt.column) for doubt in reading.doubts] == [("unread_card", 2)]
+
+
+def test_loose_cards_are_no_game_and_get_one_sentence():
+    readings = [kabal.read(replace(SHOT, size=(800, 600)).of_cards(loose(n))) for n in range(12)]
+    said = [[note.kind for note in one.problems + one.doubts] for one in readings]
+    assert said.count(["no_table"]) >= 11
+
+
+def test_a_game_that_is_not_known_gets_one_sentence():
+    pack = iter(shuffled(1))  # as in Yukon, with five cards face up on all columns but the first
+    columns = [Column((None,) * n, tuple(islice(pack, 5 if n else 1))) for n in range(7)]
+    reading = kabal.read(SHOT.of(Table(kabal.Rules(), tuple(columns))))
+    assert [note.kind for note in reading.problems] in (["no_table"], ["other_game"])
+
+
+@pytest.mark.parametrize("gap", [0, 0.6])
+def test_under_one_camera_neither_half_reads_the_other_game(gap):
+    games, pitch = [deal(n, kabal.Rules()) for n in (2, 3)], SHOT.habits.pitch
+    cards = [
+        replace(one, x=one.x + n * (7 * pitch + gap))
+        for n, game in enumerate(games)
+        for one in SHOT.placements(game)
+    ]
+    # The camera is off to the right, so the left half sees far into the other game.
+    both = replace(SHOT, size=(2000, 700)).of_cards(cards, frame=[(16 * pitch, 0)])
+    for game, half in zip(games, (both[:, :1150], both[:, 700:]), strict=True):
+        piles = Piles(cards_in(half, look_at(half), {}), has_neighbour=True)
+        sight = sight_of(half, piles, next(fit_layouts(piles, "klondike")))
+        assert showing(complete(sight.table.observation, game.rules, Told())) == showing(game)
+        assert (len(sight.cards), sight.problems) == (7, [])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"turn": 235, "size": (1300, 1300)},
+        {"habits": Habits(row_offset=3.6)},
+        {"habits": Habits(pitch=1.03, untidiness=0.008)},
+        {"size": (640, 480)},
+    ],
+    ids=str,
+)
+def test_unusual_habits_and_cameras(change):
+    assert is_right(kabal.read(replace(SHOT, **change).of(MID_GAME)), MID_GAME)
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        deal(1, kabal.Rules()),
+        position(
+            "| # 9D | # # JC TH | | # # # 4S | # # # # # 6C | # # # # # # QC", "2H AD 3C", "JS"
+        ),
+        position("KH | # 9D | # # | # # # 7H | # # # # 4S | # # # # # 6C | # # # # # # QC", "AD"),
+        position("KH QS JD TC 9D | | KS QH JC TH | | KC QD | | KD QC JH TS", "9C 8D 9H 9S", "JS"),
+    ],
+    ids=["fresh", "empty columns", "a card not turned up", "late"],
+)
+def test_each_stage_of_a_game_is_read(game):
+    assert showing(kabal.read(SHOT.of(game)).position) == showing(game)
+
+
+def test_a_fan_of_three_is_read_in_order():
+    game = position(
+        "KH | # 9D | # # JC | # # # 7H | # # # # 4S | # # # # # 6C | # # # # # # QC",
+        waste="2D 8S 5H",
+    )
+    reading = kabal.read(replace(SHOT, habits=Habits(waste_fan=0.3)).of(game), kabal.Rules(draw=3))
+    assert reading.position.waste == pile("2D 8S 5H")
+
+
+def test_squared_piles_are_an_assumption_that_the_player_can_override():
+    picture = replace(SHOT, habits=Habits(down_step=0.0, untidiness=0.004)).of(MID_GAME)
+    assert "down:7" in kabal.read(picture).position.assumed
+    counts = {n: len(column.down) for n, column in enumerate(MID_GAME.columns, 1)}
+    told = kabal.read(picture, down=counts, stock=len(MID_GAME.stock)).position
+    assert kabal.to_json(told) == kabal.to_json(MID_GAME)
+
+
+def test_a_misplay_is_reported_and_not_explained_away():
+    misplayed = table(
+        "KH QS | # 9D 8H | # # JC TH | # # 7H | # # # 4S | # # # # 6C | # # # # # QC", "4H"
+    )
+    reading = kabal.read(SHOT.of(misplayed))
+    assert [(note.kind, note.cards) for note in reading.problems] == [("broken_run", pile("8H 9D"))]
+    with pytest.raises(
+        kabal.KabalError, match="eight of hearts cannot lie on the nine of diamonds"
+    ):
+        _ = reading.position
+
+
+def test_a_card_that_is_there_twice_is_pointed_out():
+    doubled = table("KH | # 9D | # # JC | # # # 7H | # # # # 4S | # # # # # 9D | # # # # # # QC")
+    reading = kabal.read(SHOT.of(doubled))
+    assert ("doubled_card", pile("9D")) in [(note.kind, note.cards) for note in reading.problems]
+    assert not reading.sure
+
+
+def test_close_columns_with_runs_are_no_spread():
+    game = position("KH QS JD | 8H 7C 6D | 4H 3C 2D | JC TH 9S | 5H 4S | QH JS | 9D 8C")
+    shot = replace(SHOT, habits=Habits(pitch=1.08, up_step=0.42, untidiness=0.03))
+    reading = kabal.read(shot.of(game))
+    assert (reading.layout, reading.order) == ("klondike", None)
+
+
+def test_a_new_deal_is_read_though_its_last_column_shows_no_backs():
+    game = deal(2, kabal.Rules())
+    shot = replace(SHOT, habits=Habits(down_step=0.3))
+    last = 5.5 * shot.habits.pitch
+    cards = [one for one in shot.placements(game) if one.face != BACK or one.x < last]
+    reading = kabal.read(shot.of_cards(cards))
+    assert showing(reading.position) == showing(game)
