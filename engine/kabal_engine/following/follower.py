@@ -78,7 +78,7 @@ class Follower:
         self._debouncer.start_look(seconds)
         playing = record if record and not is_won(record.table) else None
         best, look, alone = self._best(playing, looks)
-        if alone and not (playing and alone.covered):
+        if alone:
             table = first_table(alone.seen, self._rules_for(alone.seen.game.name))
             if not record or is_other_game(record, table, best):
                 return self._begin(table, alone, deck, is_at_once=not playing or seconds is None)
@@ -114,7 +114,8 @@ class Follower:
                 found = explain(Aligner(one, memory), record.table, earlier(record, memory))
                 if not (best and look) or found.cost + one.cost < best.cost + look.cost:
                     best, look = found, one
-                if best.is_clean and best.cost + look.cost - best.fit.floor < PLAIN:
+                is_whole = best.is_clean and len(best.fit.missing) <= best.fit.matches
+                if is_whole and best.cost + look.cost - best.fit.floor < PLAIN:
                     break
         return best, look, alone
 
@@ -223,7 +224,8 @@ class Follower:
     def _begin(
         self, table: Table, look: Look, deck: Sequence[Card], *, is_at_once: bool
     ) -> Proposal:
-        is_due = is_at_once or is_fresh(table) or self._debouncer.has_lasted((), LASTING)
+        is_due = is_at_once or (is_fresh(table) and not look.covered)
+        is_due = is_due or self._debouncer.has_lasted((), LASTING)
         self.problems = broken_rules(table)
         if self.problems or is_won(table):
             return Proposal()

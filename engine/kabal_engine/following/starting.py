@@ -38,12 +38,15 @@ def is_other_game(record: Record, table: Table, found: Explanation | None) -> bo
     """Whether `table` is likelier on its own than as `found`, which makes it part of `record`."""
     if is_won(record.table):  # the cards beside a finished game are no new one
         return is_fresh(table) or len(face_up(table)) >= FEWEST_CARDS
+    count = len(face_up(table))
+    # An explanation that leaves out most of the cards is cheap, but says nothing.
+    found = found if found and found.fit.matches >= SAME_GAME * count else None
     if table.game != record.table.game:
-        return not (found and found.fit.matches and found.is_clean)
+        return not (found and found.is_clean)
     if is_fresh(table) and not (record.move_count or is_fresh(record.table)):
         return True  # it was joined before the deal was done
     prior = costs.NEW_DEAL if is_fresh(table) else costs.OTHER_GAME_UNDER_WAY
-    if found and found.cost < prior + costs.NEW_CARD * len(face_up(table)):
+    if found and found.cost < prior + costs.NEW_CARD * count:
         return False
     # Only the end of a squared run shows.
     ends = {(column.uncovered, None) for column in record.table.columns}

@@ -388,3 +388,15 @@ def test_a_legal_move_proves_a_second_guess():
     side.make("AS>F")
     side.look(misread=dict([pile("AS 4S")]), chances={"4S": 0.7, "AS": 0.3})
     assert (side.is_in_step, side.proposal.misreads) == (True, (pile("4S AS"),))
+
+
+@pytest.mark.parametrize("arm", ["", "3D AH 6D 8D"])
+def test_a_new_deal_is_not_taken_for_this_one_with_its_columns_hidden(arm):
+    side = dealt()
+    side.make("draw")
+    hidden = look_at(side.truth, hide=pile("3D AH 6D 8D 8S 2D AC"), arm=pile(arm))
+    side.truth = deal(3, Rules())
+    side.show(
+        replace(hidden, stands_alone=False), replace(look_at(side.truth), covered=hidden.covered)
+    )
+    assert (side.news, side.is_in_step) == (["new_game"] * 2, True)
