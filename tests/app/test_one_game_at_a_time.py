@@ -1,0 +1,161 @@
+"""What is said about one game stays with it, through the real nets."""
+
+import shutil
+from contextlib import closing, contextmanager
+
+import pytest
+
+import kabal
+from kabal.decks import winnable_deal
+from kabal.position_types import table_of
+from kabal.races import RaceRecord, StoredRace
+from kabal.saves import Store
+from kabal.thinking import Thinker
+from kabal.watching import Watcher
+from kabal_engine.cards import Card, shuffled
+from kabal_engine.dealing import as_seen, deal
+from kabal_engine.errors import KabalError
+from kabal_engine.games import KlondikeRules, PyramidRules
+from kabal_engine.records.tables import face_up
+from kabal_vision.frames.pictures import load_picture
+from tests.app.playing import kinds, running
+from tests.app.test_spreads import WIDE
+from tests.tables import AFTER_MOVE, AMPLE, MID_GAME, SHARED, known, pyramid, showing
+
+PHOTOS = SHARED / "photos"
+needs_photos = pytest.mark.skipif(not PHOTOS.is_dir(), reason="needs the shared photographs")
+
+
+@contextmanager
+def watching():
+    with running() as companion:
+        yield companion, Watcher(companion)
+
+
+@pytest.fixture(scope="module")
+def spread():
+    return WIDE.of_spread(shuffled(2))
+
+
+@needs_photos
+def test_another_table_with_a_card_in_common_is_another_game(tmp_path):
+    photos = [PHOTOS / "composed" / f"klondike-{number}.jpg" for number in (13, 14)]
+    for photo in photos:
+        shutil.copy(photo, tmp_path)
+    seen = [showing(update.position) for update in kabal.watch(tmp_path, save=True)]
+    assert seen == [showing(kabal.read(photo).position) for photo in photos]
+    assert [Store().load(id).step for id in Store().ids()] == [1, 1]
+
+
+@needs_photos
+def test_a_correction_does_not_carry_over_to_the_next_deal():
+    first, second = (next(PHOTOS.glob(f"real/webcam/{name}*")) for name in ("09", "12"))
+    with watching() as (companion, watcher):
+        watcher.look(load_picture(first), None)
+        table, next_table = companion.position, table_of(kabal.read(second).position)
+        read = next(card for card in face_up(table) if card in face_up(next_table))
+        watcher.correct(str(read), Card(read.rank, "CDHS"[3 - "CDHS".index(read.suit)]))
+        watcher.look(load_picture(second), None)
+        assert (showing(companion.position), companion.record.told) == (showing(next_table), set())
+        assert "new_game" in kinds(companion)
+        assert [problem.kind for problem in watcher.problems].count("cut_off") <= 1
+
+
+def test_a_correction_holds_after_a_restart(picture):
+    with watching() as (companion, watcher):
+        watcher.look(picture, None)
+        watcher.correct("9D", Card(9, "H"))
+        corrected = companion.record
+    with watching() as (companion, watcher):
+        for _ in range(4):
+            watcher.look(picture, None)
+        assert (companion.record, watcher.seen.shows_game) == (corrected, True)
+        companion.undo()
+        assert showing(companion.position) == showing(MID_GAME)
+
+
+def test_a_spread_after_a_pasted_deal_gets_a_verdict_each_time_and_wins_nothing(spread):
+    with watching() as (companion, watcher), closing(Thinker(companion, AMPLE)) as thinker:
+        companion.start(known("KC | KD | KH", "TC QD QH KS", stock="JC QC"))
+        companion.game = "klondike"
+        thinker.wait()
+        for _ in range(2):
+            assert watcher.look(spread, None).order == tuple(shuffled(2))
+            thinker.wait()
+            assert [deck.found.outcome for deck in thinker.thoughts.decks] == ["winnable"]
+        assert ("won" in kinds(companion), companion.record.result) == (False, "playing")
+        watcher.look(WIDE.of_spread(shuffled(3)[:40]), None)
+        assert thinker.thoughts.decks == ()
+
+
+def test_a_winnable_deal_stays_known_without_a_camera_and_after_a_restart():
+    rules = KlondikeRules()
+    with running() as companion:
+        companion.expect(asked_for := winnable_deal(rules))
+    with running() as companion:
+        companion.start(as_seen(whole := deal(asked_for.number, rules)))
+        companion.play(["draw"])
+    with running() as companion:
+        companion.undo()
+        assert (companion.position, companion.record.deal_number) == (whole, asked_for.number)
+
+
+def test_nothing_of_a_table_stays_once_it_is_out_of_sight_or_left(picture):
+    with watching() as (companion, watcher):
+        watcher.look(picture, None)
+        assert (watcher.seen.shows_game, watcher.has_lost_sight) == (True, False)
+        watcher.look(picture // 40, None)
+        assert (watcher.seen.shows_game, watcher.has_lost_sight) == (False, True)
+        companion.play(["6C>4"])
+        assert (watcher.has_lost_sight, watcher.problems) == (False, ())
+        companion.new_game()
+        assert (watcher.seen, watcher.doubts, companion.news) == (None, (), [])
+
+
+def test_a_frame_that_was_overtaken_by_a_tap_is_dropped(picture):
+    with watching() as (companion, watcher):
+        watcher.look(picture, None)
+        looks = watcher.reader.looks
+        watcher.reader.looks = lambda *given: (companion.play(["6C>4"]), looks(*given))[1]
+        assert (watcher.look(picture, 1.0), watcher.seen.shows_game) == (None, False)
+
+
+def test_a_win_is_said_once(picture):
+    last = pyramid("KS", stock="")
+    with watching() as (companion, watcher):
+        companion.start(last)
+        companion.play(["KS"])
+        assert kinds(companion) == ["won"]
+        won, said = companion.record, [watcher.look(picture // 40, None) for _ in range(3)]
+        companion.change_rules(PyramidRules(passes=3))
+        assert [one.kind for found in said if found for one in found.news] == ["won"]
+    with running() as companion:
+        assert (companion.record, companion.news) == (won, [])
+        companion.undo()
+        assert companion.position == last
+
+
+@needs_photos
+def test_nothing_is_asked_while_no_game_is_seen(tmp_path):
+    for photo in sorted(PHOTOS.glob("real/bridge-fans/*.jpg"))[:4]:
+        shutil.copy(photo, tmp_path)
+    updates = [update for update in kabal.watch(tmp_path) if not update.reading.layout]
+    assert updates and not any(update.doubts for update in updates)
+
+
+def test_a_race_has_two_games_of_its_own_that_nothing_replaces(picture):
+    with watching() as (solo, _):
+        solo.start(AFTER_MOVE)
+        race = StoredRace.create(RaceRecord(("Ann", "Bo"), KlondikeRules()))
+        left, right = race.companions.values()
+        for companion in (left, right):
+            companion.start(as_seen(deal(2, KlondikeRules())))
+        race.update(start=5.0)
+        before = left.record
+        Watcher(left).look(picture, None)
+        for request in (left.new_game, lambda: left.change_rules(KlondikeRules(draw=3))):
+            with pytest.raises(KabalError):
+                request()
+        assert (left.record, StoredRace.resume()) == (before, None)  # another Kabal runs it
+        race.end()
+        assert (solo.position, Store().ids()) == (AFTER_MOVE, [solo.record.id])
