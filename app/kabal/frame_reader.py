@@ -6,6 +6,7 @@ from kabal.reading import look_at
 from kabal_engine.cards import Card
 from kabal_engine.following.evidence import Look
 from kabal_vision.arrays import Array
+from kabal_vision.cards.knowledge import DeckKnowledge
 from kabal_vision.cards.reading import cards_in
 from kabal_vision.piles.piles import Piles
 from kabal_vision.sight import Sight, sight_of
@@ -19,11 +20,12 @@ class FrameReader:
         self._picture: Array
         self._piles: Piles
 
-    def looks(self, picture: Array, misreads: Mapping[Card, Card]) -> Iterable[Look]:
-        """The ways to take the frame as a game."""
+    def looks(self, picture: Array, misreads: Mapping[Card, Card], deck: object) -> Iterable[Look]:
+        """The ways to take the frame as a game. `deck` is what the settings hold of it."""
         detections = look_at(picture, was_mirrored=self._is_mirrored)
         self._picture, self._is_mirrored = picture, detections.is_mirrored
-        self._piles = Piles(cards_in(picture, detections, misreads), self._has_neighbour)
+        cards = cards_in(picture, detections, misreads, DeckKnowledge.from_json(deck))
+        self._piles = Piles(cards, self._has_neighbour)
         return [] if self._is_between_games else self._tracker.looks(self._piles, picture)
 
     def sight(self, believed: Look | None, *, is_confirming: bool) -> Sight:
@@ -32,6 +34,17 @@ class FrameReader:
             return sight_of(self._picture, self._piles, self._tracker.believe(believed))
         layout = self._tracker.likeliest(stands_alone=not is_confirming)
         return sight_of(self._picture, self._piles, None if self._is_between_games else layout)
+
+    @staticmethod
+    def taught(deck: object, sight: Sight, read: Card, real: Card) -> object:
+        """`deck` with what follows from that card in `sight` being `real`."""
+        faces = [named.face for named in sight.cards if named.card == read]
+        # Of two doubles, it is not known which was meant.
+        return (
+            DeckKnowledge.from_json(deck).taught(faces[0], real).to_json()
+            if len(faces) == 1
+            else deck
+        )
 
     @property
     def _is_between_games(self) -> bool:

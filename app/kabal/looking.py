@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -51,7 +52,9 @@ class Looker:
         self.reader = FrameReader(companion.game, has_neighbour=has_neighbour)
         self._seen: Seen | None = None
         self._misreads: dict[Card, Card] = {}  # of a spread, or a table that is no game yet
-        self._orders: list[tuple[Card, ...]] = [(), ()]  # the last to be taken, and to be read
+        self._order: tuple[Card, ...] = ()  # of the last spread to be taken
+        self._next_order = self._order  # in the last frame
+        self._lessons: list[tuple[Seen, Card, Card]] = []  # corrections that may yet be undone
         self._unplayed: Stamp | None = None  # a deal in a video, which may be only half laid
         self._resumed = companion.stamp.game
 
@@ -88,14 +91,14 @@ class Looker:
     @property
     def is_waiting(self) -> bool:
         """Whether another look at the same table could change anything."""
-        return self.follower.is_waiting or self._orders[1] not in ((), self._orders[0])
+        return self.follower.is_waiting or self._next_order not in ((), self._order)
 
     def read(self, picture: Array, seconds: float | None) -> None:
         """`seconds` is None for a still. A frame is dropped if the game moves on as it is read."""
         companion, follower, at = self.companion, self.follower, self.companion.stamp
         if not (seen := self.seen) or (seconds is None and picture is not seen.picture):
             self._misreads = {}
-        looks = self.reader.looks(picture, self._misreads)
+        looks = self.reader.looks(picture, self._misreads, companion.settings.deck)
         with companion.changing():
             if seconds is not None and at != companion.stamp:
                 return
@@ -104,6 +107,8 @@ class Looker:
             proposal = follower.take(record, looks, seconds, deck)
             sight = self.reader.sight(follower.look, is_confirming=follower.is_confirming)
             shows_game = self._accept(record, proposal, sight, is_video=seconds is not None)
+            if shows_game and any(event.moves for event in proposal.events):
+                self._teach(sight, proposal.misreads)
             has_spread = self._take_spread(sight, is_still=seconds is None)
             # While a second frame is awaited, what the first one says is not yet worth saying.
             if has_spread or not follower.is_confirming:
@@ -121,6 +126,8 @@ class Looker:
                 is_made = companion.correct(place, value, at)
                 if is_made and seen and seen.shows_game:
                     self._seen = replace(seen, stamp=companion.stamp, problems=())
+                    if read and isinstance(value, Card):
+                        self._lessons.append((seen, read, value))
                 return is_made
             if at not in (None, companion.stamp):
                 return False
@@ -175,15 +182,28 @@ class Looker:
             companion.prefer(after.rules)
         return True
 
+    def _teach(self, sight: Sight, proved: Iterable[tuple[Card, Card]]) -> None:
+        """The deck outlasts the game, so it learns from a correction only once play has gone on."""
+        record, settings = self.companion.record, self.companion.settings
+        lessons = [
+            (seen.sight, read, real)
+            for seen, read, real in self._lessons
+            if record and seen.stamp.game == record.id and real in record.told
+        ]
+        deck, self._lessons = settings.deck, []
+        for lesson in (*lessons, *((sight, *pair) for pair in proved)):
+            settings.deck = self.reader.taught(settings.deck, *lesson)
+        if settings.deck != deck:
+            self.companion.save_settings()
+
     def _take_spread(self, sight: Sight, *, is_still: bool) -> bool:
         """Each still counts. In video a spread is taken once, when two frames agree on it."""
         companion, record = self.companion, self.companion.record
         order = sight.spread.order if sight.spread else ()
-        taken, before = self._orders
-        self._orders[1] = order if len(set(order)) == len(order) else ()
-        if not order or not (is_still or taken != self._orders[1] == before):
+        before, self._next_order = self._next_order, order if len(set(order)) == len(order) else ()
+        if not order or not (is_still or self._order != self._next_order == before):
             return False
-        self._orders[0] = order = self._orders[1]
+        self._order = order = self._next_order
         is_open = record and record.result is not Result.WON
         stocked = with_stock(record.table, order) if record and is_open and order else None
         if record and stocked and stocked != record.table:

@@ -36,7 +36,10 @@ PICK = st.integers(0, 1000)
 class PerfectCamera:
     """Stands in for vision. A picture is a table, or the order of a spread."""
 
-    def looks(self, picture, _misreads):
+    def taught(self, deck, *_lesson):
+        return deck
+
+    def looks(self, picture, _misreads, _deck):
         self.order = picture if isinstance(picture, tuple) else None
         return [] if self.order else [look_at(picture)]
 
@@ -88,7 +91,9 @@ class AnyUse(RuleBasedStateMachine):
         self.folder.cleanup()
 
     def saved(self):
-        return {path: loaded(path, path.read_bytes()) for path in data_folder().glob("**/games/*.json")}
+        return {
+            path: loaded(path, path.read_bytes()) for path in data_folder().glob("**/games/*.json")
+        }
 
     def act(self, pick, action, *, may_resume=None):
         """Does it at one seat. It may change that seat's game, or leave it, and nothing else."""

@@ -7,20 +7,18 @@ import pytest
 
 import kabal
 from kabal.decks import winnable_deal
-from kabal.position_types import table_of
 from kabal.races import RaceRecord, StoredRace
 from kabal.saves import Store
+from kabal.settings import Settings
 from kabal.thinking import Thinker
 from kabal.watching import Watcher
 from kabal_engine.cards import Card, shuffled
 from kabal_engine.dealing import as_seen, deal
 from kabal_engine.errors import KabalError
 from kabal_engine.games import KlondikeRules, PyramidRules
-from kabal_engine.records.tables import face_up
-from kabal_vision.frames.pictures import load_picture
 from tests.app.playing import kinds, running
 from tests.app.test_spreads import WIDE
-from tests.tables import AFTER_MOVE, AMPLE, MID_GAME, SHARED, known, pyramid, showing
+from tests.tables import AFTER_MOVE, AMPLE, MID_GAME, SHARED, SHOT, known, pyramid, showing
 
 PHOTOS = SHARED / "photos"
 needs_photos = pytest.mark.skipif(not PHOTOS.is_dir(), reason="needs the shared photographs")
@@ -47,20 +45,6 @@ def test_another_table_with_a_card_in_common_is_another_game(tmp_path):
     assert [Store().load(id).step for id in Store().ids()] == [1, 1]
 
 
-@needs_photos
-def test_a_correction_does_not_carry_over_to_the_next_deal():
-    first, second = (next(PHOTOS.glob(f"real/webcam/{name}*")) for name in ("09", "12"))
-    with watching() as (companion, watcher):
-        watcher.look(load_picture(first), None)
-        table, next_table = companion.position, table_of(kabal.read(second).position)
-        read = next(card for card in face_up(table) if card in face_up(next_table))
-        watcher.correct(str(read), Card(read.rank, "CDHS"[3 - "CDHS".index(read.suit)]))
-        watcher.look(load_picture(second), None)
-        assert (showing(companion.position), companion.record.told) == (showing(next_table), set())
-        assert "new_game" in kinds(companion)
-        assert [problem.kind for problem in watcher.problems].count("cut_off") <= 1
-
-
 def test_a_correction_holds_after_a_restart(picture):
     with watching() as (companion, watcher):
         watcher.look(picture, None)
@@ -72,6 +56,18 @@ def test_a_correction_holds_after_a_restart(picture):
         assert (companion.record, watcher.seen.shows_game) == (corrected, True)
         companion.undo()
         assert showing(companion.position) == showing(MID_GAME)
+
+
+@pytest.mark.parametrize("is_undone", [False, True])
+def test_the_deck_learns_from_a_correction_that_stands_when_play_goes_on(picture, is_undone):
+    with watching() as (companion, watcher):
+        watcher.look(picture, None)
+        watcher.correct("9D", Card(9, "H"))
+        assert Settings.load().deck is None
+        if is_undone:
+            companion.undo()
+        assert watcher.look(SHOT.of(AFTER_MOVE), None).moves == ("6C>4",)
+    assert bool(Settings.load().deck) != is_undone
 
 
 def test_a_spread_after_a_pasted_deal_gets_a_verdict_each_time_and_wins_nothing(spread):
