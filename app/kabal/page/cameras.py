@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from kabal_vision.arrays import Array
+
 SILENCE = 4.0  # seconds without a picture, after which a camera has dropped out
 
 
@@ -13,7 +15,7 @@ SILENCE = 4.0  # seconds without a picture, after which a camera has dropped out
 class Camera:
     tab: str
     heard: float = field(default_factory=time.monotonic)
-    preview: bytes = b""  # for the other devices
+    preview: Array | None = None  # its last peek, for the other devices
     is_busy: bool = False
 
     @property

@@ -14,6 +14,7 @@ from itertools import count
 from pathlib import Path
 
 import cv2
+import numpy as np
 import segno
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -38,6 +39,7 @@ from kabal_vision.frames.pictures import decode_picture
 
 STATIC = Path(__file__).with_name("static")
 MOST_BYTES = {"request": 100_000, "peek": 1_000_000, "frame": 12_000_000, "photo": 60_000_000}
+RAW_FORMATS = {"I420": cv2.COLOR_YUV2BGR_I420, "NV12": cv2.COLOR_YUV2BGR_NV12}
 LONGEST_WAIT = 2.0  # seconds, so that a page can tell a quiet table from a lost connection
 
 _run, _view_numbers = secrets.token_hex(4), count()  # by which a page puts its answers in order
@@ -80,25 +82,25 @@ def application(room: Room, arrange_phone: Callable[[Json], Json] | None) -> ASG
 
     async def film(request: Request) -> Json:
         kind, target = request.path_params["kind"], request.path_params["target"]
-        seats, stamps = room.targets.get(target), request.query_params.get("at", "").split(",")
+        seats, query, race = room.targets.get(target), request.query_params, room.race
         with room.cameras.filming(target, request.headers["x-kabal"][:40]) as camera:
             if not (camera and seats and kind in ("peek", "frame")):
                 return {"is_lost": True}
-            data, race = await _body(request, kind), room.race
+            data = await _body(request, kind)
+            is_stale = query.get("at") != ",".join(seat.at for seat in seats)
 
             def wants_frame() -> bool:
-                if kind == "peek":
-                    camera.preview = data
+                picture = _unpacked(data, query["raw"]) if query.get("raw") else _picture(data)
+                camera.preview = picture if kind == "peek" else camera.preview
                 if race and race.record.ended:
                     return False  # what is played after the end does not count
-                picture, pairs = _picture(data), zip(seats, stamps, strict=False)
-                wishes = [
-                    s.peek(picture) if kind == "peek" else s.look(picture, at) for s, at in pairs
-                ]
+                wishes = [(s.peek if kind == "peek" else s.look)(picture) for s in seats]
                 return any(wishes)
 
-            is_stale = stamps != [seat.at for seat in seats]
-            return {"wanted": await run_in_threadpool(wants_frame), "is_stale": is_stale}
+            # A frame that was taken for an earlier step is asked for again.
+            wanted = (is_stale and kind == "frame") or await run_in_threadpool(wants_frame)
+            is_moving = not all(seat.watcher.sight for seat in seats)
+            return {"wanted": wanted, "is_stale": is_stale, "is_moving": is_moving}
 
     async def photo(request: Request) -> Json:
         data = await _body(request, "photo")
@@ -118,11 +120,12 @@ def application(room: Room, arrange_phone: Callable[[Json], Json] | None) -> ASG
         target, query = request.path_params["target"], request.query_params
         if "live" in query:
             camera = room.cameras.by_target.get(target)
-            jpeg = camera.preview if camera else b""
+            shown = camera.preview if camera else None
         else:
-            part = await run_in_threadpool(room.seat(target).shown, query.get("card"))
-            jpeg = b"" if part is None else cv2.imencode(".jpg", part)[1].tobytes()
-        return Response(jpeg, 200 if jpeg else 404, media_type="image/jpeg")
+            shown = await run_in_threadpool(room.seat(target).shown, query.get("card"))
+        if shown is None:
+            return Response(status_code=404)
+        return Response(cv2.imencode(".jpg", shown)[1].tobytes(), media_type="image/jpeg")
 
     async def phone(request: Request) -> Json:
         if not arrange_phone:
@@ -190,6 +193,16 @@ async def _json_body(request: Request) -> Json:
 
 def _picture(data: bytes) -> Array:
     return decode_picture(io.BytesIO(data), words("server.the_picture"))
+
+
+def _unpacked(data: bytes, form: str) -> Array:
+    """A camera's own bytes, with their `form` given as in "I420 1920 1080"."""
+    try:
+        name, width, height = form.split()
+        planes = np.frombuffer(data, np.uint8).reshape(int(height) * 3 // 2, int(width))
+        return cv2.cvtColor(planes, RAW_FORMATS[name])
+    except (ValueError, KeyError, cv2.error):
+        raise KabalError("The frame does not have the form that it claims.") from None
 
 
 async def _changed_view(room: Room, known: str | None, seconds: float) -> Json:

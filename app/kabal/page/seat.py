@@ -14,7 +14,7 @@ from kabal_vision.tracking.settling import Settler
 
 HINT_SECONDS = 0.5
 # Shorter than for `watch`: two frames must still agree, and the second comes later still.
-STILL_SECONDS = 0.1
+STILL_SECONDS = 0.075
 LARGEST_SHOWN = 1600  # pixels
 
 
@@ -56,10 +56,8 @@ class Seat:
         self.watcher.complaint(now)
         return self.watcher.wants_look(self._own(small), now)
 
-    def look(self, frame: Array, at: str) -> bool:
-        """True if another frame is wanted at once, as it is if this one was taken too early."""
-        if at != self.at:
-            return True
+    def look(self, frame: Array) -> bool:
+        """True if another frame is wanted at once."""
         with self._looking:
             self.watcher.look(self._own(frame), time.monotonic())
         if seen := self.watcher.seen:

@@ -29,6 +29,8 @@ from kabal_engine.problems import Problem, Trouble
 from kabal_engine.table import Table
 from kabal_vision.arrays import Array
 
+OPEN_CHOICES = (1, 2, 3, None)  # offered where any count is allowed
+
 
 def title(rules: Rules) -> str:
     return f"{game_name(rules.game.name)}: {rules_text(rules)}"
@@ -39,7 +41,7 @@ def game_view(kind: type[Rules]) -> Json:
     game, example = kind.game, as_seen(deal(1, kind()))
     fields = [
         {"name": rule.name, "label": entry(f"page.rule_{rule.name}")}
-        | {"choices": None if rule.is_switch else rule.choices}
+        | {"choices": None if rule.is_switch else OPEN_CHOICES if rule.is_open else rule.choices}
         for rule in kind.declared()
     ]
     presets = [

@@ -1,10 +1,14 @@
 import os
+from contextlib import suppress
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from kabal.page import seat
 from kabal.page.server import LOOPBACK, Server
+from kabal_engine.errors import KabalError
+from kabal_engine.games import GAMES
+from kabal_engine.solvers import solver_for
 from tests.app.page.browser import VOICES, FakeCamera, chromium
 from tests.app.page.player import CAMERA_SIZE, LAPTOP, PATIENCE
 
@@ -42,8 +46,16 @@ class Servers:
         return [self.room.store.load(game) for game in self.room.store.ids()]
 
 
+@pytest.fixture(scope="session")
+def searches():
+    """Compiled beforehand, which takes longer than a page is waited for."""
+    for rules in GAMES.values():
+        with suppress(KabalError):
+            solver_for(rules.game)
+
+
 @pytest.fixture
-def server(monkeypatch):
+def server(searches, monkeypatch):
     monkeypatch.setattr(seat, "HINT_SECONDS", 0.1)
     servers = Servers()
     yield servers

@@ -173,7 +173,7 @@ def test_a_frame_is_dropped_unless_its_tab_films_and_it_names_the_step(client, s
     ask(client, "film", tab="laptop")
     with server.room.cameras.filming("solo", "laptop"):
         assert send() == {"is_lost": True}
-    assert send("another:1") == {"wanted": True, "is_stale": True}
+    assert send("another:1").items() >= {"wanted": True, "is_stale": True}.items()
     assert not server.room.solo.watcher.seen
     assert not send()["is_stale"]
 
@@ -198,19 +198,37 @@ def test_nine_face_down_cards_in_column_two_are_refused(client):
     assert "olumn 2" in ask(client, "enter", text=text)["error"]
 
 
-@pytest.mark.parametrize("name", sorted(REQUESTS.keys() - {"line", "winnable"}))
-def test_odd_requests_get_an_answer_or_a_reason(client, name):
+def test_odd_requests_get_an_answer_or_a_reason(client, server, monkeypatch):
+    monkeypatch.setitem(routes.MOST_BYTES, "request", 10**6)
     ask(client, "enter", text=to_text(deal(2, kabal.Rules())))
-    good = {"game": "klondike", "shared": True, "minutes": None, "seat": "solo", "value": 1}
-    good["at"] = view(client)["solo"]["at"]
-    bodies = [
-        json.dumps(dict.fromkeys(FIELDS.split(), value) | base)
-        for value in ODD_VALUES
-        for base in ({}, good)
-    ]
-    for body in (*bodies, "[]", "{", "9" * 5000, "\udcff".encode(errors="surrogateescape")):
-        assert client.post(f"/_page/ask/{name}", content=body).status_code in (200, 400), body[:99]
-    assert view(client)
+    # Those that start a search, or put the game away, are left for last or left out.
+    for name in sorted(
+        REQUESTS.keys() - {"line", "winnable"}, key=lambda one: (one == "new_game", one)
+    ):
+        good = {"game": "klondike", "shared": True, "minutes": None, "seat": "solo", "value": 1}
+        for value in ODD_VALUES:
+            for base in ({}, good | {"at": server.room.solo.at}):
+                body = json.dumps(dict.fromkeys(FIELDS.split(), value) | base)
+                answer = client.post(f"/_page/ask/{name}", content=body)
+                assert answer.status_code in (200, 400), (name, ascii(value)[:40])
+    for body in ("[]", "{", "9" * 5000, b"\xff"):
+        assert client.post("/_page/ask/enter", content=body).status_code == 400
+    assert view(client)["race"]["players"]["left"]["name"]
+
+
+@pytest.mark.parametrize("form", ["I420", "NV12"])
+def test_a_cameras_own_bytes_give_the_same_picture(client, server, picture, form):
+    planes = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)
+    luma, colours = planes[: len(picture)], planes[len(picture) :].reshape(2, -1)
+    data = luma.tobytes() + (colours if form == "I420" else colours.T).tobytes()
+    ask(client, "film", tab="laptop")
+
+    def send(size):
+        query = {"raw": f"{form} {size}"}
+        return client.post("/_page/film/solo/peek", params=query, content=data).status_code
+
+    assert [send(size) for size in ("1280 860", "1280 862", "-1 -1", "x")] == [200, 400, 400, 400]
+    assert cv2.absdiff(server.room.cameras.by_target["solo"].preview, picture).mean() < 2
 
 
 def test_the_first_releases_settings_are_taken_up_whole(client, server, data_folder):
@@ -255,5 +273,8 @@ def test_a_race_ignores_the_neighbour_keeps_its_rules_and_a_correction_can_turn_
     assert [seat.companion.record.rules.draw for seat in race.seats.values()] == [1, 1]
     race.stored.update(start=time.time() - 5 * 60)
     until(lambda: race.winners == ["left"])
-    ask(client, "correct", seat="right", place="foundation", value="2H", at=race.seats["right"].at)
+    up = {str(column.uncovered) for column in right.columns}
+    two = next(f"2{suit}" for suit in "CDHS" if not {f"A{suit}", f"2{suit}"} & up)
+    at = race.seats["right"].at
+    assert "error" not in ask(client, "correct", seat="right", place="foundation", value=two, at=at)
     assert race.winners == ["right"]

@@ -42,6 +42,7 @@ export function board({ piles, pass }, options = {}) {
     "--across": Math.max(...piles.map((pile) => pile.x * PITCH + 1)),
     "--deep": Math.max(...piles.map((pile) => topOf(pile) + heightOf(pile, options))),
   };
+  const marking = { ...options, targeted: targeted(piles, options), piles };
   const hides = piles.some((pile) => pile.kind === "column" && pile.down);
   const elements = piles.map((pile) =>
     h(
@@ -54,32 +55,51 @@ export function board({ piles, pass }, options = {}) {
         "aria-label": t(pile.kind, { number: pile.number, count: pile.down }),
       },
       pile.kind === "column" && head(pile, hides, options),
-      pile.kind === "stock" ? stock(pile, pass, options) : cards(pile, options),
+      pile.kind === "stock" ? stock(pile, pass, marking) : cards(pile, marking),
     ),
   );
   const felt = h("div", { class: "felt" }, elements);
   return h("div", { class: "board", style, role: "group", "aria-label": t("the_game") }, felt);
 }
 
+/** @typedef {Options & { piles: Pile[], targeted: (Pile | undefined)[] }} Marking */
+
+/** The piles to mark. A move names neither which cell nor which foundation, so one is chosen.
+ * @param {Pile[]} piles
+ * @param {Options} options */
+function targeted(piles, { moving = [], targets = [], picked = moving[0] }) {
+  return targets.map((key) => {
+    const named = piles.filter((pile) => pile.key === key);
+    const own = named.find(
+      (pile) => pile.kind === "foundation" && pile.cards[0]?.name[1] === picked[1],
+    );
+    return own ?? named.find((pile) => !pile.cards.length) ?? named[0];
+  });
+}
+
 /** The marks and the tap of a card, or of a pile that shows none.
  * @param {Spot & { name?: string }} spot
  * @param {Pile} pile
- * @param {Options} options */
-function handling(spot, pile, { moving = [], targets = [], picked, doubted = [], tap }) {
+ * @param {Marking} marking */
+function handling(spot, pile, marking) {
+  const { moving = [], targets = [], picked, doubted = [], tap, targeted, piles } = marking;
   const isLast = spot === pile || spot === pile.cards.at(-1);
-  const keys = [spot.key, isLast && pile.key];
+  /** @param {Pile} other */
+  const overlaps = ({ x, y, cards }) =>
+    cards.length && Math.abs(x - pile.x) < 1 && y > pile.y && y < pile.y + 1;
+  const isTarget = spot !== pile && targets.some((key) => key === spot.key);
   const marks = [
     moving.some((key) => key === spot.key) && "moving",
-    targets.some((key) => keys.includes(key)) && "target",
+    (isTarget || (isLast && targeted.includes(pile))) && "target",
     picked === spot.key && "picked",
     doubted.some((name) => name === spot.name) && "doubted",
-    !isLast && "covered",
+    (!isLast || piles.some(overlaps)) && "covered",
   ];
   return { marks, onClick: tap?.(spot, pile), "aria-pressed": picked === spot.key || undefined };
 }
 
 /** @param {Pile} pile
- * @param {Options} options */
+ * @param {Marking} options */
 function cards(pile, options) {
   const { kind, down } = pile;
   /** @param {number} n */
@@ -105,7 +125,7 @@ function cards(pile, options) {
 
 /** @param {Pile} pile
  * @param {string | null} pass
- * @param {Options} options */
+ * @param {Marking} options */
 function stock(pile, pass, options) {
   const { count } = options;
   const label = t("stock", { count: pile.down });

@@ -1,12 +1,13 @@
 // Sends small peeks all the time, and a whole frame when Kabal wants one. One is under way at most.
 
 import { byId, toast } from "./dom.js";
+import { grab } from "./frames.js";
 import { attempt, pause, post, refresh } from "./server.js";
 import { prefer, prefs, remember, room, state, tabId, update } from "./store.js";
 import { t } from "./words.js";
 
-const PEEK_WIDTH = 480;
-const PEEK_INTERVAL = 55; // milliseconds
+// In milliseconds. It matters when the hand leaves, and hardly when it comes.
+const PEEK_INTERVAL = { moving: 40, resting: 80 };
 const RETRY = 1000;
 /** @type {Record<string, string>} */
 const TROUBLES = {
@@ -17,7 +18,6 @@ const TROUBLES = {
 };
 
 export const video = /** @type {HTMLVideoElement} */ (byId("video"));
-const canvases = { peek: new OffscreenCanvas(1, 1), frame: new OffscreenCanvas(1, 1) };
 /** @type {MediaStream | null} */
 let stream = null;
 /** @type {WakeLockSentinel | null | undefined} */
@@ -109,21 +109,6 @@ async function keepAwake() {
 
 document.addEventListener("visibilitychange", keepAwake);
 
-/** @param {"peek" | "frame"} kind */
-function grabbed(kind) {
-  const canvas = canvases[kind];
-  const sides = [video.videoWidth, video.videoHeight];
-  const scale = kind === "peek" ? Math.min(1, PEEK_WIDTH / Math.max(...sides)) : 1;
-  const [width, height] = sides.map((side) => Math.round(side * scale));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
-    canvas.getContext("2d", { alpha: false })
-  );
-  context.imageSmoothingQuality = "medium";
-  context.drawImage(video, 0, 0, width, height);
-  return canvas.convertToBlob({ type: "image/jpeg", quality: 0.9 });
-}
-
 /** @param {MediaStream} mine
  * @param {boolean} takesOver */
 async function film(mine, takesOver) {
@@ -149,8 +134,6 @@ async function film(mine, takesOver) {
   }
 }
 
-/** @typedef {{ kind: string, at: string, blob: Promise<Blob> }} Shot */
-
 /** Until the camera is stopped, or the server no longer has it as that of `target`.
  * @param {MediaStream} mine
  * @param {string} target */
@@ -160,22 +143,27 @@ async function sendPictures(mine, target) {
       .map((seat) => seat.at)
       .join();
   /** @param {"peek" | "frame"} kind */
-  const shot = (kind) => ({ kind, at: stamps(), blob: grabbed(kind) });
-  /** @type {Shot | null} */
-  let next = null;
-  while (stream === mine) {
+  const shot = async (kind) => ({ kind, at: stamps(), ...(await grab(video, kind)) });
+  let answer = { wanted: false, is_moving: false, is_lost: false, is_stale: false };
+  /** @type {Awaited<ReturnType<typeof shot>> | null} */
+  let spare = null;
+  while (stream === mine && !answer.is_lost) {
     const start = performance.now();
-    if (video.videoWidth) {
-      const { kind, at, blob } = /** @type {Shot} */ (next ?? shot("peek"));
-      const answering = post(`film/${target}/${kind}`, await blob, { at });
-      // Two frames must agree on a move, so the second is packed while the first is read.
-      const spare = kind === "frame" && stream === mine ? shot("frame") : null;
-      const answer = await answering;
-      if (answer.is_lost || stream !== mine) return;
+    if (video.readyState >= video.HAVE_CURRENT_DATA) {
+      /** @type {Awaited<ReturnType<typeof shot>>} */
+      const taken =
+        answer.wanted && spare?.at === stamps()
+          ? spare
+          : await shot(answer.wanted ? "frame" : "peek");
+      const { kind, at, raw } = taken;
+      const answering = post(`film/${target}/${kind}`, await taken.body, { at, raw });
+      // Two frames must agree on a move, so a second JPEG is made while the first is read.
+      spare = kind === "frame" && !raw && stream === mine ? await shot("frame") : null;
+      answer = await answering;
       if (answer.is_stale) await refresh();
-      next = answer.wanted ? (spare?.at === stamps() ? spare : shot("frame")) : null;
+      if (answer.wanted) continue;
     }
-    if (!next) await pause(start + PEEK_INTERVAL - performance.now());
+    await pause(start + PEEK_INTERVAL[answer.is_moving ? "moving" : "resting"] - performance.now());
   }
 }
 

@@ -29,7 +29,11 @@ async function changeLanguage(event) {
 
 function top() {
   const links = TABS.map((name) =>
-    h("a", { href: `#${name}`, "aria-current": name === tab() && "page" }, t(`tab_${name}`)),
+    h(
+      "a",
+      { href: `#${name}`, "aria-current": name === tab() ? "page" : undefined },
+      t(`tab_${name}`),
+    ),
   );
   const languages = Object.entries(book.languages).map(([code, name]) =>
     h("option", { value: code, lang: code, selected: code === book.code }, name),

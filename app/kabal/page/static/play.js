@@ -37,11 +37,11 @@ export function headline(seat) {
   if (state.offline) return ["waiting", t("no_contact")];
   if (state.photosUnderWay) return ["waiting", t("reading")];
   if (state.cameraTrouble && !board) return ["trouble", t(state.cameraTrouble)];
-  if (seat.spread && !seat.spread.number && (!board || seat.has_lost_sight)) {
+  if (seat.spread && (!board || seat.has_lost_sight)) {
     return ["waiting", t("deal_spread")];
   }
-  if (seat.has_lost_sight) return ["trouble", problem?.text ?? t("lost_sight")];
   if (result === "won") return ["won", t("won"), t("deal_again")];
+  if (seat.has_lost_sight) return ["trouble", problem?.text ?? t("lost_sight")];
   if (problem && (!board || MISPLAYS.includes(problem.kind))) return ["trouble", problem.text];
   if (!board) return ["waiting", t("deal_now")];
   if (seat.awaits_name && !isWatched()) return ["hint", t("name_it")];

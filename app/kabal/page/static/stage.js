@@ -47,7 +47,9 @@ export function cameraButtons() {
   return [
     isFilming()
       ? button(t("stop_camera"), stopCamera)
-      : button(t(takesOver ? "take_over" : "start_camera"), start, { class: !takesOver && "main" }),
+      : button(t(takesOver ? "take_over" : "start_camera"), start, {
+          class: takesOver ? null : "main",
+        }),
     isFilming() && state.cameras.length > 1 && cameraMenu(),
     !room().race && photoButton(),
     location.protocol === "http:" && button(t("use_phone"), offerPhone),
