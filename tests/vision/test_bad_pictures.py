@@ -1,5 +1,7 @@
 """A picture that cannot be read well is an ordinary result, with advice."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -23,6 +25,7 @@ def far_away(picture):
         (lambda picture: picture // 60, "too_dark"),
         (lambda picture: cv2.GaussianBlur(picture, (0, 0), 6), "too_blurred"),
         (far_away, "too_far"),
+        (lambda _: replace(SHOT, tilt=70).of(MID_GAME), "too_steep"),
         (lambda picture: picture[:560], "cut_off"),
         (lambda picture: picture[:, :1085], "cut_off"),
         (lambda picture: np.repeat(picture[..., 1:2], 3, axis=2), "no_colour"),

@@ -11,6 +11,7 @@ from kabal_engine.observing import SURE
 from kabal_engine.problems import Problem, Trouble
 from kabal_vision.arrays import Array
 from kabal_vision.cards.detector import Detections
+from kabal_vision.cards.marks import MARK
 from kabal_vision.cards.naming import NamedCard, corrected, name_faces
 from kabal_vision.cards.reading import cards_in
 from kabal_vision.frames.pixels import WHOLE_FRAME
@@ -22,7 +23,7 @@ from kabal_vision.piles.piles import Piles
 from kabal_vision.piles.plane import Size
 from kabal_vision.piles.spreads import Spread
 
-STEEPEST = 50  # degrees
+FEW_CARDS = 6  # so few loose ones do not tell how the table is seen
 
 
 @dataclass(frozen=True)
@@ -95,9 +96,8 @@ def sight_of(frame: Array, piles: Piles, layout: Layout | None) -> Sight:
     if spread and not layout and piles.on_table:
         problems.append(Problem(Trouble.STRAY_CARD, tuple(one.card for one in piles.on_table)))
     # A picture that was read without trouble is good enough, however it measures.
-    if doubts or not parts:
-        if named and piles.plane.tilt > STEEPEST:
-            problems.insert(0, Problem(Trouble.TOO_STEEP))
-        indices = np.concatenate([cards.ends[:0], *(one.face.indices for one in named)])
-        problems = picture_problems(frame, indices) + problems
+    if doubts or problems:
+        indices = np.concatenate([cards.ends[:0], *(one.face.indices for one in named)], dtype=MARK)
+        tilt = piles.plane.tilt(indices["at"]) if layout or len(named) > FEW_CARDS else 0
+        problems = picture_problems(frame, indices, tilt) + problems
     return Sight(named, layout, spread, doubts, problems, cards.is_mirrored, cards.size)

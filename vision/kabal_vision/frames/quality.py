@@ -10,15 +10,18 @@ from kabal_vision.arrays import Array
 from kabal_vision.frames.pixels import brightness, level_of, scaled
 
 DARKEST = 45  # of 255, for the brightest things in view
+STEEPEST = 50  # degrees
 SMALLEST_GLYPH = 7.0  # pixels
 WIDEST_EDGE = 0.3  # in glyph heights
 GLYPHS_ACROSS = 70  # in a frame that a table fills
 
 
-def picture_problems(frame: Array, indices: Array) -> list[Problem]:
+def picture_problems(frame: Array, indices: Array, tilt: float) -> list[Problem]:
     """`indices` are the marks of the cards that were found, if any."""
     if brightness(frame) < DARKEST:
         return [Problem(Trouble.TOO_DARK)]
+    if tilt > STEEPEST:
+        return [Problem(Trouble.TOO_STEEP)]
     glyph = float(np.median(indices["glyph"])) if len(indices) else max(frame.shape) / GLYPHS_ACROSS
     if glyph < SMALLEST_GLYPH:
         return [Problem(Trouble.TOO_FAR)]

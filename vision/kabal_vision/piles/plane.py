@@ -39,12 +39,11 @@ class Plane:
         away = self.direction(self.to_picture(np.zeros(2)), np.array([0.0, -1.0]))
         return float(1 + away[1] ** 3) / 2  # cubed, as a view from the side says little
 
-    @property
-    def tilt(self) -> float:
-        """In degrees from straight down, by how much shorter the table looks one way."""
-        sides = self.to_picture(0.01 * np.eye(2)) - self.to_picture(np.zeros(2))
-        longer, shorter = np.linalg.svd(sides, compute_uv=False)
-        return float(np.degrees(np.arccos(shorter / longer)))
+    def tilt(self, pixels: Array) -> float:
+        """How flatly the worst of those places is seen, in degrees from straight down."""
+        sides = self.from_picture(pixels[:, None] + np.eye(2)) - self.from_picture(pixels)[:, None]
+        longer, shorter = np.linalg.svd(sides, compute_uv=False).T
+        return float(np.degrees(np.arccos(min(shorter / longer))))
 
     def from_player(self) -> "Plane":
         """The way round that has the player nearer the bottom of the picture."""
