@@ -13,7 +13,9 @@ from kabal_engine.search.portfolio import Search, decided
 from kabal_engine.table import Table
 
 FIRST_ROOM, GROWTH = 2**11, 4
-WIDTH_PER_SECOND = 512  # of the first beam, which then takes about a tenth of the time
+# Of the beams, for each second. The wide one takes about a tenth of the time, and the narrow one
+# has a good line ready if a slow machine cuts that short.
+WIDTHS = (64, 512)
 NARROWEST, ROOM_PER_WIDTH = 16, 1024
 
 
@@ -27,10 +29,11 @@ def solve(table: Table, budget: Budget, *, shorten: bool = False, write: bool = 
     if not write:
         return Verdict(Outcome.WINNABLE)
     lines = [written_out(table, scan)]
-    del scan  # its memory is the beam's now
-    beam = decided([_winning_beam(table, budget)], [], budget) if shorten else None
-    if isinstance(beam, Scan):
-        lines.append(written_out(table, beam))
+    del scan  # to leave the memory to the beams
+    for width in WIDTHS if shorten else ():
+        beam = _winning_beam(table, round(width * budget.seconds), budget.memory)
+        if not isinstance(line := decided([beam], [], budget), Verdict):
+            lines.append(line)
     return Verdict(Outcome.WINNABLE, min(lines, key=len))
 
 
@@ -50,14 +53,14 @@ def exhaustive(table: Table, memory: int) -> Search[Scan]:
     return None
 
 
-def _winning_beam(table: Table, budget: Budget) -> Search[Scan]:
+def _winning_beam(table: Table, width: int, memory: int) -> Search[tuple[Transfer, ...]]:
     """Wider beams are tried only until one of them wins."""
-    least = max(round(WIDTH_PER_SECOND * budget.seconds), NARROWEST) * ROOM_PER_WIDTH
-    for room in _rooms(1 << (least - 1).bit_length(), budget.memory):
+    least = max(width, NARROWEST) * ROOM_PER_WIDTH
+    for room in _rooms(1 << (least - 1).bit_length(), memory):
         beam = Scan(table, SHORT, room, room // ROOM_PER_WIDTH, is_beam=True)
         yield from beam.run()
         if beam.cost is not None:
-            return beam
+            return written_out(table, beam)
     return None
 
 
