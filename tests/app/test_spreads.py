@@ -6,8 +6,7 @@ import pytest
 
 import kabal
 from kabal_engine.cards import DECK, shuffled
-from kabal_engine.dealing import deal
-from kabal_engine.legacy import PYRAMID
+from kabal_engine.dealing import deal, laid_out
 from kabal_engine.notation import names
 from kabal_vision.frames.pictures import save_picture
 from tests.tables import AMPLE, SHOT, pile
@@ -80,10 +79,8 @@ def test_a_spread_gets_a_verdict_for_each_game_and_a_rescue(kabal_command, folde
         "winnable",
         "unwinnable",
     )
-    changed = PYRAMID.laid_out(
-        list(pile(" ".join(pyramid["change"]["order"]))), kabal.PyramidRules()
-    )
-    assert kabal.solve(PYRAMID.checked(changed), AMPLE).verdict == "winnable"
+    changed = laid_out(list(pile(" ".join(pyramid["change"]["order"]))), kabal.PyramidRules())
+    assert kabal.solve(changed, AMPLE).verdict == "winnable"
     text = kabal_command("solve", photo, "--game", "pyramid", "--seconds", AMPLE).out
     assert "starts with the three of diamonds and ends with the four of clubs" in text
     assert "It can be won if you" in text

@@ -218,6 +218,11 @@ def test_eight_ragged_lines_are_freecell_only_if_play_could_lead_there():
     assert kabal.from_text("\n".join(words(column.up) for column in moved.columns)) == moved
 
 
+def test_an_unknown_card_lies_face_up_in_a_game_that_hides_none():
+    first, *rest = FREECELL.columns[0].up
+    assert kabal.from_text(BOARD.replace(str(first), "??")).columns[0].up == (None, *rest)
+
+
 def test_only_an_assumed_game_is_mentioned():
     for answer in (kabal.solve, kabal.hint):
         assert "I took the list for a deal of Pyramid" in answer(kabal.from_text(LIST)).text

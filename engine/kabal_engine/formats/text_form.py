@@ -92,7 +92,7 @@ def translated(lines: list[Entry], asked: str | None) -> Json:
     if game.rows:
         data["rows"] = [_row(numbered.get(n), n) for n in range(1, game.rows + 1)]
     else:
-        columns = [_column(numbered.get(n)) for n in range(1, len(game.columns) + 1)]
+        columns = [_column(numbered.get(n), game) for n in range(1, len(game.columns) + 1)]
         data["columns"] = face_down_if_fresh(columns, game)
     return data | {"game": game.name}
 
@@ -166,7 +166,7 @@ def _without_height(word: str) -> str:
     return word if not found else NOTHING if found[2] == "0" else found[2] + found[1]
 
 
-def _column(entry: Entry | None) -> Json:
+def _column(entry: Entry | None, game: Game) -> Json:
     """Face down are the cards before a bar, or in brackets, or else the leading unknown ones."""
     if not entry:
         return {"down": [], "up": []}
@@ -175,7 +175,7 @@ def _column(entry: Entry | None) -> Json:
     end = marks[-1] if marks else 0
     down = entry.cards(tuple(word for word in words[:end] if word not in "<>()"))
     up = entry.cards(words[end + bool(marks) :])
-    while not marks and up[:1] == [UNKNOWN]:
+    while game.hides and not marks and up[:1] == [UNKNOWN]:
         down.append(up.pop(0))
     return {"down": down, "up": up}
 
