@@ -53,7 +53,7 @@ class Looker:
         self._seen: Seen | None = None
         self._misreads: dict[Card, Card] = {}  # of a spread, or a table that is no game yet
         self._order: tuple[Card, ...] = ()  # of the last spread to be taken
-        self._next_order = self._order  # in the last frame
+        self._next_order: tuple[Card, ...] = ()  # in the last frame
         self._lessons: list[tuple[Seen, Card, Card]] = []  # corrections that may yet be undone
         self._unplayed: Stamp | None = None  # a deal in a video, which may be only half laid
         self._resumed = companion.stamp.game

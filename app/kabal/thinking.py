@@ -5,15 +5,17 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from kabal.companion import Companion
 from kabal.decks import DeckVerdict, deals_of, deck_verdict
 from kabal.followed_advice import concluded, followed_advice
 from kabal_engine import reviews, verdicts
-from kabal_engine.answers import Advice, Reason, Verdict
+from kabal_engine.answers import Advice, Outcome, Reason, Verdict
 from kabal_engine.budget import Budget, CalledOff
 from kabal_engine.errors import KabalError
 from kabal_engine.machine import minding_memory
+from kabal_engine.play import applied, is_won
 from kabal_engine.records.decks import Spread
 from kabal_engine.records.record import NO_GAME, Record, Result, Stamp
 from kabal_engine.records.tables import with_talon
@@ -67,8 +69,8 @@ class Thinker:
         companion = self._companion
         with companion.lock:
             table, spread = companion.position if with_game else None, companion.spread
-            is_won = bool(companion.record and companion.record.result is Result.WON)
-            question = _Question(companion.stamp, table, is_won, spread, deals_of(companion))
+            has_won = bool(companion.record and companion.record.result is Result.WON)
+            question = _Question(companion.stamp, table, has_won, spread, deals_of(companion))
             if question == self._question or self._is_closed:
                 return
             asked, last = self._question, self.thoughts
@@ -142,7 +144,11 @@ class Thinker:
                     *concluded(record, advised, advice, earlier, last.stamp.step)
                 )
         yield now
-        if not now.verdict and None not in table.waste[-1:]:
+        # A verdict of its own would count the moves of another line than the hints follow.
+        is_plan = advice.reason is Reason.WINS and not table.unknown_count
+        if is_plan and is_won(reduce(applied, advice.moves, table)):
+            yield replace(now, verdict=now.verdict or Verdict(Outcome.WINNABLE, advice.moves))
+        elif not now.verdict and None not in table.waste[-1:]:
             found = verdicts.verdict(table, budget.anew(VERDICT_SHARE), shorten=False)
             yield replace(now, verdict=found)
 

@@ -16,6 +16,7 @@ from kabal_engine.cards import Card, shuffled
 from kabal_engine.dealing import as_seen, deal
 from kabal_engine.errors import KabalError
 from kabal_engine.games import KlondikeRules, PyramidRules
+from kabal_vision.frames.pictures import load_picture
 from tests.app.playing import kinds, running
 from tests.app.test_spreads import WIDE
 from tests.tables import AFTER_MOVE, AMPLE, MID_GAME, SHARED, SHOT, known, pyramid, showing
@@ -43,6 +44,22 @@ def test_another_table_with_a_card_in_common_is_another_game(tmp_path):
     seen = [showing(update.position) for update in kabal.watch(tmp_path, save=True)]
     assert seen == [showing(kabal.read(photo).position) for photo in photos]
     assert [Store().load(id).step for id in Store().ids()] == [1, 1]
+
+
+@needs_photos
+@pytest.mark.parametrize(("read", "real"), [("4S", "4C"), ("8H", "8D"), ("8H", "8H")])
+def test_a_correction_does_not_carry_over_to_the_next_deal(read, real):
+    first, second = (PHOTOS / "real" / "webcam" / name for name in ("09.jpg", "12.jpg"))
+    with watching() as (companion, watcher):
+        watcher.look(load_picture(first), None)
+        watcher.correct(read, Card.parse(real))
+        watcher.look(load_picture(second), None)
+        assert showing(companion.position) == showing(kabal.read(second).position)
+        assert (kinds(companion), companion.record.told, watcher.problems) == (
+            ["new_game"],
+            set(),
+            (),
+        )
 
 
 def test_a_correction_holds_after_a_restart(picture):

@@ -115,7 +115,7 @@ def test_freecell_hints_keep_to_one_plan_to_the_last_move():
         thinker.wait()
         plan = thinker.thoughts.advice.moves
         for n, move in enumerate(plan):
-            assert thinker.thoughts.advice.moves == plan[n:]
+            assert thinker.thoughts.advice.moves == thinker.thoughts.verdict.moves == plan[n:]
             companion.play([str(move)])
             thinker.wait()
             said += kinds(companion)
