@@ -103,11 +103,12 @@ def _search(
     aligner: Aligner, root: Explanation, best: Explanation, most: int, *, may_misplay: bool = False
 ) -> Explanation:
     order, cheapest = count(), {root.start: root.cost}
-    waiting = [(0.0, next(order), replace(root, fit=aligner.fit(root.start)))]
+    fit = aligner.fit(root.start)
+    waiting = [(root.cost + _distance(root.start, fit), next(order), replace(root, fit=fit))]
     for _ in range(most):
         if not waiting:
             break
-        node = heapq.heappop(waiting)[-1]
+        nearest, _, node = heapq.heappop(waiting)
         best = _finished(aligner, node, best)
         if node.cost + node.fit.floor + costs.MOVE / 2 >= best.cost:
             continue
@@ -121,10 +122,11 @@ def _search(
             if sum(bool(step.trouble) for step in node.way + way) > 1:
                 continue  # with faults enough, anything can be explained
             cheapest[table], fit = cost, aligner.fit(table)
-            # A card that shows where it was has not been moved.
-            if fit.matches >= node.fit.matches:
+            # A card that shows where it was has not been moved, unless that is its double.
+            distance = cost + _distance(table, fit)
+            if fit.matches >= node.fit.matches or (table.game.decks > 1 and distance < nearest):
                 child = replace(node, cost=cost, way=node.way + way, fit=fit)
-                heapq.heappush(waiting, (cost + _distance(table, fit), next(order), child))
+                heapq.heappush(waiting, (distance, next(order), child))
     return best
 
 

@@ -1,8 +1,10 @@
 """FreeCell's deal 1 ends its columns in 6S 9C 2H 6H 6C 3D 8C TC."""
 
+from dataclasses import replace
+
 import pytest
 
-from kabal_engine.dealing import deal, showing
+from kabal_engine.dealing import as_seen, deal, showing
 from kabal_engine.games import FreeCellRules, SpiderRules
 from kabal_engine.observing import SeenCard, SeenColumn
 from kabal_engine.records.record import Record
@@ -115,3 +117,12 @@ def test_doubt_about_a_card_is_not_doubt_about_its_double():
     assert [doubt.cards for doubt in side.follower.doubts(side.record)] == [(seven, other)]
     side.look()
     assert side.is_in_step
+
+
+def test_a_run_leaves_though_the_card_that_it_uncovers_is_the_double_of_one_in_it():
+    side = spider("KH QD JD TH 9H | 8H 7C 6H 5H 4D 3C 2D AD | 8D | 4D", suits=1)
+    first, run, third, _, *others = side.truth.columns
+    columns = (first, Column(pile("4D"), run.up), third, Column(), *others)
+    side.truth = replace(side.truth, columns=columns)
+    side.record = Record.of(as_seen(side.truth))
+    assert (side.jump("8H@2>1"), side.is_in_step) == ("8H@2>1", True)
