@@ -18,6 +18,8 @@ _CAUSES = {
     errno.ENAMETOOLONG: KabalError("the name is too long"),
     errno.ENOSPC: KabalError("the disk is full"),
     errno.EROFS: KabalError("the disk is read-only"),
+    errno.EADDRINUSE: KabalError("another program is using it"),
+    errno.EADDRNOTAVAIL: KabalError("this computer does not have that address"),
 }
 # OpenCV, ONNX Runtime, the loader of libraries and Python's threads raise no MemoryError.
 _OUT_OF_MEMORY = (

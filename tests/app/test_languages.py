@@ -6,8 +6,9 @@ import pytest
 
 import kabal
 from kabal.wording import language
+from kabal.wording.problems import problem_text
 from kabal_engine.answers import Reason
-from kabal_engine.problems import Trouble
+from kabal_engine.problems import Problem, Trouble
 
 ENGLISH = language.phrasebook("en")
 
@@ -69,3 +70,17 @@ def test_one_more_folder_is_one_more_language(kabal_command, monkeypatch, tmp_pa
     )
     monkeypatch.setattr(language, "FOLDER", tmp_path)
     assert "Tips: Move the ace" in kabal_command("hint", "--deal", 2, "--language", "sv").out
+
+
+@pytest.mark.parametrize(
+    ("code", "question"),
+    [
+        ("en", "Is that the jack of clubs or the seven of clubs?"),
+        ("nb", "Er det kløver knekt (J/Kn) eller kløver sju?"),
+        ("da", "Er det klør bonde (B/Kn/J) eller klør syv?"),
+    ],
+)
+def test_a_question_gives_the_letters_that_the_card_may_show(code, question):
+    doubt = Problem(Trouble.WHICH_CARD, (kabal.Card(11, "C"), kabal.Card(7, "C")))
+    with language.speaking(code):
+        assert problem_text(doubt) == question

@@ -10,6 +10,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from kabal_engine.errors import KabalError
+from kabal_engine.machine import cause_of
 
 PORTS_TRIED = 20
 CLOSING_SECONDS = 5.0
@@ -23,7 +24,7 @@ class Listener:
                 self._socket = socket.create_server((host, min(port + offset, 2**16 - 1)))
                 break
             except OSError as error:
-                cause = (error.strerror or str(error)).split(" (")[0]
+                cause = cause_of(error)
         else:
             raise KabalError(
                 "Cannot listen on {host}, port {port}: {cause}. Try another with --port.",

@@ -12,6 +12,12 @@ def card_name(card: Card) -> str:
     return words("cards.name", rank=rank_name(card.rank), suit=suit)
 
 
+def lettered_name(card: Card) -> str:
+    """For a question about a card, which the player answers by looking at its corner."""
+    letters = dict(zip((1, 11, 12), entry("cards.letters"), strict=True)).get(card.rank)
+    return f"{card_name(card)} ({letters})" if letters else card_name(card)
+
+
 def card_sign(card: Card) -> str:
     """With the letter that the country's decks have."""
     return f"{entry('cards.indices')[card.rank - 1]}{'♣♦♥♠'[SUITS.index(card.suit)]}"

@@ -3,7 +3,15 @@
 from collections import Counter
 
 from kabal.wording.language import error_text, words
-from kabal.wording.phrases import card_name, game_name, listed, numbered, rule_text, sentence
+from kabal.wording.phrases import (
+    card_name,
+    game_name,
+    lettered_name,
+    listed,
+    numbered,
+    rule_text,
+    sentence,
+)
 from kabal_engine.description import Game
 from kabal_engine.errors import KabalError
 from kabal_engine.formats.typed import Source
@@ -29,7 +37,7 @@ def problem_text(problem: Problem) -> str:
         first=listed(names[:1]),
         rest=listed(names[1:]),
         all=listed(names),
-        choice=listed(names, "or"),
+        choice=listed(map(lettered_name, problem.cards), "or"),
         column=column,
         count=problem.count,
         needed=problem.needed,
