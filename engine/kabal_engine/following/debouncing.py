@@ -12,17 +12,17 @@ class Debouncer:
         self.seconds: float | None = None  # of the present look
         self.is_waiting = False  # for another look at the same table
         self.is_confirming = False
-        self._proposal: Hashable = None
+        self._proposals: list[Hashable] = []
         self._trouble: tuple[float, Hashable, frozenset[Card | None]] | None = None
 
     def start_look(self, seconds: float | None) -> None:
         self.seconds, self.is_waiting, self.is_confirming = seconds, False, False
 
     def confirms(self, proposal: Hashable) -> bool:
-        """In video, whether two frames running say the same."""
-        self.is_confirming = self.seconds is not None and proposal != self._proposal
+        """In video, whether one of the two frames before said the same."""
+        self.is_confirming = self.seconds is not None and proposal not in self._proposals
         self.is_waiting |= self.is_confirming
-        self._proposal = proposal
+        self._proposals = [*self._proposals[-1:], proposal]
         return not self.is_confirming
 
     def has_lasted(self, about: Iterable[Card | None], limit: float, play: Hashable = None) -> bool:
@@ -35,4 +35,4 @@ class Debouncer:
         return now is None or play != first_play or now - since >= limit
 
     def rest(self) -> None:
-        self.is_waiting, self._proposal, self._trouble = False, None, None
+        self.is_waiting, self._proposals, self._trouble = False, [], None

@@ -13,6 +13,7 @@ from kabal_engine.games import GAMES
 from kabal_engine.play import legal_moves
 from kabal_engine.records.record import Kind
 from kabal_engine.records.tables import face_up
+from kabal_engine.validity import broken_rules
 from tests.engine.following.table_side import TableSide
 
 RULES = st.one_of(
@@ -53,3 +54,16 @@ def test_it_is_back_in_step_soon_after_any_arm_misread_or_skipped_look(rules, se
         for _ in range(4):
             side.look()
         assert Counter(face_up(side.position)) == Counter(face_up(side.truth))
+
+
+@settings(max_examples=12, phases=[Phase.generate])
+@given(RULES, st.integers(0, 10**6))
+def test_no_look_however_wrong_gives_a_table_that_breaks_the_rules(rules, seed):
+    chance = random.Random(seed)
+    side = TableSide(deal(seed, rules), fan=True, heap=True)
+    for n, _ in enumerate(random_moves(side, chance, 12)):
+        if n % 3 == 2:
+            misread = {card: chance.choice(DECK) for card in chance.sample(DECK, 6)}
+            for _ in range(2):
+                side.look(hide=chance.sample(DECK, 4), misread=misread)
+                assert not [one for one in side.proposal.events[-1:] if broken_rules(one.table)]

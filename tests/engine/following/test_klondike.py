@@ -400,3 +400,10 @@ def test_a_new_deal_is_not_taken_for_this_one_with_its_columns_hidden(arm):
         replace(hidden, stands_alone=False), replace(look_at(side.truth), covered=hidden.covered)
     )
     assert (side.news, side.is_in_step) == (["new_game"] * 2, True)
+
+
+def test_one_misread_frame_between_two_good_ones_delays_nothing():
+    side = dealt()
+    side.make("draw")
+    side.look(1.0), side.look(1.1, misread=dict([pile("AS KS")]))
+    assert side.look(1.2) == "draw"

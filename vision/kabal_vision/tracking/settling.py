@@ -34,6 +34,8 @@ def camera_movement(before: Array, now: Array, most: float = GREATEST_SWAY) -> A
     corners = cv2.goodFeaturesToTrack(before, MOST_CORNERS, 0.05, 12)
     if corners is None or len(corners) < FEWEST_CORNERS:
         return None
+    # The flow takes a change of exposure for movement.
+    now = cv2.convertScaleAbs(now, alpha=(cv2.mean(before)[0] + 1) / (cv2.mean(now)[0] + 1))
     moved, found, _ = cv2.calcOpticalFlowPyrLK(before, now, corners, corners.copy())
     corners, moved = corners[found == 1], moved[found == 1]
     if len(corners) < FEWEST_CORNERS:

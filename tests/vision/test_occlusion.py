@@ -1,0 +1,67 @@
+import cv2
+import numpy as np
+import pytest
+
+from kabal_vision.tracking.occlusion import MOST_LOOKS, Background
+
+CARD, ELSEWHERE, REACH = (400, 300), (150, 120), 30
+NOTHING = np.zeros((0, 2))
+
+
+def table(*cards):
+    grain = cv2.blur(np.random.default_rng(0).normal(0, 60, (540, 960, 1)), (40, 5))[..., None]
+    picture = np.clip(grain + (70, 115, 165), 0, 255).astype(np.uint8)
+    for x, y in (*cards, (700, 100), (820, 100), (150, 400)):
+        cv2.rectangle(picture, (x - 30, y - 45), (x + 30, y + 45), (225, 225, 225), -1)
+    return picture
+
+
+def with_arm(picture, look, to=CARD):
+    mask = cv2.line(np.zeros(picture.shape[:2], np.uint8), (520, 600), to, 255, 80)
+    sleeve = np.zeros_like(picture)
+    sleeve[:] = look[0]
+    sleeve[np.arange(540) // 12 % 2 == 0] = look[-1]
+    return cv2.copyTo(sleeve, mask, picture.copy())
+
+
+def covers(*pictures):
+    """Whether the card is covered in the last picture, when the others showed the game."""
+    background = Background()
+    for picture in pictures:
+        background.show(picture)
+        (is_covered,) = background.covers(np.array([CARD]), NOTHING, REACH)
+        background.keep()
+    return is_covered
+
+
+SKIN = [(130, 155, 205)]
+LOOKS = [SKIN, [(45, 60, 90)], [(235, 235, 235)], [(15, 15, 15)], [(200, 60, 30), (240, 240, 240)]]
+
+
+@pytest.mark.parametrize("look", LOOKS, ids=["light", "dark", "white", "black", "striped"])
+def test_an_arm_of_any_look_covers_a_card(look):
+    assert covers(table(CARD), with_arm(table(CARD), look))
+
+
+def test_it_is_found_though_the_camera_and_the_light_have_changed():
+    later = np.roll(with_arm(table(CARD), SKIN), (9, 6), (0, 1)) * 0.7
+    assert covers(table(CARD), later.astype(np.uint8))
+
+
+def test_a_card_that_has_gone_is_not_covered():
+    assert not covers(table(CARD), table(ELSEWHERE))
+
+
+def test_nor_is_it_when_an_arm_that_lay_beside_it_has_gone_too():
+    assert not covers(with_arm(table(CARD), SKIN, to=(430, 370)), table())
+
+
+def test_nor_under_a_soft_shadow():
+    shade = cv2.blur(with_arm(np.full((540, 960, 3), 255, np.uint8), [(140,) * 3]), (150, 150))
+    assert not covers(table(CARD), cv2.multiply(table(), shade, scale=1 / 255))
+
+
+def test_an_arm_that_rests_stays_an_arm_but_not_for_ever():
+    resting = with_arm(table(CARD), SKIN)
+    assert covers(table(CARD), *[resting] * MOST_LOOKS)
+    assert not covers(table(CARD), *[resting] * (MOST_LOOKS + 1))
