@@ -104,3 +104,4 @@ def test_one_unknown_card_is_deduced_but_two_must_be_shown():
     assert Transfer(Card.parse("KS")) in hint(one).moves
     two = hint(one.with_column(2, Column((), (None, Card.parse("QS")))))
     assert (two.reason, two.turn_up, two.moves) == (Reason.FAN_OUT, (1, 2), ())
+    assert 0.9 < two.win_chance < 1
