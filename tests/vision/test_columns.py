@@ -80,6 +80,15 @@ def test_the_one_card_that_does_not_show_in_an_open_game_is_named_and_asked_abou
     assert [(doubt.kind, doubt.column) for doubt in reading.doubts] == [("unread_card", 2)]
 
 
+@pytest.mark.parametrize("moves", [0, 25])
+def test_a_wide_game_that_does_not_fit_the_picture_is_not_taken_for_a_narrower_one(moves):
+    shot = replace(SHOT, size=(1500, 1000))
+    whole = shot.of_cards(in_columns(played(2, SpiderRules(), moves), shot))
+    reading = kabal.read(whole[:, :1040])
+    assert (reading.layout, reading.sure) == ("spider", False)
+    assert "cut_off" in [note.kind for note in reading.problems]
+
+
 def test_loose_cards_are_no_game_and_get_one_sentence():
     readings = [kabal.read(replace(SHOT, size=(800, 600)).of_cards(loose(n))) for n in range(12)]
     said = [[note.kind for note in one.problems + one.doubts] for one in readings]

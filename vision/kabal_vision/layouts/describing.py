@@ -114,11 +114,12 @@ def _without_phantoms(
     kept, fits = run[-1:], game.builds.fit
     for n in reversed(range(len(run) - 1)):
         one, child = name[run[n]], name[kept[0]]
+        is_squeezed = n > 0 and ys[kept[0]] - ys[run[n - 1]] < Share.ROOM_FOR_ONE * step
+        is_illegible = one.confidence < Odds.LEGIBLE
         if not game.shows_only_runs:
-            is_squeezed = n > 0 and ys[kept[0]] - ys[run[n - 1]] < Share.ROOM_FOR_ONE * step
-            is_phantom = is_squeezed and one.confidence < Odds.LEGIBLE
+            is_phantom = is_squeezed and is_illegible
         elif n > 0 and fits(child.card, name[run[n - 1]].card):
-            is_phantom = one.confidence < SURE or len(one.face.indices) == 1
+            is_phantom = is_illegible or (is_squeezed and len(one.face.indices) == 1)
         else:
             is_first = all(name[other].confidence < Odds.LEGIBLE for other in run[: n + 1])
             is_phantom = is_first and not fits(child.card, one.card)

@@ -7,6 +7,7 @@ from statistics import median
 
 from kabal_engine.cards import SUITS
 from kabal_engine.description import Game
+from kabal_engine.observing import SURE
 from kabal_vision.layouts.columns import Columns
 from kabal_vision.layouts.lattice import lattices
 from kabal_vision.layouts.layout import Ground
@@ -81,7 +82,7 @@ class _Search:
         """The cost of the camera's pointing as it does."""
         size = self.piles.cards.size
         empty = [columns.place(n) for n, pile in enumerate(columns.piles) if not pile]
-        cost = Cost.OUT_OF_FRAME * sum(not plane.shows([spot], size) for spot in empty)
+        cost = Cost.OUT_OF_FRAME * math.sqrt(sum(not plane.shows([spot], size) for spot in empty))
         if self.piles.has_neighbour:
             off = (columns.xs[0] + columns.xs[-1]) / 2 - plane.centre(size)[0]
             cost += Cost.OFF_CENTRE * abs(off)
@@ -101,8 +102,11 @@ def best_fits(piles: Piles, games: list[Game]) -> list[Fit]:
     """The best and its close rivals, or none."""
     search = _Search(piles, is_asked_for=len(games) == 1)
     first = Cost.ANY_GAME + (Cost.ASKED_FOR if search.is_asked_for else 0)
+    # By their own looks, as they were first named on the view that each is there once.
+    looks = [] if piles.has_neighbour else [one.face.chances for one in piles.on_table]
+    names = [int(chances.argmax()) for chances in looks if chances.max() > SURE]
     for plane, lying in piles.views():
-        costs = {g: first + Cost.CAMERA_OPPOSITE * plane.facing + _as_pack(piles, g) for g in games}
+        costs = {g: first + Cost.CAMERA_OPPOSITE * plane.facing + _as_pack(names, g) for g in games}
         for game in (game for game in games if game.rows):
             search.try_lattices(game, plane, lying, costs[game])
         if search.most_cost < Cost.PLAINLY_A_LATTICE and search.fits[-1].game.rows:
@@ -140,10 +144,9 @@ def _own(others: list[Pile], geometry: Geometry, piles: Piles) -> list[Pile]:
     return others
 
 
-def _as_pack(piles: Piles, game: Game) -> float:
+def _as_pack(names: list[int], game: Game) -> float:
     """The cost of the names that show twice, or with two decks, of there being so few such."""
-    count = 0 if piles.has_neighbour else len(piles.on_table)
-    doubles = max(count - len({named.card for named in piles.on_table}), 0)
+    count, doubles = len(names), len(names) - len(set(names))
     if game.decks == 1:
         return Cost.DOUBLED * doubles
     return Cost.SECOND_DECK + max(count**2 / (2 * len(game.pack)) - 2 * doubles, 0)

@@ -105,7 +105,7 @@ def possible_side_piles(
                 strays = tuple(pile for pile in piles if pile not in used)
                 sides = SidePiles(stock, waste, foundations, cells, removed, strays)
                 cost += _arrangement(sides, geometry, apart)
-                cost += _contents(sides, geometry, game, len(in_columns))
+                cost += _contents(sides, geometry, game, in_columns)
                 cost += _strangeness(sides, known, geometry.pitch) if known else 0
                 most_cost = min(most_cost, cost + margin)
                 yield sides, cost
@@ -176,19 +176,25 @@ def _ranks(pile: Pile | None) -> list[int]:
     return [named.card.rank for named in pile.buried_first] if pile else []
 
 
-def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: int) -> float:
+def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: list[Card]) -> float:
     """How unlikely the rules make it that the piles hold what they do."""
     if isinstance(geometry, Lattice):
         cost = Cost.HEAP * (len(sides.removed) + bool(sides.removed))
         cost += (Cost.HEAP - Cost.PLACED_PILE) * len(sides.removed[1:])  # any cards could be those
         if len(geometry.filled) == len(geometry.spots):
             cost += sum(Cost.NOTHING_GONE for pile in sides.removed[:1] if _ranks(pile) != [KING])
-        is_pair = len(ranks := _ranks(sides.waste)[-2:]) == 2 and sum(ranks) == SUM
-        return cost + (Cost.PAIRED_IN_WASTE if is_pair else 0)
+        if len(ranks := _ranks(sides.waste)[-2:]) == 2:  # a heap is less tidy than a waste
+            cost += Cost.PAIRED_IN_WASTE if sum(ranks) == SUM else Cost.UNTIDY_WASTE
+        return cost
     cost = Cost.ACE_ON_WASTE if _ranks(sides.waste) == [ACE] else 0
     cost += Cost.ACE_IN_CELL * sum(_ranks(pile) == [ACE] for pile in sides.cells)
-    placed = in_columns + len(sides.cells) + sum(uncovered(p).rank for p in sides.foundations)
-    return cost + unaccounted(min(placed, 2 * len(DECK) - placed), game)  # or too many
+    if not game.has_cells:
+        return cost
+    highest = {card.suit: card.rank for card in map(uncovered, sides.foundations)}
+    in_play = {*in_columns, *map(uncovered, sides.cells)}
+    placed = sum(highest.values()) + sum(c.rank > highest.get(c.suit, 0) for c in in_play)
+    cost += Cost.MIXED * sum(len(pile.faces[1:]) for pile in sides.cells)
+    return cost + unaccounted(placed, game)
 
 
 def _strangeness(sides: SidePiles, known: Mapping[str, Spot], pitch: float) -> float:

@@ -85,10 +85,10 @@ def spacings(row: tuple[Pile, ...], game: Game) -> Iterator[tuple[Columns, float
     costs = min(crooked, as_new_deal) + 1.5 * np.log1p(misses**2 / 3).sum(axis=1)
     costs += (np.log(pitch / Length.USUAL_PITCH) / Share.PITCH_SPREAD) ** 2 / 2
     if game.hides:
-        extra = np.sqrt(np.maximum([pile.clear_backs for pile in row] - hidden, 0)).sum(axis=2)
+        extra = np.maximum([pile.clear_backs for pile in row] - hidden, 0).sum(axis=2)
         emptied = sum(game.columns) - count - hidden.sum(axis=2)
         from_left, from_right = Cost.EXTRA_BACK * extra + Cost.LONG_COLUMN_EMPTY * emptied
-        if as_new_deal < Cost.PLAINLY_NEW:
+        if as_new_deal < Cost.PLAINLY_NEW and row[-1].last[1] > row[0].last[1] + Length.FANNED:
             from_left = np.minimum(from_left, Cost.EXTRA_BACK)  # the backs were miscounted
         costs += np.minimum(from_left, from_right + Cost.DEALT_FROM_RIGHT)
     for n in np.argsort(costs, kind="stable")[:MOST_SPACINGS].tolist():

@@ -12,9 +12,9 @@ class Cost:
     CAMERA_OPPOSITE, ASKEW = 2.5, 10.0  # the latter for each unit of a pile's sine past ASKEW
     DOUBLED, BROKEN_RUN, NEEDLESS_BACK = 2.5, 0.9, 3.0  # for each card
     UNACCOUNTED = 5.0  # times the logarithm of the cards missing from a game that shows them all
-    SECOND_DECK = 7.0
+    SECOND_DECK = 5.0
     # Columns
-    EMPTY_COLUMN, OUT_OF_FRAME, FANNED_BACKWARDS = 0.5, 2.0, 2.0
+    EMPTY_COLUMN, OUT_OF_FRAME, FANNED_BACKWARDS = 0.5, 2.5, 2.0
     EXTRA_BACK, DEALT_FROM_RIGHT = 1.3, 3.0
     LONG_COLUMN_EMPTY = 0.15  # for each card that it hid, as short ones empty first
     PLAINLY_NEW = 2.0
@@ -32,7 +32,7 @@ class Cost:
     TWINS, BROKEN_RULE, MIXED, TOWERING = 1.3, 0.9, 1.5, 0.3  # of foundations
     ACE_ON_WASTE, ACE_IN_CELL = 1.5, 3.5  # where it does not stay for long
     UNFINISHED_RUN = 5.0
-    HEAP, PAIRED_IN_WASTE, NOTHING_GONE = 1.0, 2.5, 6.0
+    HEAP, UNTIDY_WASTE, PAIRED_IN_WASTE, NOTHING_GONE = 1.0, 0.4, 2.5, 6.0
     AS_BEFORE, ROLE_CHANGED = -3.0, 5.0  # a pile where one of its kind, or of another, has been
 
 
