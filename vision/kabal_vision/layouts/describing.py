@@ -9,7 +9,7 @@ import numpy as np
 
 from kabal_engine.cards import DECK, KING, Card
 from kabal_engine.description import Game, Goal, Suits
-from kabal_engine.observing import SURE, Observation, SeenCard, SeenColumn
+from kabal_engine.observing import Observation, SeenCard, SeenColumn
 from kabal_engine.problems import Problem, Trouble
 from kabal_vision.arrays import Array
 from kabal_vision.cards.marks import clear_face_ends
