@@ -10,7 +10,7 @@ from kabal_vision.arrays import Array
 from kabal_vision.frames.pixels import brightness, level_of, scaled
 
 DARKEST = 45  # of 255, for the brightest things in view
-STEEPEST = 50  # degrees
+STEEPEST = 45  # degrees, as the cards tell it, which is some ten too few
 SMALLEST_GLYPH = 7.0  # pixels
 WIDEST_EDGE = 0.3  # in glyph heights
 GLYPHS_ACROSS = 70  # in a frame that a table fills

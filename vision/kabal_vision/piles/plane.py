@@ -8,6 +8,7 @@ import numpy as np
 from kabal_vision.arrays import Array
 
 USUAL_LENGTH = 1.48  # of a card, in card widths
+PARALLEL = 2.0  # the weight of a card's direction, against that of its shape
 STEPS, SETTLED = 6, 0.003
 # How firmly each term is held at zero: scale, stretch, shear, the two of perspective, card length.
 STIFFNESS = np.array([0.001, 0.02, 0.02, 1.5, 1.5, 3.0])
@@ -101,7 +102,11 @@ def fit_plane(marks: Array) -> Plane:
         sides = flattened(tried := terms + nudges)
         length, breadth = abs(sides).swapaxes(0, 1)
         skew = (sides[:, 0] * sides[:, 1].conj()).real / (length * breadth)
-        errors = np.hstack([np.log(length / USUAL_LENGTH) - tried[:, 5:], np.log(breadth), skew])
+        # Most cards lie parallel. Doubled, the angles of those that lie either way up agree.
+        doubled = (sides[:, 0] / length) ** 2
+        turn = PARALLEL * np.angle(doubled * doubled.sum(axis=1, keepdims=True).conj()) / 2
+        sizes = np.log(length / USUAL_LENGTH) - tried[:, 5:], np.log(breadth)
+        errors = np.hstack([*sizes, skew, turn])
         misfits = np.hstack([0.15 * np.arcsinh(errors / 0.15), STIFFNESS * tried])
         slopes = (misfits[1:] - misfits[0]) / 1e-5
         step = np.clip(np.linalg.solve(slopes @ slopes.T, slopes @ misfits[0]), -0.2, 0.2)
@@ -109,7 +114,6 @@ def fit_plane(marks: Array) -> Plane:
         if abs(step).max() < SETTLED:
             break
 
-    # Doubled, the angles of cards that lie either way up agree.
     doubled = np.exp(2j * (np.pi / 2 - np.angle(sides[0, 0])))
     usual = doubled.sum()
     usual = doubled[np.real(doubled * np.conj(usual)) >= 0.5 * abs(usual)].sum() or usual
