@@ -54,7 +54,8 @@ class Companion:
             id, self.spread, is_noted = store.current()
             try:
                 saved = store.load(id) if id else None
-                is_on = saved and (is_noted or not (saved.is_left or saved.result is Result.WON))
+                # A win that was on show is shown again.
+                is_on = saved and (is_noted if saved.result is Result.WON else not saved.is_left)
                 if saved and is_on and game in (None, saved.table.game.name):
                     self.record = self._opened(store, saved)
             except KabalError as error:
@@ -107,8 +108,7 @@ class Companion:
 
     def deal(self, number: int, rules: Rules) -> None:
         with self.changing():
-            table = dealing.deal(number, rules)
-            self.begin(table, is_deal_known=True, deal_number=number)
+            self.begin(dealing.deal(number, rules), is_deal_known=True, number=number)
             self.tell(Problem(Trouble.NEW_GAME))
 
     def start(self, table: Table) -> None:
@@ -163,28 +163,22 @@ class Companion:
         """To a later state of the same game."""
         before, self.record = self.record, record
         assert before and before.id == record.id
-        if record.step != before.step:
-            self.spread = None if self.spread and self.spread.is_stock else self.spread
+        if record.step != before.step and self.spread and self.spread.is_stock:
+            self.spread = None
         self.tell(*news, *news_between(before, record))
 
-    def add(self, events: Sequence[Event], news: Sequence[Problem] = ()) -> None:
+    def add(self, events: Sequence[Event]) -> None:
         if self.record:
-            self.update(self.record.added(*events), news)
+            self.update(self.record.added(*events))
 
-    def begin(
-        self, table: Table, *, is_deal_known: bool = False, deal_number: int | None = None
-    ) -> None:
-        number = self.spread.number if self.spread and is_deal_known else None
-        if (
-            deal_number is None
-            and number is not None
-            and table == dealing.deal(number, table.rules)
-        ):
-            deal_number = number
+    def begin(self, table: Table, *, is_deal_known: bool, number: int | None = None) -> None:
+        if is_deal_known and number is None and self.spread and self.spread.number is not None:
+            is_as_numbered = table == dealing.deal(self.spread.number, table.rules)
+            number = self.spread.number if is_as_numbered else None
         record = Record.of(checked(table))
         self._leave()
         id = self.store.claim_new() if self.store else uuid4().hex
-        self.record = replace(record, id=id, is_deal_known=is_deal_known, deal_number=deal_number)
+        self.record = replace(record, id=id, is_deal_known=is_deal_known, deal_number=number)
         self.spread = None
 
     def prefer(self, rules: Rules) -> None:

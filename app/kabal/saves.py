@@ -37,9 +37,8 @@ def _age(path: Path) -> tuple[str, str]:
     if _OWN_NAME.fullmatch(path.stem):
         return path.stem, "\uffff"
     try:
-        return read_json(
-            path, lambda d: _time_name(datetime.fromisoformat(d["started"]))
-        ), path.stem
+        started = read_json(path, lambda data: _time_name(datetime.fromisoformat(data["started"])))
+        return started, path.stem
     except KabalError:
         return "", path.stem
 

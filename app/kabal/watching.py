@@ -80,7 +80,9 @@ class Watcher(Looker):
         self._first_look = self._last_look = 0.0
         self._looks = 0  # in this spell
         self._complaints: tuple[Problem, ...] = ()
-        self._said, self._said_news, self._said_game = Happening(), list[News](), ""
+        self._said, self._said_game = Happening(), ""
+        # What was found at the start is still to be said if the first look moves the game on.
+        self._opening, self._said_news = list(companion.news), list[News]()
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -151,7 +153,8 @@ class Watcher(Looker):
     def unsaid_news(self) -> tuple[Problem, ...]:
         with self.companion.lock:
             said, self._said_news = self._said_news, list(self.companion.news)
-            return tuple(news.problem for news in self._said_news if news not in said)
+            all_news, self._opening = dict.fromkeys(self._opening + self._said_news), []
+            return tuple(news.problem for news in all_news if news not in said)
 
     def look_again(self) -> None:
         """Though nothing has moved: the player has said something that changes what it means."""
@@ -173,9 +176,8 @@ class Watcher(Looker):
 def companion_for(house_rules: Json, *, save: bool, spoilers: bool) -> Companion:
     """For a command or a program, whose own flags count and not the page's settings."""
     settings = Settings.of(house_rules, spoilers=spoilers)
-    return Companion(
-        store=Store() if save else None, settings=settings, game=house_rules.get("game")
-    )
+    store = Store() if save else None
+    return Companion(store=store, settings=settings, game=house_rules.get("game"))
 
 
 def watch(

@@ -153,6 +153,19 @@ def test_a_second_kabal_is_told_and_plays_a_copy():
         assert [Store().load(id).move_count for id in Store().ids()] == [10, 5]
 
 
+def test_watch_tells_of_a_copy_or_damage_though_its_first_look_starts_another_game(photo):
+    record, _ = saved()
+    with running():
+        (update,) = kabal.watch(photo, save=True)
+    assert ([note.kind for note in update.news], Store().load(record.id)) == (
+        ["copied", "joined"],
+        record,
+    )
+    Store().path(Store().ids()[-1]).write_text("{")
+    (update,) = kabal.watch(photo, save=True)
+    assert [note.kind for note in update.news] == ["damaged_save", "joined"]
+
+
 @pytest.mark.parametrize("name", ["zz backup", "{id} (copy)", "0"])
 @pytest.mark.parametrize("is_noted", [True, False])
 def test_a_renamed_copy_does_not_stop_the_last_game_from_resuming(data_folder, name, is_noted):

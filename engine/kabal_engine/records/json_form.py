@@ -4,7 +4,6 @@ from dataclasses import asdict
 from datetime import datetime
 
 from kabal_engine.errors import KabalError, quoted
-from kabal_engine.formats import to_json
 from kabal_engine.formats.json_form import from_our_json
 from kabal_engine.moves import Removal, Transfer, parse_move
 from kabal_engine.notation import UNKNOWN, Json, as_face_up, as_list, as_object, names
@@ -36,7 +35,7 @@ def record_to_json(record: Record) -> Json:
 def _event_to_json(event: Event) -> Json:
     more = {"undone": event.undone or None, "by_player": event.by_player}
     lists = {"moves": event.moves or None, "misreads": list(map(names, event.misreads)) or None}
-    return {"event": event.kind, **_given(lists | more), "position": to_json(event.table)}
+    return {"event": event.kind, **_given(lists | more), "position": event.table_as_json}
 
 
 def _given(fields: Json) -> Json:

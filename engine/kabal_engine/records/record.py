@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from kabal_engine.cards import Card
 from kabal_engine.description import Rules
+from kabal_engine.formats import to_json
+from kabal_engine.notation import Json
 from kabal_engine.observing import ASSUMED_ORDER
 from kabal_engine.play import is_won
 from kabal_engine.problems import Problem, Trouble
@@ -54,6 +56,11 @@ class Event:
     by_player: bool = False
     # A card as it was read, and as the player says that it is. The two may be the same.
     misreads: tuple[tuple[Card, Card], ...] = ()
+
+    @cached_property
+    def table_as_json(self) -> Json:
+        """Kept, since the whole game is written again after every move."""
+        return to_json(self.table)
 
     def follows(self, before: Table) -> bool:
         """False for a move or a card seen that cannot have come after `before`."""
