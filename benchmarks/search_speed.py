@@ -13,7 +13,6 @@ import click
 
 HARD = ["--deal", "100533", "--draw", "3", "--take-back"]  # its proof of loss takes several seconds
 KABAL = [sys.executable, "-m", "kabal"]
-ROUNDS = 5
 
 
 def seconds_of_work(checkout: Path) -> dict[str, float]:
@@ -23,9 +22,9 @@ def seconds_of_work(checkout: Path) -> dict[str, float]:
     return dict(json.loads(subprocess.check_output([sys.executable, script], env=env)))
 
 
-def compare(checkouts: list[Path]) -> None:
+def compare(checkouts: list[Path], times: int) -> None:
     """By turns, and by the least processor time, since other load only ever adds to it."""
-    rounds = [[seconds_of_work(checkout) for checkout in checkouts] for _ in range(ROUNDS)]
+    rounds = [[seconds_of_work(checkout) for checkout in checkouts] for _ in range(times)]
     for name in rounds[0][0]:
         ours, *theirs = (min(run[name] for run in runs) for runs in zip(*rounds, strict=True))
         print(f"{name}: {ours:.2f} s", *(f"({ours / t:.2f} of the release's)" for t in theirs))
@@ -52,8 +51,9 @@ def ctrl_c() -> None:
     "--release", type=click.Path(True, path_type=Path), help="A checkout to compare with."
 )
 @click.option("--commands/--no-commands", default=True, help="Also time whole commands.")
-def main(release: Path | None, commands: bool) -> None:
-    compare([Path(__file__).parents[1], *filter(None, [release])])
+@click.option("--rounds", default=5, show_default=True)
+def main(release: Path | None, rounds: int, commands: bool) -> None:
+    compare([Path(__file__).parents[1], *filter(None, [release])], rounds)
     if not commands:
         return
     with tempfile.TemporaryDirectory() as empty:

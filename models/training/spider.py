@@ -18,7 +18,7 @@ from kabal_engine.search.compiled import Ints, inner, kernel
 from kabal_engine.spider.search import value
 from kabal_engine.spider.search.piles import CARD, DOWN, RANK, SUIT, UNDER, Piles
 from kabal_engine.spider.search.plans import ROOM, best_plan, find_plans
-from kabal_engine.spider.search.tree import COLUMNS, SHOWS_NEWS, WINNER, Tree, new_tree, plant
+from kabal_engine.spider.search.tree import COLUMNS, SHOWS_NEWS, WINNER, Tree, new_tree, set_root
 from kabal_engine.spider.search.value import TRAITS, UNITS, Floats, Net, new_net
 
 FILE = Path(value.__file__).with_suffix(".json")
@@ -81,7 +81,7 @@ def play(
     unseen, taken, draws_left = np.zeros(KING + 1, np.float32), 0, 5
     for hints in count():
         taken = _turn_up(cards, sizes, pack, taken, unseen)
-        plant(tree, cards, sizes, draws_left)
+        set_root(tree, cards, sizes, draws_left)
         deque(find_plans(tree, False, states), 0)
         best, _ = best_plan(tree, net, suits, False, unseen)
         if not best:

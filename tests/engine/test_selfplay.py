@@ -19,7 +19,7 @@ from tests.engine.pyramid.test_solving import EVERY_PYRAMID_RULE_SET
 )
 def test_hints_never_go_round_in_circles(number, rules, monkeypatch):
     """With nothing recalled and no clock, as when each hint comes from a new process."""
-    monkeypatch.setattr(advice._decisions, "recall", lambda _key, decide: decide())
+    monkeypatch.setattr(advice, "_recalled", lambda *_: [])
     visited = set()
     for view, hint in by_hints(deal(number, rules), Budget.of_states(20_000), moves_per_hint=1):
         state = view if rules.passes else replace(view, pass_number=1)

@@ -1,7 +1,8 @@
 """The hint: the way to see one more card that wins most samples of the unseen ones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import starmap
 
 import numpy as np
@@ -24,7 +25,6 @@ from kabal_engine.moves import Transfer, Turn
 from kabal_engine.play import is_won
 from kabal_engine.search.chances import Evidence, evidence, weighed
 from kabal_engine.search.racing import Style, race
-from kabal_engine.search.recall import Recall
 from kabal_engine.table import Table
 from kabal_engine.turns import is_remembered, require_waste_card
 from kabal_engine.unknowns import arrangement, unknown_cards
@@ -42,7 +42,10 @@ class _Decision:
     reason: Reason | None = None  # None leaves it to the last move
 
 
-_decisions = Recall[_Decision]()
+@lru_cache(maxsize=256)
+def _recalled(*_question: Hashable) -> list[_Decision]:
+    """Room for one decision, so that a hint asked for again comes at once, and is the same."""
+    return []
 
 
 def advise(position: Table, budget: Budget) -> Advice:
@@ -125,8 +128,10 @@ class _Advisor:
 
     def _best_plan(self, budget: Budget, remembers: bool) -> Advice:
         start = routes.home(self.layout, self.state)
-        key = self.layout.tobytes(), start, remembers, budget.seconds
-        decision = _decisions.recall(key, lambda: self._decide(start, budget, remembers))
+        recalled = _recalled(self.layout.tobytes(), start, remembers, budget.seconds)
+        if not recalled:
+            recalled.append(self._decide(start, budget, remembers))
+        decision = recalled[0]
         if not decision.ranked:
             return Advice(decision.reason or Reason.STUCK, 0)
         ranked = [(self._written(start, packed), facts) for packed, facts in decision.ranked]

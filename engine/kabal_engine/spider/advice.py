@@ -24,6 +24,7 @@ from kabal_engine.spider.search.tree import (
     WINNER,
     Tree,
     explore,
+    most_states,
     new_tree,
     path,
 )
@@ -79,7 +80,7 @@ def _solved(table: Table, budget: Budget) -> Advice | None:
 
 def _planned(table: Table, budget: Budget) -> Advice:
     states = int(SEARCH_SHARE * STATES_PER_SECOND * budget.seconds)
-    states = min(max(states, FEWEST_STATES), MOST_STATES)
+    states = min(max(states, FEWEST_STATES), MOST_STATES, most_states(budget.memory) // (ROOM + 1))
     tree = new_tree((ROOM + 1) * states)
     start_from(table, tree)
     budget.spend(sum(find_plans(tree, table.rules.deal_on_empty, states)))

@@ -12,7 +12,7 @@ from kabal_engine.moves import Move, Transfer, Turn
 from kabal_engine.play import play
 from kabal_engine.search.compiled import Ints
 from kabal_engine.spider.search.piles import DOWN, SUIT
-from kabal_engine.spider.search.tree import COLUMNS, DRAW, Tree, plant
+from kabal_engine.spider.search.tree import COLUMNS, DRAW, Tree, set_root
 from kabal_engine.table import Table
 
 
@@ -38,7 +38,7 @@ def start_from(table: Table, tree: Tree) -> None:
     for row, column, size in zip(cards, table.columns, sizes, strict=True):
         row[:size] = _numbers(column.down + column.up, table.rules)
         row[: len(column.down)] += DOWN
-    plant(tree, cards, sizes, len(table.stock) // COLUMNS)
+    set_root(tree, cards, sizes, len(table.stock) // COLUMNS)
 
 
 def written_out(table: Table, packed: Sequence[int]) -> Line:

@@ -1,6 +1,5 @@
 """Decides a Spider position in which every card is known. The draws divide a search into stages."""
 
-from collections.abc import Iterator
 from itertools import count
 
 import numpy as np
@@ -33,7 +32,7 @@ from kabal_engine.table import Table
 FIRST_STATES, GROWTH = 1500, 1.15  # in each stage of an attempt
 NOISE = 0.25  # in the logarithm of each kind of work
 STATES_PER_DRAW = 8
-PROOF_GROWTH, LONGEST_PROOF = 8, 2_000_000
+LONGEST_PROOF, PROOF_SHARES = 2_000_000, (512, 64, 8, 1)  # a small tree is quicker to set up
 
 
 def solve(table: Table, budget: Budget, *, shorten: bool = False, write: bool = True) -> Verdict:
@@ -77,7 +76,8 @@ def _ready_to_draw(tree: Tree, first: int, on_gaps: bool) -> Ints:
 
 def exhaustive(table: Table, memory: int) -> Search[Ending]:
     """Tries every move, which ends only late in a game. Stops if an unknown card can show."""
-    for states in _sizes(min(most_states(memory), LONGEST_PROOF)):
+    most = min(most_states(memory), LONGEST_PROOF)
+    for states in (most // share + 1 for share in PROOF_SHARES):
         tree, first = new_tree(states), 1
         start_from(table, tree)
         for cards in (*draws(table), None):
@@ -96,7 +96,3 @@ def exhaustive(table: Table, memory: int) -> Search[Ending]:
                 break
         del tree
     return None
-
-
-def _sizes(most: int) -> Iterator[int]:
-    return (max(1, most // PROOF_GROWTH**n) for n in (3, 2, 1, 0))

@@ -15,7 +15,6 @@ from kabal_engine.search.portfolio import SLICE
 from kabal_engine.spider.search.piles import (
     BASE,
     CARD,
-    CHILD,
     PER_MOVE,
     PILE,
     RANK,
@@ -68,11 +67,11 @@ def new_tree(states: int) -> Tree:
 
 
 @kernel
-def plant(tree: Tree, cards: Ints, sizes: Ints, draws_left: int) -> None:
+def set_root(tree: Tree, cards: Ints, sizes: Ints, draws_left: int) -> None:
     """Start afresh from columns of these sizes, as state 1. State 0 stands for none."""
     tree.table[:] = 0
     tree.piles[0, :] = 0
-    tree.piles[0, USED], tree.piles[0, CHILD] = 1, 0
+    tree.piles[0, USED] = 1
     tree.counters[:] = 0
     root = tree.states[1]
     root[:] = 0
