@@ -1,11 +1,10 @@
 """What one picture shows of any game, and what the player tells of the rest."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from kabal_engine.cards import Card, Pile
+from kabal_engine.cards import Card
 from kabal_engine.description import Game
-from kabal_engine.table import Table
 
 ASSUMED_PASS = "pass"
 ASSUMED_STOCK = "stock"  # how the stock and waste divide
@@ -68,23 +67,3 @@ class Told:
     stock: int | None = None
     pass_number: int | None = None
     cards: Mapping[Card, Card] = field(default_factory=dict)  # from what was read to what it is
-
-
-def observed(table: Table) -> Observation:
-    """What a perfect camera sees of a table whose waste is squared up."""
-
-    def places(pile: Pile) -> tuple[SeenCard | None, ...]:
-        return tuple(card and SeenCard.clear(card) for card in pile)
-
-    def cards(pile: Iterable[Card | None]) -> tuple[SeenCard, ...]:
-        return tuple(SeenCard.clear(card) for card in pile if card)
-
-    return Observation(
-        table.game,
-        columns=tuple(SeenColumn(places(one.up), len(one.down)) for one in table.columns),
-        rows=tuple(map(places, table.rows)),
-        cells=cards(table.cells),
-        foundations=cards(table.foundations),
-        waste=cards(table.waste[-1:]),
-        stock_in_view=bool(table.stock),
-    )

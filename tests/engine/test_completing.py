@@ -8,7 +8,7 @@ from kabal_engine.completing import complete
 from kabal_engine.dealing import as_seen, deal
 from kabal_engine.errors import KabalError
 from kabal_engine.games import GAMES, FreeCellRules, KlondikeRules, SpiderRules
-from kabal_engine.observing import Observation, SeenCard, SeenColumn, Told, observed
+from kabal_engine.observing import Observation, SeenCard, SeenColumn, Told
 from kabal_engine.validity import broken_rules
 from tests.tables import pile, showing
 from tests.vision.arrangements import played
@@ -20,6 +20,26 @@ LATER = "3D 2C | 4C | 7D 6C | 8C | TC | QC | KC"
 
 def cards(text):
     return tuple(map(SeenCard.clear, pile(text)))
+
+
+def observed(table):
+    """What a perfect camera sees of a table whose waste is squared up."""
+
+    def places(pile):
+        return tuple(card and SeenCard.clear(card) for card in pile)
+
+    def cards(pile):
+        return tuple(SeenCard.clear(card) for card in pile if card)
+
+    return Observation(
+        table.game,
+        columns=tuple(SeenColumn(places(one.up), len(one.down)) for one in table.columns),
+        rows=tuple(map(places, table.rows)),
+        cells=cards(table.cells),
+        foundations=cards(table.foundations),
+        waste=cards(table.waste[-1:]),
+        stock_in_view=bool(table.stock),
+    )
 
 
 def observation(runs, backs, **more):
