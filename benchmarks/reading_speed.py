@@ -96,7 +96,7 @@ def second_looks() -> Iterator[tuple[tuple[float, float], Array]]:
     film, reader = Film(FULL_HD, first), FrameReader(None, has_neighbour=False)
 
     def read(frame: Array) -> None:
-        reader.sight(next(iter(reader.looks(frame, {}))), is_confirming=False)
+        reader.sight(next(iter(reader.looks(frame, {}, None))), is_confirming=False)
 
     read(film.picture(first))
     for moves in range(1, 2 * MOVES):

@@ -6,6 +6,7 @@ from kabal.reading import look_at
 from kabal_engine.cards import Card
 from kabal_engine.following.evidence import Look
 from kabal_vision.arrays import Array
+from kabal_vision.cards.detector import Detections
 from kabal_vision.cards.knowledge import DeckKnowledge
 from kabal_vision.cards.reading import cards_in
 from kabal_vision.piles.piles import Piles
@@ -16,14 +17,14 @@ from kabal_vision.tracking.tracker import Tracker
 class FrameReader:
     def __init__(self, game: str | None, *, has_neighbour: bool) -> None:
         self._tracker, self._has_neighbour = Tracker(game), has_neighbour
-        self._is_mirrored = False
+        self._detections: Detections | None = None
         self._picture: Array
         self._piles: Piles
 
     def looks(self, picture: Array, misreads: Mapping[Card, Card], deck: object) -> Iterable[Look]:
         """The ways to take the frame as a game. `deck` is what the settings hold of it."""
-        detections = look_at(picture, was_mirrored=self._is_mirrored)
-        self._picture, self._is_mirrored = picture, detections.is_mirrored
+        detections = look_at(picture, self._detections)
+        self._picture, self._detections = picture, detections
         cards = cards_in(picture, detections, misreads, DeckKnowledge.from_json(deck))
         self._piles = Piles(cards, self._has_neighbour)
         return [] if self._is_between_games else self._tracker.looks(self._piles, picture)

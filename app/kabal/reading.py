@@ -79,7 +79,9 @@ class Reading:
         """
         if self._table is None:
             causes = " ".join(problem.text for problem in self.problems)
-            raise KabalError(causes or "These cards are neither a game nor a whole deck.")
+            if causes:
+                raise KabalError("{causes}", causes=causes)
+            raise KabalError("These cards are neither a game nor a whole deck.")
         return public(self._table)
 
 
@@ -131,8 +133,8 @@ def _detector() -> Detector:
     return Detector()
 
 
-def look_at(picture: Array, *, was_mirrored: bool = False) -> Detections:
-    return _detector().look(picture, was_mirrored=was_mirrored)
+def look_at(picture: Array, previous: Detections | None = None) -> Detections:
+    return _detector().look(picture, previous)
 
 
 def see(picture: Array, house_rules: Json, told: Told) -> Sight:

@@ -8,12 +8,11 @@ from torch.nn.functional import (
     cross_entropy,
     logsigmoid,
     normalize,
-    pixel_shuffle,
 )
 
 from kabal_vision.cards import finder, namer
 from training.finder_examples import COUNTS, IS_INDEX, POSE_WEIGHT
-from training.namer_examples import NO_ANSWER
+from training.namer_examples import NO_ANSWER, SIGN, SUIT_AND_INK
 
 KIND_WEIGHTS = (1.0, 1.5, 0.4)
 EQUAL_PAIR_WEIGHT = 3  # as they are the rarer
@@ -26,7 +25,7 @@ UNDER_RANK = slice(round(namer.GLYPH_ROW + 0.6 * namer.GLYPH), namer.CROP)
 
 def finder_loss(output: Tensor, target: Tensor) -> Tensor:
     """CenterNet's focal loss on the heat, and plain errors on the pose near each mark."""
-    output, target = pixel_shuffle(output.permute(0, 3, 1, 2), 2), target.float()
+    target = target.float()
     logits, heat = output[:, finder.HEAT], target[:, finder.HEAT]
     chance, peaks = logits.sigmoid(), heat == 1
     missed = -logsigmoid(logits) * (1 - chance) ** 2
@@ -55,14 +54,17 @@ def _by_kind(values: Tensor) -> Tensor:
 def namer_loss(output: Tensor, answers: Tensor) -> Tensor:
     """The card's end is scored alone too, or the index would leave it nothing to learn."""
     whole, glance = output[:, : namer.OUTPUTS], output[:, namer.OUTPUTS :]
+    loss = sign_loss(whole, answers) + 0.1 * cross_entropy(glance[:, namer.RANK], answers[:, SIGN])
+    return loss + 0.6 * cross_entropy(glance[:, namer.SUIT], answers[:, SUIT_AND_INK])
+
+
+def sign_loss(output: Tensor, answers: Tensor) -> Tensor:
     sign, suit_and_ink, way_round, rank, suit, scene = answers.unbind(1)
-    loss = cross_entropy(whole[:, namer.RANK], sign, label_smoothing=0.003)
-    loss += cross_entropy(whole[:, namer.SUIT], suit_and_ink, label_smoothing=0.002)
-    loss += 0.5 * cross_entropy(whole[:, namer.MIRRORED], way_round)
-    loss += 0.1 * cross_entropy(glance[:, namer.RANK], sign)
-    loss += 0.6 * cross_entropy(glance[:, namer.SUIT], suit_and_ink)
-    loss += _pair_loss(whole[:, namer.RANK_EMBEDDING], rank, scene)
-    return loss + 0.3 * _pair_loss(whole[:, namer.SUIT_EMBEDDING], suit, scene)
+    loss = cross_entropy(output[:, namer.RANK], sign, label_smoothing=0.003)
+    loss += cross_entropy(output[:, namer.SUIT], suit_and_ink, label_smoothing=0.002)
+    loss += 0.5 * cross_entropy(output[:, namer.MIRRORED], way_round)
+    loss += _pair_loss(output[:, namer.RANK_EMBEDDING], rank, scene)
+    return loss + 0.3 * _pair_loss(output[:, namer.SUIT_EMBEDDING], suit, scene)
 
 
 def _pair_loss(embeddings: Tensor, meanings: Tensor, scenes: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ import numpy as np
 from kabal_vision.cards import finder, namer
 from kabal_vision.cards.marks import MARK, Kind
 from kabal_vision.cards.runtime import Net
-from kabal_vision.frames.pixels import Halves, gain_for
+from kabal_vision.frames.pixels import Halves, gain_for, placing
 from training.render.deck import JOKER
 from training.render.lettering import rank_texts
 from training.render.paint import Array, Rng, log_uniform
@@ -38,7 +38,7 @@ def examples(
     batches = [_with_faces(_shaken(rng, chosen), chosen["face"]), _unless_on_index(decoys, indices)]
     if finder_net and rng.random() < FOUND_SHARE:
         scale = log_uniform(rng, 56, 86) / float(np.median(labels["width"]))
-        found = finder.find_marks(finder_net, halves, halves.whole, scale, gain_for(image))
+        found = finder.find_marks(finder_net, halves, halves.whole, placing(scale), gain_for(image))
         found = found[found["kind"] == Kind.INDEX]
         batches[0] = _where_on_index(found, readable)
         batches += [_unless_on_index(found, indices)] * 3

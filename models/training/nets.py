@@ -65,8 +65,8 @@ class Finder(nn.Module):
         fine = self.fine(pictures.float() - 128)
         middle = self.middle(fine)
         middle = self.middle_again(middle + _doubled(self.coarse(middle)))
-        output: Tensor = self.head(self.fine_again(fine + _doubled(middle)).permute(0, 2, 3, 1))
-        return output
+        blocks = self.head(self.fine_again(fine + _doubled(middle)).permute(0, 2, 3, 1))
+        return nn.functional.pixel_shuffle(blocks.permute(0, 3, 1, 2), 2)
 
 
 def _doubled(features: Tensor) -> Tensor:

@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 
 from kabal_vision.cards.runtime import Net
+from kabal_vision.frames.pixels import lightened
 from training import finder_examples, namer_examples
 from training.render.assets import Assets
 from training.render.paint import Array
@@ -33,6 +34,7 @@ def packet(assets: Assets, seed: int, number: int, finder_net: Net | None = None
         rng = np.random.default_rng([seed, number, scene])
         image, labels, style = training_scene(rng, assets)
         if len(labels):
+            image = lightened(image)
             tiles += finder_examples.examples(rng, image, labels)
             crops += namer_examples.examples(rng, image, labels, style, finder_net)
     return {"tiles": _stacked(tiles), "crops": _stacked(crops)}

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 from training.render.lettering import SUIT_SIGNS, Font, built_in_font
 from training.render.paint import Array, T
@@ -39,9 +38,3 @@ class Assets:
             return Assets(*families, of(self.courts), of(self.people), of(self.things))
 
         return part(held=False), part(held=True)
-
-
-def debian_assets(work: Path) -> Assets:
-    from training.sources import gathered_assets
-
-    return gathered_assets(work)

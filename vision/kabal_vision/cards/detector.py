@@ -13,7 +13,8 @@ from kabal_vision.cards.changes import changed_boxes
 from kabal_vision.cards.finder import find_marks
 from kabal_vision.cards.marks import MARK, Kind
 from kabal_vision.cards.runtime import Net
-from kabal_vision.frames.pixels import Halves, gain_for
+from kabal_vision.cards.straightening import view_from_above
+from kabal_vision.frames.pixels import Halves, gain_for, lightened, outline_of, placing
 
 FIRST_LOOKS = (560, 960, 280, 1600)  # the frame's longer side in pixels, tried until cards show
 # A card's width in pixels: as the finder is best given it, where it may miss whole piles, and
@@ -21,7 +22,8 @@ FIRST_LOOKS = (560, 960, 280, 1600)  # the frame's longer side in pixels, tried 
 BEST_WIDTH, LEAST_WIDTH, COMPARED_WIDTH = 78.0, 30.0, 50.0
 MOST_PIXELS = 2_500_000
 # In card widths: around what the first look found, around a change, and around that as context.
-MARGIN, CHANGE_REACH, CONTEXT = 2.2, 0.8, 0.5
+MARGIN, CHANGE_REACH, CONTEXT = 1.4, 0.8, 0.5
+STRAIGHTENINGS, AS_CLEAR = 2, 0.9  # one that makes the marks less clear than this is dropped
 SAME_MARK = 0.08  # card widths
 CLEAR_MARK = 0.4
 ENOUGH_MARKS = 4
@@ -40,7 +42,7 @@ class Basis:
     picture: Array  # a small copy of the frame
     box: Array  # two corners of the part that has the cards
     card_width: float
-    scale: float  # at which the finder was given that part
+    view: Array  # through which the finder was given that part
 
 
 @dataclass(frozen=True)
@@ -59,11 +61,9 @@ class Detector:
         self._finder = Net(models / "finder.onnx", threads)
         self._namer = Net(models / "namer.onnx", threads)
 
-    def look(
-        self, frame: Array, previous: Detections | None = None, *, was_mirrored: bool = False
-    ) -> Detections:
+    def look(self, frame: Array, previous: Detections | None = None) -> Detections:
         """Given what the same camera showed before, only what has changed is read again."""
-        was_mirrored = previous.is_mirrored if previous else was_mirrored
+        frame, was_mirrored = lightened(frame), bool(previous and previous.is_mirrored)
         for is_mirrored in (was_mirrored, not was_mirrored):
             halves = Halves(cv2.flip(frame, 1) if is_mirrored else frame)
             if previous and (again := self._look_again(halves, previous)):
@@ -82,7 +82,7 @@ class Detector:
         gain = gain_for(halves.frame)
         for side in FIRST_LOOKS:
             scale = side / max(halves.frame.shape)
-            marks = find_marks(self._finder, halves, halves.whole, scale, gain)
+            marks = find_marks(self._finder, halves, halves.whole, placing(scale), gain)
             if np.sum(marks["score"] > CLEAR_MARK) > len(clear):
                 clear = marks[marks["score"] > CLEAR_MARK]
                 likely = marks["at"][marks["score"] > CLEAR_MARK / 2]
@@ -92,9 +92,20 @@ class Detector:
         if not len(clear):
             return clear, None
         box = halves.widened(np.array([likely.min(axis=0), likely.max(axis=0)]), MARGIN * width)
-        scale = min(BEST_WIDTH / width, (MOST_PIXELS / _area(box)) ** 0.5)
-        marks = find_marks(self._finder, halves, box, scale, gain_for(halves.part(box)))
-        return marks, Basis(halves.coarsest(COMPARED_WIDTH / width)[0].copy(), box, width, scale)
+        view = placing(min(BEST_WIDTH / width, (MOST_PIXELS / _area(box)) ** 0.5))
+        gain = gain_for(halves.part(box))
+        marks = find_marks(self._finder, halves, box, view, gain)
+        # The finder underrates how steep a view is, so a second straightening still gains.
+        for _ in range(STRAIGHTENINGS):
+            clear = marks[marks["score"] > CLEAR_MARK]
+            from_above = view_from_above(clear, halves.whole[1], BEST_WIDTH)
+            if from_above is None or _area(outline_of(from_above, box)) > MOST_PIXELS:
+                break
+            again = find_marks(self._finder, halves, box, from_above, gain)
+            if _clarity(again) < AS_CLEAR * _clarity(marks):
+                break
+            marks, view = again, from_above
+        return marks, Basis(halves.coarsest(COMPARED_WIDTH / width)[0].copy(), box, width, view)
 
     def _look_again(self, halves: Halves, previous: Detections) -> Detections | None:
         """None when much has changed, or nothing has and a second opinion is what is wanted."""
@@ -115,7 +126,7 @@ class Detector:
         for box in (factor * box for box in boxes):
             is_kept &= ~_within(marks, box)
             context = halves.widened(box, CONTEXT * width)
-            new = find_marks(self._finder, halves, context, basis.scale, gain)
+            new = find_marks(self._finder, halves, context, basis.view, gain)
             new = new[_within(new, halves.widened(box, SAME_MARK * width))]
             found = np.concatenate([found, _without(new, found, SAME_MARK * width)])
         # A mark on the edge of a box may lie inside it in one look and outside in the other.
@@ -138,7 +149,7 @@ class Detector:
             return np.zeros((0, namer.OUTPUTS), np.float32)
         crops = namer.cut_indices(halves, indices)
         starts = range(0, len(crops), BATCH)
-        return _as_signs(np.concatenate([self._namer(crops[n : n + BATCH]) for n in starts]))
+        return np.concatenate([self._namer(crops[n : n + BATCH]) for n in starts])
 
     def _made_clearer(self, halves: Halves, indices: Array, outputs: Array) -> Array:
         signs, suits = (namer.chances(outputs[:, head]) for head in (namer.RANK, namer.SUIT))
@@ -152,16 +163,8 @@ class Detector:
         return outputs
 
 
-def _as_signs(logits: Array) -> Array:
-    """The shipped namer gives ranks and suits: take them as English letters in two colours."""
-    if logits.shape[1] == namer.OUTPUTS:
-        return logits
-    outputs = np.zeros((len(logits), namer.OUTPUTS), np.float32)
-    outputs[:, : namer.MIRRORED.stop] = -40
-    signs = [namer.SIGNS.index(sign) for sign in ("A", *namer.SIGNS[:9], "J", "Q", "K")]
-    suits = [namer.SUIT.start + n for n in (0, 6, 11, 15)]
-    outputs[:, [*signs, namer.JOKER, namer.NO_INDEX, *suits, 54, 55]] = logits
-    return outputs
+def _clarity(marks: Array) -> float:
+    return float(np.sum(marks["score"] ** 2))
 
 
 def _area(box: Array) -> float:

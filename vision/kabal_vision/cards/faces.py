@@ -22,6 +22,7 @@ LEAST_STEP = 0.2  # between two cards of a run, which with two packs may be the 
 SAME_CARD_ODDS = 5.0  # a logarithm: of two indices that agree exactly about that, being one card's
 PLAINLY_TWO_CARDS = -3.0  # such odds are not outweighed by a third mark that would suit both
 TO_INDEX_END = 0.455  # from a card's middle to the outer end of a rank sign, in card lengths
+SURE_SIDE = 0.9  # two indices that are surely in the same corner are on two cards
 LONER = 0.7
 SAME_SPOT = 0.55  # in glyph heights
 
@@ -191,6 +192,9 @@ def _groups(indices: Array, chances: Array) -> list[list[int]]:
     odds[
         (distance < 0.4) | ((alignment > 0) & (np.minimum(abs(along), abs(along.T)) > LEAST_STEP))
     ] = -np.inf
+
+    sides = np.sign(indices["side"]) * (abs(indices["side"]) > SURE_SIDE)
+    odds[(alignment > 0) & (sides[:, None] * sides > 0)] = -np.inf
 
     group_of = {n: [n] for n in range(len(indices))}
     pairs = list(map(tuple, np.argwhere(np.triu(odds > 0, 1)).tolist()))

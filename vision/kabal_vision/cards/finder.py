@@ -6,10 +6,9 @@ import numpy as np
 from kabal_vision.arrays import Array
 from kabal_vision.cards.marks import MARK, Kind
 from kabal_vision.cards.runtime import Net
-from kabal_vision.frames.pixels import Halves
+from kabal_vision.frames.pixels import Halves, projected
 
-# The net's output has one cell for each STRIDE pixels, with these channels. It comes in blocks
-# of two by two cells: row and column of the block, then channel, then row and column within it.
+# The net's output has one cell for each STRIDE pixels, with these channels.
 STRIDE = 4
 HEAT = slice(0, 3)  # a logit for each Kind
 OFFSET = slice(3, 5)  # from the middle of the cell to the mark, in cells
@@ -29,37 +28,34 @@ def sigmoid(logits: Array) -> Array:
     return chances
 
 
-def find_marks(net: Net, halves: Halves, box: Array, scale: float, gain: float) -> Array:
-    """Look at a part of the frame, resized and brightened. The marks are in the frame's pixels."""
-    level, factor = halves.coarsest(scale)
-    left, top = np.minimum(box[0] // factor, np.array(level.shape[1::-1]) - 1)
-    right, bottom = np.maximum(box[1] // factor, (left + 1, top + 1))
-    part = level[top:bottom, left:right]
-    extent = factor * np.array(part.shape[1::-1])
-    width, height = np.maximum(np.round(extent * scale), 1).astype(int).tolist()
-    look = cv2.convertScaleAbs(cv2.resize(part, (width, height)), alpha=gain)
-    below, beside = -height % SIZE_MULTIPLE, -width % SIZE_MULTIPLE
+def find_marks(net: Net, halves: Halves, box: Array, view: Array, gain: float) -> Array:
+    """Look at a part of the frame, brightened, through `view`: a scaling or any homography.
+
+    The marks come back in the frame's own pixels.
+    """
+    look, back = halves.seen_through(view, box)
+    look = cv2.convertScaleAbs(look, alpha=gain)
+    below, beside = (-side % SIZE_MULTIPLE for side in look.shape[:2])
     look = cv2.copyMakeBorder(look, 0, below, 0, beside, cv2.BORDER_REPLICATE)
-    output = net(look[None])[0]
-    if output.shape[1] * STRIDE == len(look) and len(output) == CHANNELS:  # not yet in blocks
-        output = output.reshape(CHANNELS, len(look) // 8, 2, -1, 2).transpose(1, 3, 0, 2, 4)
-    marks = _decoded(output)
-    marks["at"] = (
-        (marks["at"] + 0.5) * extent / (width, height) - 0.5 + (factor * left, factor * top)
-    )
-    for name in ("glyph", "width", "length"):
-        marks[name] /= scale
+    marks = _decoded(net(look[None])[0])
+    at = projected(back, marks["at"])
+    for way, sizes in (("up", ("glyph", "length")), ("across", ("width",))):
+        steps = projected(back, marks["at"] + marks[way]) - at
+        grown = np.hypot(*steps.T) + 1e-9
+        marks[way] = steps / grown[:, None]
+        for size in sizes:
+            marks[size] *= grown
+    marks["at"] = at
     return marks
 
 
 def _decoded(output: Array) -> Array:
-    blocks = output.reshape(*output.shape[:2], CHANNELS, 2, 2)
-    heat = blocks[:, :, HEAT].transpose(2, 0, 3, 1, 4).reshape(len(Kind), 2 * len(blocks), -1)
+    heat = output[HEAT]
     highest_near = np.stack([cv2.dilate(heat[kind], np.ones((3, 3), np.uint8)) for kind in Kind])
     faintest = np.log(FAINTEST_MARK / (1 - FAINTEST_MARK))
     peaks = np.flatnonzero((heat == highest_near) & (heat > faintest))
     kinds, rows, columns = np.unravel_index(peaks, heat.shape)
-    cells = blocks[rows // 2, columns // 2, :, rows % 2, columns % 2]
+    cells = output[:, rows, columns].T
     marks = np.zeros(len(cells), MARK)
     marks["kind"], marks["score"] = kinds, sigmoid(heat[kinds, rows, columns])
     marks["at"] = (np.column_stack([columns, rows]) + 0.5 + cells[:, OFFSET]) * STRIDE - 0.5

@@ -96,7 +96,7 @@ def _suits(shapes_and_inks: Array, weights: Array) -> Array:
 def _consistent(ranks: Array, embeddings: Array, weights: Array) -> Array:
     """A sign that does not look like the table's other queens is no sure queen."""
     witnesses = weights[:, None] * ranks / ranks.sum(axis=1, keepdims=True)
-    alike = np.clip(likeness(embeddings, embeddings), *LIKENESS) * embeddings.any()
+    alike = np.clip(likeness(embeddings, embeddings), *LIKENESS)
     np.fill_diagonal(alike, 0)
     support = alike @ witnesses / (witnesses.sum(axis=0) - witnesses + ONE_INDEX)
     ranks = ranks * np.exp(support) + MISREAD / 13
