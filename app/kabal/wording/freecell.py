@@ -8,17 +8,16 @@ from kabal.wording.phrases import card_name, listed, sentence
 from kabal_engine.answers import Line
 from kabal_engine.cards import Card
 from kabal_engine.freecell.carrying import parts, run_of
-from kabal_engine.freecell.plans import transfers_in
+from kabal_engine.freecell.plans import completed, transfers_in
 from kabal_engine.freecell.purposes import Aim, Purpose, going_home, purpose
 from kabal_engine.moves import Transfer
 from kabal_engine.table import Table
-from kabal_engine.unknowns import arrangement
 
 MOST_NAMED = 4  # cards, in one list
 
 
 def action_text(table: Table, line: Line) -> str:
-    table, plan = arrangement(table), transfers_in(line)
+    table, plan = completed(table), transfers_in(line)
     home = going_home(plan)
     if len(home) == len(table.in_play) > MOST_NAMED:
         return words("freecell.rest_home")
@@ -28,7 +27,7 @@ def action_text(table: Table, line: Line) -> str:
 
 
 def reason_text(table: Table, line: Line) -> str:
-    table, plan = arrangement(table), transfers_in(line)
+    table, plan = completed(table), transfers_in(line)
     count = len(going_home(plan)[:MOST_NAMED]) or 1
     why = purpose(table, plan, count)
     cards = {"card": why.card, "parent": why.parent}

@@ -12,12 +12,18 @@ from kabal_engine.freecell.search.packed import unpacked
 from kabal_engine.moves import Transfer
 from kabal_engine.play import applied
 from kabal_engine.table import Table
+from kabal_engine.unknowns import arrangement
 
 Plan = tuple[Transfer, ...]
 
 MOST_PLANS = 16  # enough for two players who try moves and take them back
 
 _plans: deque[dict[Hashable, tuple[Table, Plan]]] = deque(maxlen=MOST_PLANS)
+
+
+def completed(table: Table) -> Table:
+    """A lone unknown card is the one that is missing."""
+    return arrangement(table) if table.unknown_count else table
 
 
 def transfers_in(line: Line) -> Plan:

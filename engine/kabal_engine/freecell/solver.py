@@ -5,7 +5,7 @@ from random import Random
 from kabal_engine.answers import Advice, Outcome, Reason, Verdict
 from kabal_engine.budget import Budget
 from kabal_engine.dealing import deal
-from kabal_engine.freecell.plans import recalled, remember
+from kabal_engine.freecell.plans import completed, recalled, remember
 from kabal_engine.freecell.search.solving import furthest_line, solve
 from kabal_engine.games import FreeCellRules
 from kabal_engine.play import is_won, legal_moves
@@ -24,7 +24,7 @@ def advise(table: Table, budget: Budget) -> Advice:
     if table.unknown_count > 1:
         hiding = (n for n, column in enumerate(table.columns, 1) if None in column.up)
         return Advice(Reason.FAN_OUT, _sampled_chance(table, budget), turn_up=tuple(hiding))
-    table = arrangement(table)  # a lone unknown card is the one that is missing
+    table = completed(table)
     if plan := recalled(table):
         return Advice(Reason.WINS, 1, plan)
     if not any(legal_moves(table)):
