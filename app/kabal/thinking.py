@@ -78,7 +78,9 @@ class Thinker:
             self._called_off, self._question = threading.Event(), question
             is_same_deck = (asked.spread, asked.deals) == (spread, question.deals)
             is_same_game = table and asked.position and asked.stamp.game == question.stamp.game
-            keeps_verdict = is_same_game and _standing(asked.position) == _standing(table)
+            # A winning line holds only for the table that it was found on.
+            is_as_before = is_same_game and not (last.verdict and last.verdict.moves)
+            keeps_verdict = is_as_before and _standing(asked.position) == _standing(table)
             self.thoughts = Thoughts(
                 question.stamp,
                 table,

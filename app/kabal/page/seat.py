@@ -68,6 +68,7 @@ class Seat:
         with self._looking:
             self._photo = secrets.token_hex(8), photo
             self.watcher.look(photo, None)
+            self.watcher.look_again()  # another device may be filming
 
     def _own(self, picture: Array) -> Array:
         left, right = (round(share * picture.shape[1]) for share in self.part)

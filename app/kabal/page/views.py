@@ -96,6 +96,7 @@ def _race_view(race: Race) -> Json:
     }
     return {
         "players": players,
+        "game": record.rules.game.name,
         "title": title(record.rules),
         "cards": len(record.rules.game.pack),
         "shared": record.shares_camera,
@@ -119,6 +120,9 @@ def _seat_view(seat: Seat, *, is_filmed: bool, has_hints: bool = True) -> Json:
         # What was said of a picture holds while that is shown: the camera's, or else a photo.
         is_pictured = is_filmed != bool(seat.photo)
         problems = watcher.problems if is_pictured else companion.problems
+        layout = watcher.seen.sight.table if watcher.seen and is_pictured else None
+        if layout and not layout.has_room and not (record and record.move_count):
+            problems += (Problem(Trouble.NO_ROOM),)
         news = [
             one for one in companion.news if has_hints or one.problem.kind is not Trouble.STOPPED
         ]

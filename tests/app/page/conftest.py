@@ -86,18 +86,24 @@ def camera(filming_browser):
     return filming_browser[0]
 
 
+@pytest.fixture(scope="session")
+def laptop(filming_browser):
+    """It serves every test, as a window is slow to open. Each server's port has its own storage."""
+    context = filming_browser[1].new_context(**LAPTOP)
+    context.new_page()
+    return context
+
+
 @pytest.fixture
-def visit(filming_browser, camera, server):
-    """Opens the page on a new device, or `beside` a page in another tab of its browser.
+def visit(filming_browser, laptop, camera, server):
+    """Opens the page in a tab of the laptop, or on a new `device`. Script errors fail."""
+    opened, errors = [], []
 
-    An error in its scripts fails the test.
-    """
-    contexts, errors = [], []
-
-    def open_page(address=None, beside=None, browser=filming_browser[1], **device):
-        if not beside:
-            contexts.append(browser.new_context(**LAPTOP | device))
-        page = (beside.context if beside else contexts[-1]).new_page()
+    def open_page(address=None, browser=None, **device):
+        context = laptop
+        if browser or device:
+            opened.append(context := (browser or filming_browser[1]).new_context(**LAPTOP | device))
+        opened.append(page := context.new_page())
         page.set_default_timeout(PATIENCE)
         page.add_init_script(VOICES)
         page.on("pageerror", lambda error: errors.append(error))
@@ -105,6 +111,6 @@ def visit(filming_browser, camera, server):
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for one in reversed(opened):
+        one.close()
     assert not errors

@@ -1,5 +1,6 @@
 """What a player does on the page, and sees there."""
 
+import re
 import time
 from dataclasses import replace
 
@@ -94,7 +95,7 @@ def give_photo(page, photo, within="#camera-bar"):
         photo = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": data}
     with page.expect_response("**/photo/*"):
         page.locator(f"{within} input[type=file]").set_input_files(photo)
-    headline(page).not_to_contain_text("Reading")
+    headline(page).not_to_contain_text(re.compile("Reading|No contact"))
 
 
 def paste(page, position):

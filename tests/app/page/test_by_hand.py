@@ -161,7 +161,7 @@ def test_the_space_bar_says_the_hint_wherever_the_focus_is(visit, server):
     page = visit()
     give_photo(page, SHOT.of(AFTER_MOVE)[:-130])
     headline(page).to_contain_text("ace of spades")
-    expect(page.locator("#banner li.trouble").first).to_be_visible()  # a framing tip stands
+    has_said(page, page.locator("#banner li.trouble").first.inner_text())  # a framing tip stands
     before = server.record
     for control in (
         button(page, "New game"),

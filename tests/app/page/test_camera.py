@@ -145,7 +145,7 @@ def test_the_camera_menu_changes_the_camera_and_an_unplugged_one_gives_way(visit
 
 def test_more_tabs_neither_hang_the_page_nor_take_the_camera_unasked(visit, camera):
     first = filming(visit, camera, MID_GAME)
-    *_, last = [visit(beside=first) for _ in range(7)]
+    *_, last = [visit() for _ in range(7)]
     expect(button(last, "Film from here instead")).to_be_visible()
     camera.show(WIDE.of(AFTER_MOVE))
     for page in (first, last):

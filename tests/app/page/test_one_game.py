@@ -11,6 +11,7 @@ from kabal.page.server import LOOPBACK, Server
 from kabal_engine.cards import shuffled
 from kabal_engine.dealing import as_seen, deal
 from tests.app.page.player import (
+    PHONE,
     button,
     correct,
     deal_by_number,
@@ -159,7 +160,7 @@ def test_a_game_put_away_by_mistake_can_be_resumed(visit, server):
 
 
 def test_a_double_tap_is_one_move(visit, server):
-    page = visit()
+    page = visit(**PHONE)
     paste(page, known("KC | KD | KH | KS", "QC QD QH QS"))
     has_hint(page)
     page.clock.install()

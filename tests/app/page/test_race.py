@@ -113,7 +113,7 @@ def test_the_solo_game_outlasts_a_race_with_a_restart_in_it(visit, camera, serve
 
 def test_each_device_has_its_own_seat_and_one_that_leaves_does_not_end_it(visit, camera, server):
     camera.show(WIDE.of(LEFT))
-    one, other = visit(), visit()
+    one, other = visit(), visit(**PHONE)
     set_up(one, cameras="One each")
     expect(one.locator("#own-seat")).to_have_text("This device films Åse")
     expect(other.get_by_role("region", name="Bo")).to_contain_text("No camera films Bo yet")

@@ -217,11 +217,12 @@ def test_odd_requests_get_an_answer_or_a_reason(client, server, monkeypatch):
 
 
 @pytest.mark.parametrize("form", ["I420", "NV12"])
-def test_a_cameras_own_bytes_give_the_same_picture(client, server, picture, form):
+def test_a_cameras_own_bytes_give_the_same_picture(client, server, picture, monkeypatch, form):
     planes = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)
     luma, colours = planes[: len(picture)], planes[len(picture) :].reshape(2, -1)
     data = luma.tobytes() + (colours if form == "I420" else colours.T).tobytes()
     ask(client, "film", tab="laptop")
+    monkeypatch.setitem(routes.MOST_BYTES, "peek", len(data))
 
     def send(size):
         query = {"raw": f"{form} {size}"}
@@ -278,3 +279,12 @@ def test_a_race_ignores_the_neighbour_keeps_its_rules_and_a_correction_can_turn_
     at = race.seats["right"].at
     assert "error" not in ask(client, "correct", seat="right", place="foundation", value=two, at=at)
     assert race.winners == ["right"]
+
+
+def test_a_known_deal_has_a_verdict_after_each_turn_of_the_stock(client, server):
+    ask(client, "deal", game="klondike", number="2")
+    for _ in range(3):
+        server.room.solo.thinker.wait()
+        solo = view(client)["solo"]
+        assert solo["verdict"]["verdict"] == "winnable"
+        ask(client, "play", moves=["draw"], at=solo["at"])

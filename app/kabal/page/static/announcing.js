@@ -67,7 +67,7 @@ function announceGame(seat) {
   const parts = news.map((one) => one.text);
   if (news.some((one) => NEWS_OF_A_DEAL.includes(one.kind))) parts.push(`${seat.title}.`);
   if (spread && spread.number === null) {
-    const order = spread.order.join("");
+    const order = `${seat.id} ${spread.order.join("")}`;
     if (isNews(order)) parts.push(spread.gathering);
     for (const { title, text, advice, dealing } of spread.games) {
       if (isNews(order + title)) parts.push(`${title}. ${text} ${advice || dealing}`);

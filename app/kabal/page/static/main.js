@@ -100,7 +100,7 @@ const offered = new Set();
  * @param {Room} room */
 function react({ solo, race, chosen }) {
   const before = last;
-  const spread = solo.spread?.order.join() ?? "";
+  const spread = solo.spread ? `${solo.spread.order} ${solo.photo}` : "";
   const elsewhere = Object.values(state.room?.cameras ?? {}).join();
   last = { isFirst: false, isFilming: isFilming(), elsewhere, spread, id: solo.id };
   const wasInEndedRace = !race && !["", "solo"].includes(prefs.side);

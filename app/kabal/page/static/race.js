@@ -1,12 +1,12 @@
 // A race for two.
 
-import { isFilming, isTaken, ownTarget, startCamera } from "./camera.js";
+import { isFilming, isWatched, ownTarget, startCamera } from "./camera.js";
 import { button, choice, closeDialog, fieldOf, form, h, openDialog, row, tick } from "./dom.js";
 import { openRules } from "./rules.js";
 import { ask } from "./server.js";
 import { room, state, update } from "./store.js";
 import { table, undoButton } from "./table.js";
-import { t } from "./words.js";
+import { gameNamed, t } from "./words.js";
 
 const SIDES = ["left", "right"];
 const MINUTES = [null, 5, 10, 15];
@@ -49,7 +49,8 @@ export function raceForm(games) {
   ];
   const game = wishes.game ?? games[0].name;
   const setUp = async () => {
-    if ((await ask("race", { ...wishes, game })) && !isFilming() && !isTaken()) startCamera();
+    const hasCamera = wishes.shared ? isWatched() : isFilming();
+    if ((await ask("race", { ...wishes, game })) && !hasCamera) startCamera();
   };
   return h(
     "section",
@@ -133,7 +134,10 @@ export function troubleOf(race, side) {
   if (race.time !== null) return null;
   const camera = room().cameras[race.shared ? "both" : side];
   if (!camera) return t(camera === null ? "racer_dropped" : "racer_unfilmed", { name });
-  return isHalfPlayed ? t("half_played", { name }) : seat.problems[0]?.text;
+  if (isHalfPlayed) return t("half_played", { name });
+  const problem = seat.problems[0]?.text;
+  if (seat.board || !problem) return problem;
+  return `${t("racer_undealt", { game: gameNamed(race.game)?.title })} ${problem}`;
 }
 
 /** @param {Race} race

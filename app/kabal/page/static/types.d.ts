@@ -137,6 +137,7 @@ interface Racer {
 
 interface Race {
   players: Record<string, Racer>;
+  game: string;
   title: string;
   cards: number;
   shared: boolean;
