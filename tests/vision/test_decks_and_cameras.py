@@ -45,4 +45,4 @@ def test_most_tables_are_read_and_none_is_wrong_and_sure(change, camera):
         is_right = reading.layout == "klondike" and cards_of(reading._table) == cards_of(TABLE)
         assert is_right or not reading.sure
         right += is_right
-    assert right >= len(SEEDS) / 2
+    assert right >= 4

@@ -149,7 +149,8 @@ class Detector:
             return np.zeros((0, namer.OUTPUTS), np.float32)
         crops = namer.cut_indices(halves, indices)
         starts = range(0, len(crops), BATCH)
-        return np.concatenate([self._namer(crops[n : n + BATCH]) for n in starts])
+        outputs = np.concatenate([self._namer(crops[n : n + BATCH]) for n in starts])
+        return namer.with_measured_blue(outputs, crops)
 
     def _made_clearer(self, halves: Halves, indices: Array, outputs: Array) -> Array:
         signs, suits = (namer.chances(outputs[:, head]) for head in (namer.RANK, namer.SUIT))

@@ -118,7 +118,9 @@ def join_faces(detections: Detections) -> list[Face]:
         joker = bool(real[group] @ jokers[group] > real[group].sum() / 2)
         shares = real[group] / real[group].sum()
         means = spots[group].mean(axis=0), shares @ outputs[group], shares @ chances[group]
-        faces.append(Face(indices[group], together / together.sum(), is_card, joker, *means))
+        face = Face(indices[group], together / together.sum(), is_card, joker, *means)
+        # An unknown sign is no better known for being printed in four corners.
+        faces.append(face if face.letter else replace(face, chances=face.untaught))
     return _doubting_loners(_without_echoes(faces), detections.ends)
 
 

@@ -14,7 +14,10 @@ from kabal_vision.cards.signs import likeness
 
 PLAINLY_READ = 0.95
 MARGIN = 4.5  # log odds by which a taught meaning wins, on a sign that is read as the example was
-SAME_SIGN = 2.0  # the likeness from which a sign is taken for the example's
+# The likeness from which a sign is taken for the example's. Unknown rank signs look more alike to
+# the namer than they are: on rendered decks equal ones measure over 4.5, and most others under 4.
+SAME_SIGN = {"rank": 4.3, "suit": 3.0}
+SHARPNESS = 6  # log odds for each unit of likeness beyond that
 MOST_LESSONS = 40
 # For the two signs of an index: where the namer gives its embedding, and its meaning on each card.
 _PARTS = {
@@ -44,7 +47,7 @@ class DeckKnowledge:
 
     def taught(self, face: Face, card: Card) -> "DeckKnowledge":
         """`face` really is `card`. That replaces what was taught of the same signs before."""
-        lessons = [lesson for lesson in self.lessons if lesson.likeness(face) < SAME_SIGN]
+        lessons = [one for one in self.lessons if one.likeness(face) < SAME_SIGN[one.part]]
         for part, (embedding, meanings) in _PARTS.items():
             read, meaning = np.bincount(meanings, face.untaught), int(meanings[DECK.index(card)])
             if read[meaning] < PLAINLY_READ:
@@ -57,9 +60,9 @@ class DeckKnowledge:
         boosted, share = face.untaught, 1.0
         for part, (_, meanings) in _PARTS.items():
             alike = {one.likeness(face): one for one in self.lessons if one.part == part}
-            if (odds := max(alike, default=-np.inf)) > 0:
+            if (odds := max(alike, default=-np.inf)) > SAME_SIGN[part] - 0.5:
                 boosted = boosted * np.exp(alike[odds].boost * (meanings == alike[odds].meaning))
-                share *= float(sigmoid(np.array(2 * (odds - SAME_SIGN))))
+                share *= float(sigmoid(np.array(SHARPNESS * (odds - SAME_SIGN[part]))))
         if boosted is face.untaught:
             return face
         chances: Array = share * boosted / boosted.sum() + (1 - share) * face.chances

@@ -16,6 +16,7 @@ ROUNDS, SETTLED = 30, 0.002
 # The chance that a card is on the table twice, against once. It lets two clear sights of one card
 # both stand, where otherwise one would be given a name that nothing speaks for.
 DOUBLE = 0.002
+GUESSED = 0.85  # the most for an unknown sign, until the player or a move has said what it means
 TOLD = 0.96
 LEAST_LIKELY_ANSWER = 0.01
 
@@ -57,6 +58,8 @@ def name_faces(faces: list[Face], prior: Array | None = None, copies: int = 1) -
         taken[best] += 1
         others = [c for c in likeliest[n] if c != best and rows[n][c] > LEAST_LIKELY_ANSWER]
         confidence = rows[n][best] * faces[n].real
+        if not faces[n].letter and faces[n].chances[best] < GUESSED:
+            confidence = min(confidence, GUESSED)
         also = tuple(DECK[c] for c in others)
         named[n] = NamedCard(DECK[best], confidence, also, faces[n], chances[n])
     return [named[n] for n in range(len(faces))]

@@ -37,6 +37,7 @@ USUAL_INKS = np.array(
 USUAL_INKS_WEIGHT = 1.0
 FOREIGN = 0.01  # the chance of a letter that is not of the deck's alphabet
 MISREAD = 0.001  # the chance that the namer is wrong however certain it is
+UNKNOWN_WEIGHT = 4.0  # the namer leans to the signs that it knows
 ONE_INDEX = 0.5  # as a witness to the deck, since a card's indices err together
 LIKENESS = -5.0, 1.0  # the most that two signs' looks count against and for their being equal
 # What a sign may mean that the namer does not know, on a court and on another card.
@@ -57,9 +58,12 @@ _SHARES = np.array(list(ALPHABETS.values()))
 def card_chances(outputs: Array, real: Array) -> Array:
     """The chance of each card for each index. `real` is the chance that it is an index at all."""
     weights = ONE_INDEX * real
-    ranks = _ranks(namer.chances(outputs[:, namer.RANK][:, : namer.JOKER]), weights)
+    signs = namer.chances(outputs[:, namer.RANK][:, : namer.JOKER])
     suits = _suits(namer.chances(outputs[:, namer.SUIT]), weights)
-    ranks = _consistent(ranks, outputs[:, namer.RANK_EMBEDDING], weights)
+    known = _consistent(_ranks(signs, weights), outputs[:, namer.RANK_EMBEDDING], weights)
+    others = UNKNOWN_WEIGHT * signs[:, len(namer.SIGNS) :]
+    ranks = known * signs[:, : len(namer.SIGNS)].sum(axis=1, keepdims=True) + others @ OTHER_RANKS
+    ranks /= ranks.sum(axis=1, keepdims=True)
     suits /= suits.sum(axis=1, keepdims=True)
     chances: Array = (suits[:, :, None] * ranks[:, None]).reshape(len(outputs), 4 * 13)
     return chances
@@ -78,7 +82,7 @@ def _ranks(signs: Array, weights: Array) -> Array:
     fits = known @ np.maximum(_MEANINGS.sum(axis=2), FOREIGN).T + others.sum(axis=1, keepdims=True)
     alphabets = namer.chances(np.log(_SHARES) + weights @ np.log(fits))
     meanings = np.tensordot(alphabets, _MEANINGS, 1) + FOREIGN * _MEANINGS.max(axis=0)
-    ranks: Array = known @ meanings + others @ OTHER_RANKS
+    ranks: Array = known @ meanings
     return ranks
 
 
@@ -95,7 +99,7 @@ def _suits(shapes_and_inks: Array, weights: Array) -> Array:
 
 def _consistent(ranks: Array, embeddings: Array, weights: Array) -> Array:
     """A sign that does not look like the table's other queens is no sure queen."""
-    witnesses = weights[:, None] * ranks / ranks.sum(axis=1, keepdims=True)
+    witnesses = weights[:, None] * ranks
     alike = np.clip(likeness(embeddings, embeddings), *LIKENESS)
     np.fill_diagonal(alike, 0)
     support = alike @ witnesses / (witnesses.sum(axis=0) - witnesses + ONE_INDEX)
