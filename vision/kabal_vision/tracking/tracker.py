@@ -78,13 +78,15 @@ class Tracker:
     def _under_arm(self, piles: Piles, plane: Plane) -> frozenset[Card]:
         """The cards that showed in the last look, and now have an arm in their place."""
         pixels = np.array([named.face.showing for named in piles.on_table]).reshape(-1, 2)
-        now, before = [named.card for named in piles.on_table], [card for card, _ in self._shown]
-        new = plane.from_picture(pixels)[[card not in before for card in now]]
-        lost = [
-            (card, spot)
-            for card, spot in self._shown
-            if now.count(card) < before.count(card) and all(dist(spot, at) > 1 for at in new)
-        ]
+        now = list(zip(piles.on_table, plane.from_picture(pixels), strict=True))
+        before = {card for card, _ in self._shown}
+
+        def is_in_sight(card: Card, spot: Array) -> bool:
+            """The spot is, if that card or a new one lies within a card's width of it."""
+            near = {named.card for named, at in now if dist(spot, at) < 1}
+            return card in near or not near <= before
+
+        lost = [one for one in self._shown if not is_in_sight(*one)]
         spots = plane.to_picture(np.array([spot for _, spot in lost]).reshape(-1, 2))
         reach = dist(*plane.to_picture(np.array([(0, 0), (ARM_REACH, 0)])))
         return frozenset(
