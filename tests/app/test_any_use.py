@@ -218,6 +218,7 @@ class AnyUse(RuleBasedStateMachine):
             for n in (1, 2):
                 self.act(n, lambda looker, _, n=n: looker.read(deal(n, rules), None))
             self.race.update(start=1000.0 if is_started else None, gave_up=("left",))
+            self.act(1, lambda looker, _: looker.read(deal(3, rules), None))
         assert (what_shows(self.seats[0]), Store().ids()) == (solo, games)
 
     @precondition(lambda self: self.race)

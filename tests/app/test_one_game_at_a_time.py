@@ -7,6 +7,7 @@ import pytest
 
 import kabal
 from kabal.decks import winnable_deal
+from kabal.positions import parse_table
 from kabal.races import RaceRecord, StoredRace
 from kabal.saves import Store
 from kabal.settings import Settings
@@ -99,6 +100,19 @@ def test_a_spread_after_a_pasted_deal_gets_a_verdict_each_time_and_wins_nothing(
         assert ("won" in kinds(companion), companion.record.result) == (False, "playing")
         watcher.look(WIDE.of_spread(shuffled(3)[:40]), None)
         assert thinker.thoughts.decks == ()
+
+
+@needs_photos
+def test_a_pasted_deal_takes_the_saved_rules_and_leaves_them_alone():
+    text = (SHARED / "deals" / "typed" / "take-back-needed.digits.txt").read_bytes()
+    with running() as companion:
+        companion.change_rules(rules := KlondikeRules(draw=3, take_back=True))
+    with running() as companion, closing(Thinker(companion, AMPLE)) as thinker:
+        usual = {"klondike": companion.rules_for("klondike").to_json()}
+        companion.start(parse_table(text, {"usual": usual}, whole=True))
+        thinker.wait()
+        assert thinker.thoughts.verdict.outcome == "winnable"
+    assert Settings.load().rules == {"klondike": rules}
 
 
 def test_a_winnable_deal_stays_known_without_a_camera_and_after_a_restart():

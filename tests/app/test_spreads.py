@@ -73,7 +73,8 @@ def test_one_unread_card_is_placed_by_its_gap_and_asked_about():
 def test_a_spread_gets_a_verdict_for_each_game_and_a_rescue(kabal_command, folder):
     photo = folder(WIDE.of_spread(ORDER)) / "0.jpg"
     (line,) = kabal_command("solve", photo, "--json", "--seconds", AMPLE).lines
-    klondike, pyramid = line["games"]
+    klondike, pyramid, freecell = line["games"]
+    assert (freecell["game"], freecell["verdict"]) == ("freecell", "winnable")
     assert (line["order"], klondike["verdict"], pyramid["verdict"]) == (
         names(ORDER),
         "winnable",
