@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from kabal.hints import Hint
 from kabal.reading import Note
-from kabal.wording.phrases import card_sign
+from kabal.wording.phrases import card_sign, deck_letters
 from kabal_engine.observing import SURE
 from kabal_vision.arrays import Array
 from kabal_vision.cards.naming import NamedCard
@@ -47,8 +47,9 @@ def annotated(picture: Array, sight: Sight | None, hint: Hint | None, caption: s
                 _ring(canvas, ring * scale, width)
             if arrow:
                 _arrow(canvas, arrow[0] * scale, arrow[1] * scale, width)
-        for named in sight.cards:
-            _label(canvas, named, scale, width)
+        with deck_letters(sight.letters):
+            for named in sight.cards:
+                _label(canvas, named, scale, width)
     return np.vstack([canvas, _banner(caption, canvas.shape[1], max(canvas.shape) // 48)])
 
 

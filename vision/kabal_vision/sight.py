@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kabal_engine.cards import Card
+from kabal_engine.cards import DECK, Card
 from kabal_engine.moves import FOUNDATION, Removal, Turn, parse_move
 from kabal_engine.observing import SURE
 from kabal_engine.problems import Problem, Trouble
@@ -38,6 +38,16 @@ class Sight:
 
     def in_frame(self, pixels: Array) -> Array:
         return pixels * (-1, 1) + (self.size[0] - 1, 0) if self.is_mirrored else pixels
+
+    @property
+    def letters(self) -> dict[int, str]:
+        """What this deck prints on its aces and courts. The clearest card of each rank says."""
+        letters = {}
+        for named in sorted(self.cards, key=lambda named: named.face.chances.max()):
+            rank = DECK[int(named.face.chances.argmax())].rank
+            if named.face.letter and rank == named.card.rank and not 2 <= rank <= 10:
+                letters[rank] = named.face.letter
+        return letters
 
     def extent(self) -> Array:
         """Two corners of the part of the frame that the game takes up, as shares of its size."""

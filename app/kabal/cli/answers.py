@@ -17,6 +17,7 @@ from kabal.position_types import public, table_of
 from kabal.positions import checked
 from kabal.reading import SPREAD, note
 from kabal.wording.language import words
+from kabal.wording.phrases import deck_letters
 from kabal_engine.budget import MEGABYTE, Budget
 from kabal_engine.cards import Card
 from kabal_engine.dealing import laid_out
@@ -105,7 +106,9 @@ def _answer_each(each: Iterable[Input], names: Sequence[str], answer: Answer, fl
             terminal.say(name, bold=True)
         try:
             with minding_memory():
-                json_lines.write({"input": name} | answer(opened(), flags))
+                subject = opened()
+                with deck_letters(subject.sight.letters if isinstance(subject, Photo) else {}):
+                    json_lines.write({"input": name} | answer(subject, flags))
         except KabalError as error:
             terminal.fail(error, input=name)
             failed = True

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from kabal import positions
 from kabal.cli.options import Flags, chosen_rules, house_rules
 from kabal.reading import Reading, photo_of, reading_of, see
+from kabal.wording.phrases import deck_letters
 from kabal_engine.dealing import as_seen, deal
 from kabal_engine.errors import KabalError
 from kabal_engine.observing import Told
@@ -39,7 +40,8 @@ Input = tuple[str, Callable[[], Photo | Table]]
 def open_photo(name: str, flags: Flags) -> Photo:
     rules, told, photo = house_rules(flags), _told(flags), photo_of(name)
     sight = see(photo.picture, rules, told)
-    return Photo(photo.picture, sight, reading_of(sight, rules, told, photo.reduction))
+    with deck_letters(sight.letters):
+        return Photo(photo.picture, sight, reading_of(sight, rules, told, photo.reduction))
 
 
 def inputs(names: Sequence[str], flags: Flags, *, hide_deal: bool, whole: bool) -> Iterator[Input]:

@@ -1,26 +1,47 @@
 """Cards, lists and numbers in words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from types import MappingProxyType
 
 from kabal.wording.language import ENGLISH, entry, phrasebook, words
 from kabal_engine.cards import SUITS, Card
 from kabal_engine.description import Rules
 
+_printed: ContextVar[Mapping[int, str]] = ContextVar("letters", default=MappingProxyType({}))
+
+
+@contextmanager
+def deck_letters(letters: Mapping[int, str]) -> Iterator[None]:
+    """What the player's own deck prints for each rank, as far as that has been seen."""
+    token = _printed.set(letters)
+    try:
+        yield
+    finally:
+        _printed.reset(token)
+
+
+def _index(rank: int) -> str:
+    return _printed.get().get(rank) or str(entry("cards.indices")[rank - 1])
+
 
 def card_name(card: Card) -> str:
+    """With the deck's own letter, where the name would make the player look for another."""
     suit = entry("cards.suits")[SUITS.index(card.suit)]
-    return words("cards.name", rank=rank_name(card.rank), suit=suit)
+    name, index = words("cards.name", rank=rank_name(card.rank), suit=suit), _index(card.rank)
+    return name if index == entry("cards.indices")[card.rank - 1] else f"{name} ({index})"
 
 
 def lettered_name(card: Card) -> str:
     """For a question about a card, which the player answers by looking at its corner."""
     letters = dict(zip((1, 11, 12), entry("cards.letters"), strict=True)).get(card.rank)
-    return f"{card_name(card)} ({letters})" if letters else card_name(card)
+    is_open = letters and card.rank not in _printed.get()
+    return f"{card_name(card)} ({letters})" if is_open else card_name(card)
 
 
 def card_sign(card: Card) -> str:
-    """With the letter that the country's decks have."""
-    return f"{entry('cards.indices')[card.rank - 1]}{'♣♦♥♠'[SUITS.index(card.suit)]}"
+    return _index(card.rank) + "♣♦♥♠"[SUITS.index(card.suit)]
 
 
 def rank_name(rank: int, count: int = 1) -> str:
