@@ -65,7 +65,8 @@ def _likelihoods(piles: list[Pile], ends: list[Lying], counts: int) -> Array:
             if back.peeps > 0 and least < start - back.y < grid[-1]:
                 cell = max(round((start - back.y) / CELL), 0)
                 row[cell] += Odds.EDGE * (back.weight / Score.CLEAR_EDGE) ** Odds.EDGE_POWER
-    at_line = _bell(grid - lengths[:, None], Length.LINE_ERROR) + Odds.OFF_LINE
+    misses = abs(grid - lengths[:, None])
+    at_line = _bell(misses, Length.LINE_ERROR) + Odds.OFF_LINE * np.exp(-misses / Length.OFF_LINE)
     steps = _steps()[:, : len(grid), : len(grid)]
     reached = (
         steps[:, :1] + np.float32(Odds.ODD_STEP * CELL) * (grid < Length.BACK_STEPS[1])

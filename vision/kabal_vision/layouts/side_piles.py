@@ -192,7 +192,9 @@ def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: list
         return cost
     highest = {card.suit: card.rank for card in map(uncovered, sides.foundations)}
     in_play = {*in_columns, *map(uncovered, sides.cells)}
-    placed = sum(highest.values()) + sum(c.rank > highest.get(c.suit, 0) for c in in_play)
+    placed = sum(highest.values()) + sum(
+        1 if c.rank > highest.get(c.suit, 0) else -1 for c in in_play
+    )
     cost += Cost.MIXED * sum(len(pile.faces[1:]) for pile in sides.cells)
     return cost + unaccounted(placed, game)
 

@@ -71,4 +71,4 @@ class Odds:
         18.0,
         1.5,
     )  # of a clear mark's being an edge, and how they grow with its score
-    UNSEEN_EDGE, ODD_STEP, OFF_LINE = 0.4, 0.01, 0.003
+    UNSEEN_EDGE, ODD_STEP, OFF_LINE = 0.4, 0.01, 0.01
