@@ -22,7 +22,8 @@ def covers(table: Table, place: Place) -> list[Card]:
 
 
 def free_cards(table: Table) -> list[Card]:
-    return [card for card, place in table.places.items() if not covers(table, place)]
+    rows = zip(table.rows, (*table.rows[1:], ()), strict=False)
+    return [c for row, over in rows for n, c in enumerate(row) if c and not any(over[n : n + 2])]
 
 
 def removals(table: Table) -> tuple[list[Removal], list[Removal]]:
