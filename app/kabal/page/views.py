@@ -120,7 +120,7 @@ def _seat_view(seat: Seat, *, is_filmed: bool, has_hints: bool = True) -> Json:
         # What was said of a picture holds while that is shown: the camera's, or else a photo.
         is_pictured = is_filmed != bool(seat.photo)
         problems = watcher.problems if is_pictured else companion.problems
-        layout = watcher.seen.sight.table if watcher.seen and is_pictured else None
+        layout = watcher.seen.sight.table if watcher.seen and is_filmed else None
         if layout and not layout.has_room and not (record and record.move_count):
             problems += (Problem(Trouble.NO_ROOM),)
         news = [

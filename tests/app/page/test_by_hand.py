@@ -14,6 +14,7 @@ from kabal_engine.play import legal_moves, play
 from tests.app.page.player import (
     button,
     deal_by_number,
+    filming,
     give_photo,
     go_to,
     has_hint,
@@ -157,9 +158,8 @@ def test_the_rules_form_has_every_game_and_its_presets_before_any_game(visit, se
     }
 
 
-def test_the_space_bar_says_the_hint_wherever_the_focus_is(visit, server):
-    page = visit()
-    give_photo(page, SHOT.of(AFTER_MOVE)[:-130])
+def test_the_space_bar_says_the_hint_wherever_the_focus_is(visit, camera, server):
+    page = filming(visit, camera, AFTER_MOVE)
     headline(page).to_contain_text("ace of spades")
     has_said(page, page.locator("#banner li.trouble").first.inner_text())  # a framing tip stands
     before = server.record

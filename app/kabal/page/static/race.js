@@ -156,12 +156,12 @@ function player(race, side) {
     h("h3", {}, h("span", {}, name), score),
     h("progress", { max: race.cards, value: count, "aria-label": t("on_foundations") }),
     h("p", { class: trouble ? "trouble" : undefined }, trouble ?? seat.hint?.action),
-    table(side, seat, { showsMove: true }),
     row(
       race.time === null && tick(t("wants_hints", { name }), wantsHints, tell("hints")),
       race.start !== null && tick(t("is_stuck", { name }), stuck, tell("stuck")),
       seat.can_undo && undoButton(side, seat),
     ),
+    table(side, seat, { showsMove: true }),
   );
 }
 
