@@ -12,6 +12,10 @@ from training.render.deck import JOKER
 from training.render.layouts import Placement
 
 
+def dark_and_noisy(picture):
+    return picture // 60 + np.random.default_rng(0).integers(0, 8, picture.shape, np.uint8)
+
+
 def far_away(picture):
     small = cv2.resize(picture, None, fx=0.16, fy=0.16, interpolation=cv2.INTER_AREA)
     return cv2.copyMakeBorder(small, 260, 260, 500, 500, cv2.BORDER_REPLICATE)
@@ -22,7 +26,7 @@ def far_away(picture):
     [
         (lambda picture: picture[-120:], "no_cards"),
         (lambda picture: picture[:1, :1], "no_cards"),
-        (lambda picture: picture // 60, "too_dark"),
+        (dark_and_noisy, "too_dark"),
         (lambda picture: cv2.GaussianBlur(picture, (0, 0), 6), "too_blurred"),
         (far_away, "too_far"),
         (lambda _: replace(SHOT, tilt=70).of(MID_GAME), "too_steep"),
