@@ -32,6 +32,7 @@ CHECKOUT = Path(__file__).parents[1]
 RELEASE = "b697fad"
 RATE = 30
 ARM_SECONDS, REST_SECONDS = 0.6, 2.0
+LONGEST_WAIT = 15  # seconds more
 # Notes when the drawing and the hint change.
 WATCHING = """() => {
   window.log = { board: [], hint: [] };
@@ -106,6 +107,10 @@ def delays(browser: Browser, camera: Any, film: list[Scene], address: str) -> ND
             camera.send(still)
             visits.append((came, 1000 * time.time()))
             time.sleep(REST_SECONDS)
+            for _ in range(LONGEST_WAIT):  # on a slow machine, the next arm must not come first
+                if page.evaluate("came => log.hint.at(-1) > came", came):
+                    break
+                time.sleep(1)
         log = page.evaluate("log")
     return np.array(
         [
