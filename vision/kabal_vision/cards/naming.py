@@ -73,7 +73,9 @@ def corrected(cards: list[NamedCard], corrections: Mapping[Card, Card]) -> list[
             raise KabalError("There is nothing to correct: no card was read as {card}.", card=read)
         named = min(matches, key=lambda named: named.confidence)
         told[named] = replace(named.face, chances=np.eye(len(DECK))[DECK.index(real)], real=1.0)
-        knowledge = knowledge.taught(named.face, real)
+        # No deck prints a letter for a number, so such a correction is of this card alone.
+        if not ((named.face.letter or "").isalpha() and 2 <= real.rank <= 10):
+            knowledge = knowledge.taught(named.face, real)
     return [told.get(named) or knowledge.applied(named.face) for named in cards]
 
 
