@@ -131,7 +131,7 @@ def test_nothing_of_a_table_stays_once_it_is_out_of_sight_or_left(picture):
     with watching() as (companion, watcher):
         watcher.look(picture, None)
         assert (watcher.seen.shows_game, watcher.has_lost_sight) == (True, False)
-        watcher.look(picture // 40, None)
+        watcher.look(picture * 0, None)
         assert (watcher.seen.shows_game, watcher.has_lost_sight) == (False, True)
         companion.play(["6C>4"])
         assert (watcher.has_lost_sight, watcher.problems) == (False, ())
@@ -153,7 +153,7 @@ def test_a_win_is_said_once(picture):
         companion.start(last)
         companion.play(["KS"])
         assert kinds(companion) == ["won"]
-        won, said = companion.record, [watcher.look(picture // 40, None) for _ in range(3)]
+        won, said = companion.record, [watcher.look(picture * 0, None) for _ in range(3)]
         companion.change_rules(PyramidRules(passes=3))
         assert [one.kind for found in said if found for one in found.news] == ["won"]
     with running() as companion:

@@ -23,6 +23,14 @@ def scenes():
     return SHOT.of(MID_GAME), SHOT.of(MID_GAME, hand=True), SHOT.of(AFTER_MOVE)
 
 
+def assert_shows(position, table):
+    """Compression blurs the edges of the backs, so a count may be wrong if it is called a guess."""
+    (columns, *rest), (true_columns, *true_rest) = showing(position), showing(table)
+    assert ([up for _, up in columns], rest) == ([up for _, up in true_columns], true_rest)
+    for number, (one, true) in enumerate(zip(columns, true_columns, strict=True), 1):
+        assert one == true or f"down:{number}" in position.assumed
+
+
 def filmed(path, frames):
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 10, SHOT.size)
     for frame in frames:
@@ -92,8 +100,9 @@ def test_a_video_gives_a_hint_each_time_the_table_has_changed(kabal_command, vid
 
 
 def test_the_api_watches_too(video):
-    seen = [showing(update.position) for update in kabal.watch(video)]
-    assert seen == [showing(MID_GAME), showing(AFTER_MOVE)]
+    before, after = kabal.watch(video)
+    assert_shows(before.position, MID_GAME)
+    assert_shows(after.position, AFTER_MOVE)
 
 
 def test_stills_are_taken_in_name_order_and_a_bad_one_is_passed_over(
@@ -116,7 +125,7 @@ def test_a_player_who_fidgets_beside_the_game_still_gets_a_hint(scenes, tmp_path
     fidget = scenes[0].copy()
     fidget[-25:] = 0
     (update,) = kabal.watch(filmed(tmp_path / "fidget.avi", [scenes[0], fidget] * 22))
-    assert showing(update.position) == showing(MID_GAME)
+    assert_shows(update.position, MID_GAME)
 
 
 def test_a_video_that_never_rests_says_so(scenes, tmp_path):
