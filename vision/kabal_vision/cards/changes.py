@@ -8,6 +8,7 @@ from kabal_vision.frames.pixels import brightness
 
 LEAST_CHANGE = 0.13  # of the paper's brightness
 ABOVE_NOISE = 5.0  # times the usual difference
+MOST_NOISE = 2.0  # times the least change
 GRID = 4  # pixels to a cell, in which changes are gathered
 
 
@@ -18,7 +19,9 @@ def changed_boxes(before: Array, after: Array, reach: float) -> tuple[list[Array
     gains = np.median((before[sample] + 1.0) / (after[sample] + 1.0), axis=(0, 1))
     after = cv2.transform(after, np.diag(gains))
     difference = cv2.blur(cv2.cvtColor(cv2.absdiff(before, after), cv2.COLOR_BGR2GRAY), (2, 2))
-    least = max(LEAST_CHANGE * brightness(before), ABOVE_NOISE * np.median(difference[sample]))
+    least, usual = LEAST_CHANGE * brightness(before), np.median(difference[sample])
+    # If most of the picture differs that much, it is another scene, and no noise.
+    least = max(least, ABOVE_NOISE * usual) if ABOVE_NOISE * usual < MOST_NOISE * least else least
     changed = cv2.dilate((difference > least).view(np.uint8), np.ones((GRID, GRID)))
     cells = cv2.dilate(changed[::GRID, ::GRID], np.ones((2 * round(reach / GRID) + 1,) * 2))
     boxes, renewed = [], before.copy()
