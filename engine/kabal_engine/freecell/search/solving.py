@@ -16,6 +16,7 @@ FIRST_ROOM, GROWTH = 2**11, 4
 # Of the beams, for each second. The wide one takes about a tenth of the time, and the narrow one
 # has a good line ready if a slow machine cuts that short.
 WIDTHS = (64, 512)
+MOST_SECONDS = 2  # counted for the widths. Still wider beams save under a move.
 NARROWEST, ROOM_PER_WIDTH = 16, 1024
 
 
@@ -30,8 +31,9 @@ def solve(table: Table, budget: Budget, *, shorten: bool = False, write: bool = 
         return Verdict(Outcome.WINNABLE)
     lines = [written_out(table, scan)]
     del scan  # to leave the memory to the beams
+    seconds = min(budget.seconds, MOST_SECONDS)
     for width in WIDTHS if shorten else ():
-        beam = _winning_beam(table, round(width * budget.seconds), budget.memory)
+        beam = _winning_beam(table, round(width * seconds), budget.memory)
         if not isinstance(line := decided([beam], [], budget), Verdict):
             lines.append(line)
     return Verdict(Outcome.WINNABLE, min(lines, key=len))
