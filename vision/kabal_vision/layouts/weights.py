@@ -66,9 +66,6 @@ class Odds:
     FITS_RUN = 25.0  # enough for a close call, but not against a clear sight
     UNDER_FOUNDATION = 0.1
     LEGIBLE = 0.5  # a mark whose best name is less likely than this may well be no card
-    AS_DEALT, MORE_THAN_DEALT = 4.0, 0.003
-    EDGE, EDGE_POWER = (
-        18.0,
-        1.5,
-    )  # of a clear mark's being an edge, and how they grow with its score
-    UNSEEN_EDGE, ODD_STEP, OFF_LINE = 0.4, 0.01, 0.01
+    AS_DEALT, MORE_THAN_DEALT = 2.0, 0.003
+    EDGE, EDGE_POWER = 18.0, 1.5  # for a clear mark's being an edge, and their rise with its score
+    UNSEEN_EDGE, ODD_STEP, OFF_LINE = 0.25, 0.01, 0.01
