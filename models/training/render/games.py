@@ -8,6 +8,7 @@ import numpy as np
 
 from kabal_engine.cards import DECK, Card
 from kabal_engine.table import Table
+from kabal_vision.frames.pixels import projected
 from training.render import layouts
 from training.render.assets import Assets
 from training.render.camera import View, photographed
@@ -15,7 +16,7 @@ from training.render.deck import BACK, Deck
 from training.render.layouts import Habits, Placement
 from training.render.lettering import ENGLISH, NORDIC
 from training.render.paint import Array, Colour, Rng, pick
-from training.render.scene import OVERSAMPLING, Scene, project
+from training.render.scene import OVERSAMPLING, Scene
 from training.render.styles import Style
 from training.render.tables import any_table, grained
 
@@ -110,7 +111,7 @@ class Shot:
         centre = (left + right) / 2, (top + bottom) / 2
         angles = np.radians([self.turn, self.tilt])
         outline = np.array([(left, top), (right, top), (left, bottom), (right, bottom)])
-        reach = abs(project(View(0, 0, 1, centre, *angles).homography(), outline)).max(axis=0)
+        reach = abs(projected(View(0, 0, 1, centre, *angles).homography(), outline)).max(axis=0)
         return View(*self.size, float(np.min(self.size / (2 * reach))), centre, *angles)
 
 

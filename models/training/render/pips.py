@@ -46,14 +46,17 @@ def _disc(x: float, y: float, radius: float) -> Array:
     return np.column_stack([x + radius * np.cos(angles), y + radius * np.sin(angles)])
 
 
+def _diamond(sag: float) -> Array:
+    side = _curve((0, 0), (0.167 - sag, 0.167 + sag), (0.333 - sag, 0.333 + sag), (0.5, 0.5))
+    return _mirrored(np.vstack([side, side[::-1] * (1, -1) + (0, 1)]))
+
+
 def drawn_pips(rng: Rng) -> list[Array]:
     """Masks of the club, diamond, heart and spade."""
     leaf, low = rng.uniform(0.19, 0.26), rng.uniform(0.52, 0.64)
     neck = _disc(0, low - 0.08, rng.uniform(0.07, 0.15))
     club = _mirrored(_disc(0, leaf, leaf), _disc(0.5 - leaf, low, leaf), neck, _stem(rng))
-    sag = rng.uniform(-0.005, 0.055)
-    side = _curve((0, 0), (0.167 - sag, 0.167 + sag), (0.333 - sag, 0.333 + sag), (0.5, 0.5))
-    diamond = _mirrored(np.vstack([side, side[::-1] * (1, -1) + (0, 1)]))
+    diamond = _diamond(rng.uniform(-0.005, 0.055))
     body = rng.uniform(0.68, 0.9)
     leaf_outline = _heart(rng)
     # With low lobes and a long point, a small spade is much like a club.
@@ -69,9 +72,7 @@ def slender_pips(rng: Rng) -> list[Array]:
     curls = [_disc(0.11, y, rng.uniform(0.02, 0.06)) for y in (low - 0.14, low + 0.17)]
     leaves = _disc(0, leaf, leaf), _disc(0.5 - leaf, low, leaf)
     club = _mirrored(*leaves, cross, _stem(rng), *curls[: rng.integers(3)])
-    sag = rng.uniform(0.03, 0.09)
-    side = _curve((0, 0), (0.167 - sag, 0.167 + sag), (0.333 - sag, 0.333 + sag), (0.5, 0.5))
-    diamond = _mirrored(np.vstack([side, side[::-1] * (1, -1) + (0, 1)]))
+    diamond = _diamond(rng.uniform(0.03, 0.09))
     body = rng.uniform(0.62, 0.78)
     spade = _mirrored(_heart(rng) * (1, -body) + (0, body), _stem(rng), *curls[1 : rng.integers(3)])
     return [club, diamond, _mirrored(_heart(rng)), spade]

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from kabal_vision.cards.marks import MARK, Kind
+from kabal_vision.frames.pixels import projected
 from training.render.assets import Assets
 from training.render.camera import View, in_dim_light, on_a_screen, photographed, rotation
 from training.render.deck import BACK, Deck
@@ -31,12 +32,6 @@ NOBODY = -1
 _GLYPH_GRID = np.array([(x, y) for x in (-0.25, 0, 0.25) for y in np.linspace(-0.45, 0.45, 6)])
 _END_GRID = np.array([(x, 0.035) for x in np.linspace(-0.4, 0.4, 9)])
 _CARD_GRID = np.array([(x, y) for x in (0.12, 0.5, 0.88) for y in (0.08, 0.5, 0.92)])
-
-
-def project(matrix: Array, points: Array) -> Array:
-    mapped = points @ matrix[:, :2].T + matrix[:, 2]
-    projected: Array = mapped[..., :2] / mapped[..., 2:]
-    return projected
 
 
 class Scene:
@@ -80,7 +75,7 @@ class Scene:
     def _draw(self, face: int, matrix: Array) -> None:
         pad, (height, width) = self._pad, self._shape.shape
         padded = matrix @ np.array([[1, 0, 0.5 - pad], [0, 1, 0.5 - pad], [0, 0, 1]])
-        outline = project(padded, np.array([(0, 0), (width, 0), (0, height), (width, height)]))
+        outline = projected(padded, np.array([(0, 0), (width, 0), (0, height), (width, height)]))
         left, top = np.maximum(outline.min(axis=0), 0).astype(int)
         right, bottom = np.minimum(outline.max(axis=0), self.owner.shape[::-1]).astype(int)
         if right <= left or bottom <= top:
