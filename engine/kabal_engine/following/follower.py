@@ -131,6 +131,8 @@ class Follower:
         before = unchanged(Aligner(look, memory), record.table)
         is_shown = len(fit.loose) < len(before.loose)  # and not only guessed from what is gone
         is_half_done = not {pair.held for pair in before.pairs}.issuperset(fit.missing)
+        columns = set(enumerate(found.table.columns)) - set(enumerate(record.table.columns))
+        is_half_done |= any(one.down and not one.up for _, one in columns)  # a card to turn up
         unseen = (pair.held for pair in fit.pairs if pair.held and not pair.read)
         lost = [h.card for h in unseen if h.card and memory.of(h.card, h.slot).is_in_view]
         is_obstructed = len(lost) > 1 or any(held.card in lost for held in fit.missing)

@@ -407,3 +407,9 @@ def test_one_misread_frame_between_two_good_ones_delays_nothing():
     side.make("draw")
     side.look(1.0), side.look(1.1, misread=dict([pile("AS KS")]))
     assert side.look(1.2) == "draw"
+
+
+def test_in_video_a_move_waits_for_the_card_that_it_uncovers():
+    side = dealt()
+    side.make("AH>F")
+    assert [side.look(seconds, hide=pile("4H")) for seconds in (1, 1.1, 5)] == [None, None, "AH>F"]
