@@ -1,7 +1,8 @@
 """Rows that cover each other, and are cleared by removing cards that make 13."""
 
 from collections import Counter
-from itertools import combinations
+from collections.abc import Iterable
+from itertools import combinations, product
 
 from kabal_engine.cards import DECK, KING, Card
 from kabal_engine.moves import Removal, removal
@@ -29,17 +30,17 @@ def free_cards(table: Table) -> list[Card]:
 def removals(table: Table) -> tuple[list[Removal], list[Removal]]:
     """Those within the rows, and those that take the uncovered waste card."""
     free = free_cards(table)
-    groups = [*combinations(free, 1), *combinations(free, 2)]
+    pairs = list(combinations(free, 2))
     if table.rules.covering_pair:
         covered = ((card, covers(table, place)) for card, place in table.places.items())
-        groups += [(card, over[0]) for card, over in covered if len(over) == 1 and over[0] in free]
-    shown = tuple(filter(None, table.waste[-1:]))
-    matches = [*((*shown, card) for card in free), shown] if shown else []
-    return _making_13(groups), _making_13(matches)
+        pairs += [(card, over[0]) for card, over in covered if len(over) == 1 and over[0] in free]
+    shown = list(filter(None, table.waste[-1:]))
+    return _making_13(free, pairs), _making_13(shown, product(shown, free))
 
 
-def _making_13(groups: list[tuple[Card, ...]]) -> list[Removal]:
-    return [removal(*cards) for cards in groups if sum(card.rank for card in cards) == SUM]
+def _making_13(cards: list[Card], pairs: Iterable[tuple[Card, Card]]) -> list[Removal]:
+    kings = [removal(card) for card in cards if card.rank == SUM]
+    return kings + [removal(one, other) for one, other in pairs if one.rank + other.rank == SUM]
 
 
 def unnamed_cards(table: Table) -> list[Card]:

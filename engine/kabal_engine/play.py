@@ -35,7 +35,8 @@ def legal_moves(table: Table) -> Iterator[Move]:
 
 def is_legal(table: Table, move: Move) -> bool:
     # Long lines are replayed through here, so the other cards' moves are not worked out.
-    if table.game.goal is Goal.PAIR_OFF:
+    may_bar_turning = table.rules.table_first or table.rules.must_match
+    if table.game.goal is Goal.PAIR_OFF and (may_bar_turning or isinstance(move, Removal)):
         return move in legal_moves(table)
     if isinstance(move, Transfer):
         return move in transfers(table, move.card)

@@ -31,7 +31,7 @@ def test_each_language_has_every_phrase_with_the_same_blanks(code):
 
 def test_everything_that_can_be_said_has_words():
     assert set(Trouble) <= ENGLISH["problems"].keys()
-    assert {reason.name.lower() for reason in Reason} == ENGLISH["reasons"].keys()
+    assert {reason.name.lower() for reason in Reason} == {*ENGLISH["reasons"], *ENGLISH["purposes"]}
     app = Path(kabal.__file__).parent
     scripts = " ".join(file.read_text("utf-8") for file in app.rglob("*.js"))
     assert set(re.findall(r'\bt\("(\w+)"', scripts)) <= ENGLISH["page"].keys()
