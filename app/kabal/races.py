@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -15,6 +16,7 @@ from kabal_engine.description import Rules
 from kabal_engine.errors import KabalError
 from kabal_engine.games import rules_type
 from kabal_engine.notation import Json
+from kabal_engine.problems import Problem, Trouble
 
 FORMAT = 1
 SIDES = ("left", "right")
@@ -56,14 +58,17 @@ class StoredRace:
         return race
 
     @staticmethod
-    def resume() -> StoredRace | None:
+    def resume(tell: Callable[[Problem], None] | None = None) -> StoredRace | None:
         """The newest race that was not ended, and that no other Kabal is running."""
         store = Store(data_folder() / "races")
         for path in sorted(store.folder.glob("*/race.json"), key=lambda p: p.parent.name)[::-1]:
-            with suppress(KabalError):
+            try:
                 record = read_json(path, _from_json)
                 if store.claim(path.parent.name):
                     return StoredRace(store, path.parent.name, record)
+            except KabalError as error:
+                if tell:
+                    tell(Problem(Trouble.DAMAGED_SAVE, detail=error))
         return None
 
     def update(self, **changes: Any) -> None:

@@ -7,6 +7,7 @@ import pytest
 
 import kabal
 from kabal.decks import winnable_deal
+from kabal.files import data_folder
 from kabal.positions import parse_table
 from kabal.races import RaceRecord, StoredRace
 from kabal.saves import Store
@@ -186,3 +187,12 @@ def test_a_race_has_two_games_of_its_own_that_nothing_replaces(picture):
         assert (left.record, StoredRace.resume()) == (before, None)  # another Kabal runs it
         race.end()
         assert (solo.position, Store().ids()) == (AFTER_MOVE, [solo.record.id])
+
+
+def test_a_damaged_race_is_reported_and_left_alone():
+    file = data_folder() / "races/1/race.json"
+    file.parent.mkdir(parents=True)
+    file.write_text('{"format": 1, "na')
+    told = []
+    assert StoredRace.resume(told.append) is None
+    assert ([problem.kind for problem in told], file.exists()) == (["damaged_save"], True)

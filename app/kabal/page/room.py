@@ -29,7 +29,7 @@ class Room:
         self.readiness, self.is_compiling, self.awaits_phone = 0.0, False, False
         self.closing, self._arranging = threading.Event(), threading.Lock()
         self.solo = Seat(Companion(store=self.store, settings=self.settings), self.changed)
-        stored = StoredRace.resume()
+        stored = StoredRace.resume(self.solo.companion.tell)
         self.race = Race(stored, self.changed) if stored else None
         threading.Thread(target=self._warm_up, daemon=True).start()
         threading.Thread(target=self._keep_time, daemon=True).start()

@@ -75,7 +75,7 @@ def _likelihoods(piles: list[Pile], ends: list[Lying], counts: int) -> Array:
     for _ in range(1, counts):
         fits.append(np.vecdot(reached, at_line))
         reached = reached @ steps * edges
-    found = np.stack(fits, axis=-1)
+    found: Array = np.stack(fits, axis=-1)
     waiting = [not pile.faces for pile in piles]  # their last card is face down too
     found[:, waiting] = np.roll(found[:, waiting], 1, axis=2) * (np.arange(counts) > 0)
     return found + 1e-12

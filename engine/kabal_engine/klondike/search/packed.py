@@ -166,7 +166,8 @@ def fitting(layout: Record, state: State) -> tuple[int, int]:
 @inner
 def stops(layout: Record, waste: int, size: int) -> int:
     """As bits, the sizes that the waste takes from `waste` on, to the end of this pass."""
-    return (layout.strides << waste | 1 << size) & (2 << size) - 1
+    strides: int = layout.strides
+    return (strides << waste | 1 << size) & (2 << size) - 1
 
 
 @inner
