@@ -63,6 +63,14 @@ def showing(table):
     return columns, set(table.foundations), table.waste[-1:]
 
 
+def assert_shows(position, table):
+    """Compression blurs the edges of the backs, so a count may be wrong if it is called a guess."""
+    (columns, *rest), (true_columns, *true_rest) = showing(position), showing(table)
+    assert ([up for _, up in columns], rest) == ([up for _, up in true_columns], true_rest)
+    for number, (one, true) in enumerate(zip(columns, true_columns, strict=True), 1):
+        assert one == true or f"down:{number}" in position.assumed
+
+
 # The hint is 6C>4, and after that AS>F.
 MID_GAME = position(
     "KH QS | # 9D | # # JC TH | # # 7H | # # # 4S 3D | # # # # 6C | # # # # # QC",

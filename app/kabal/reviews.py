@@ -19,8 +19,9 @@ from kabal.wording.reviews import hidden_text, review_text
 from kabal_engine import reviews
 from kabal_engine.answers import Outcome
 from kabal_engine.budget import Budget
-from kabal_engine.cards import Card
+from kabal_engine.cards import DECK, Card
 from kabal_engine.errors import KabalError
+from kabal_engine.problems import Trouble
 from kabal_engine.records.decks import played_from
 from kabal_engine.records.record import Record, Result
 from kabal_engine.records.tables import is_fresh
@@ -49,21 +50,28 @@ class Review:
     steps: tuple[str, ...] = ()
 
 
-def shown_cards(hidden: str) -> list[Card]:
+def shown_cards(hidden: str, table: Table) -> list[Card]:
     """From typed cards, or from the name of a photo of them spread out."""
     if not exists(Path(hidden)):
         if re.search(r"\.[A-Za-z]{3,4}$", hidden):
             raise KabalError("There is no file {path}.", path=hidden)
         return [Card.parse(word) for word in _WORD.findall(hidden)]
-    return spread_in(hidden)
+    return spread_in(hidden, table)
 
 
-def spread_in(photo: str | Array) -> list[Card]:
+def spread_in(photo: str | Array, table: Table | None = None) -> list[Card]:
     reading = read(photo)
     if not reading.order:
         raise KabalError(words("reviews.no_spread"))
-    if reading.doubts:
-        raise KabalError(words("reviews.try_again", doubt=reading.doubts[0].text))
+    # Where only the hidden cards are spread, a card cannot be one that the game has shown.
+    possible = set(DECK)
+    if table and len(reading.order) == table.unknown_count:
+        possible = set(unaccounted(table))
+    for doubt in reading.doubts:
+        read_as, others = doubt.cards[:1], doubt.cards[1:]
+        is_settled = others and possible.issuperset(read_as) and possible.isdisjoint(others)
+        if doubt.kind != Trouble.WHICH_CARD or not is_settled:
+            raise KabalError(words("reviews.try_again", doubt=doubt.text))
     return list(reading.order)
 
 

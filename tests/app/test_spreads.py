@@ -101,8 +101,8 @@ def test_spreading_the_stock_completes_a_pyramid(kabal_command, folder):
     tall = replace(SHOT, size=(1400, 1600))
     pictures = folder(tall.of(dealt), tall.of_spread(dealt.stock, beside=dealt))
     lines = kabal_command("watch", pictures, "--json").lines
-    assert [line for line in lines if line["event"] == "position"][-1]["position"] == kabal.to_json(
-        dealt
-    )
+    followed = [line for line in lines if line["event"] == "position"][-1]["position"]
+    assert followed.pop("assumed", ["reading"]) == ["reading"]  # a card may be asked about
+    assert followed == kabal.to_json(dealt)
     assert [line["verdict"] for line in lines if line["event"] == "deck"] == ["unwinnable"]
     assert kabal.read(pictures / "1.jpg").position == kabal.PyramidPosition.of(dealt)

@@ -15,20 +15,12 @@ import kabal
 from kabal.saves import Store
 from kabal_vision.frames import cameras, sources
 from kabal_vision.frames.pictures import save_picture
-from tests.tables import AFTER_MOVE, MID_GAME, SHOT, showing
+from tests.tables import AFTER_MOVE, MID_GAME, SHOT, assert_shows
 
 
 @pytest.fixture(scope="module")
 def scenes():
     return SHOT.of(MID_GAME), SHOT.of(MID_GAME, hand=True), SHOT.of(AFTER_MOVE)
-
-
-def assert_shows(position, table):
-    """Compression blurs the edges of the backs, so a count may be wrong if it is called a guess."""
-    (columns, *rest), (true_columns, *true_rest) = showing(position), showing(table)
-    assert ([up for _, up in columns], rest) == ([up for _, up in true_columns], true_rest)
-    for number, (one, true) in enumerate(zip(columns, true_columns, strict=True), 1):
-        assert one == true or f"down:{number}" in position.assumed
 
 
 def filmed(path, frames):

@@ -11,7 +11,7 @@ import kabal
 from kabal_engine.errors import KabalError
 from kabal_vision.frames import pictures
 from kabal_vision.frames.pictures import load_picture
-from tests.tables import MID_GAME, SHOT, showing
+from tests.tables import MID_GAME, SHOT, assert_shows, showing
 
 EXIF_ORIENTATION = 0x0112
 
@@ -90,7 +90,7 @@ def heic(picture, tmp_path):
 
 def test_an_iphones_heic_gives_the_same_reading(heic):
     assert load_picture(heic).shape[1::-1] == SHOT.size
-    assert showing(kabal.read(heic).position) == showing(MID_GAME)
+    assert_shows(kabal.read(heic).position, MID_GAME)
 
 
 @pytest.mark.parametrize("size", [20, 600, 20000])

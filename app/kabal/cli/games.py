@@ -54,7 +54,7 @@ def games(**flags: Any) -> None:
 def review(which: str | None, **flags: Any) -> None:
     terminal.announce_compiling()
     record = load_game(_chosen(which))
-    shown = [card for hidden in flags["hidden"] for card in reviews.shown_cards(hidden)]
+    shown = [c for hidden in flags["hidden"] for c in reviews.shown_cards(hidden, record.table)]
     found = reviews.review(record, shown, flags["seconds"], flags["memory"] * MEGABYTE)
     if flags["as_json"]:
         json_lines.write(

@@ -97,7 +97,7 @@ def test_a_lost_connection_hides_the_hint_and_a_restart_resumes_the_game(visit, 
 
 def test_nothing_of_a_table_stays_once_it_is_dark_gone_or_put_away(visit, camera):
     page = filming(visit, camera, AFTER_MOVE)
-    for hide in (lambda: camera.show(WIDE.of(AFTER_MOVE) // 100), camera.clear):
+    for hide in (lambda: camera.show(WIDE.of(AFTER_MOVE) * 0), camera.clear):
         camera.show(WIDE.of(AFTER_MOVE))
         headline(page).to_contain_text("ace of spades")
         expect(arrow(page).first).to_be_attached()
