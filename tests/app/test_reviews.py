@@ -8,7 +8,7 @@ from kabal_engine.errors import KabalError
 from kabal_engine.notation import names
 from kabal_vision.frames.pictures import save_picture
 from tests.app.playing import running, saved
-from tests.tables import AMPLE, SHOT
+from tests.tables import AMPLE, MID_GAME, SHOT
 
 WON_IN_ONE_PASS = 2
 
@@ -66,7 +66,7 @@ def test_a_bad_review_says_why(kabal_command, words, cause):
     "typed", ['["AS", "TH"]', "as 10h.", "A♠️/10♥️", "“AS - TH”", "\ufeffAS\r\nTH"]
 )
 def test_hidden_cards_are_read_however_they_are_punctuated(typed):
-    assert names(shown_cards(typed)) == ["AS", "TH"]
+    assert names(shown_cards(typed, MID_GAME)) == ["AS", "TH"]
 
 
 def test_known_cards_may_be_among_them_or_the_whole_deck_may_be_shown():

@@ -53,7 +53,7 @@ def with_card(piles: Piles, work: Ints, under: int, card: int) -> int:
     row[CARD], row[UNDER], row[RUN], row[BASE] = card, under, run, base
     row[WORK], row[HIDDEN] = piles[under, WORK] + added, piles[under, HIDDEN] + (not is_shown(card))
     row[CHILD], row[SIBLING], piles[under, CHILD] = 0, piles[under, CHILD], pile
-    return pile
+    return int(pile)
 
 
 @inner
