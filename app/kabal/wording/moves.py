@@ -1,6 +1,7 @@
 """Moves as instructions."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from kabal.wording.language import words
@@ -46,6 +47,9 @@ def joined(first: str, second: str) -> str:
 def _turns(before: Table, turns: list[Move], after: Table) -> str:
     if turns == [Turn.RECYCLE]:
         return words("moves.recycle")
+    if turns[-1] is Turn.RECYCLE:
+        used_up = replace(after, stock=(), waste=after.stock)
+        return joined(_turns(before, turns[:-1], used_up), words("moves.recycle"))
     shown, is_renewed = after.waste[-1], turns[0] is Turn.RECYCLE
     rest, packet = turns[is_renewed:], before.rules.draw
     if rest == [Turn.DRAW] and not shown:
