@@ -1,11 +1,11 @@
-"""Every rule set of every game, and random play under one."""
+"""Every rule set of every game, and play under one: by named moves, or at random."""
 
 import random
 from itertools import product
 
 from kabal_engine.dealing import deal
 from kabal_engine.games import GAMES
-from kabal_engine.moves import Transfer
+from kabal_engine.moves import Transfer, parse_move
 from kabal_engine.play import legal_moves, play
 
 
@@ -33,4 +33,14 @@ def played(number, rules, length):
     table = deal(number, rules)
     for before, move in playout(table, number, length):
         table = play(before, move)
+    return table
+
+
+def moves(table):
+    return set(map(str, legal_moves(table)))
+
+
+def after(table, *texts):
+    for text in texts:
+        table = play(table, parse_move(text))
     return table

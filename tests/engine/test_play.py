@@ -18,7 +18,7 @@ from kabal_engine.play import is_legal, is_won, legal_moves, play
 from kabal_engine.table import Column, Table
 from kabal_engine.unknowns import arrangement
 from kabal_engine.validity import broken_rules
-from tests.engine.playouts import EVERY_GAME_AND_RULE, played, playout, rule_sets
+from tests.engine.playouts import EVERY_GAME_AND_RULE, after, moves, played, playout, rule_sets
 from tests.engine.referee import allowed, needs_referee, referee
 from tests.tables import pile, position, pyramid
 
@@ -28,16 +28,6 @@ def columns(rules, text, **piles):
     parts = [*text.split("|"), *[""] * 10][: len(rules.game.columns)]
     built = (Column((None,) * part.count("#"), pile(part.replace("#", ""))) for part in parts)
     return Table(rules, tuple(built), **{name: pile(cards) for name, cards in piles.items()})
-
-
-def moves(table):
-    return set(map(str, legal_moves(table)))
-
-
-def after(table, *texts):
-    for text in texts:
-        table = play(table, parse_move(text))
-    return table
 
 
 def comparable(data):

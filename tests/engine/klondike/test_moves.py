@@ -1,36 +1,9 @@
-import random
-
 import pytest
-from hypothesis import strategies as st
 
-from kabal_engine.dealing import deal
 from kabal_engine.errors import KabalError
-from kabal_engine.games import KlondikeRules
-from kabal_engine.moves import parse_move
-from kabal_engine.play import is_won, legal_moves, play
+from kabal_engine.play import is_won
+from tests.engine.playouts import after, moves
 from tests.tables import pile, position
-
-house_rules = st.builds(
-    KlondikeRules, st.sampled_from([1, 3]), st.sampled_from([1, 3, None]), st.booleans()
-)
-
-
-def moves(table):
-    return set(map(str, legal_moves(table)))
-
-
-def after(table, *texts):
-    for text in texts:
-        table = play(table, parse_move(text))
-    return table
-
-
-def random_game(number, rules, length):
-    table, choose = deal(number, rules), random.Random(number).choice
-    while length and (options := list(legal_moves(table))):
-        move = choose(options)
-        yield table, move
-        table, length = play(table, move), length - 1
 
 
 @pytest.mark.parametrize(

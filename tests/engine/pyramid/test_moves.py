@@ -1,8 +1,5 @@
-import random
-
 import pytest
 
-from kabal_engine.dealing import deal
 from kabal_engine.errors import KabalError
 from kabal_engine.games import PyramidRules
 from kabal_engine.moves import parse_move
@@ -13,15 +10,6 @@ from tests.tables import pyramid
 EVERY_PYRAMID_RULE_SET = [
     PyramidRules(p, t, m) for p in (1, 3, None) for t in (False, True) for m in (False, True)
 ]
-
-
-def random_game(number, rules):
-    table, choose = deal(number, rules), random.Random(number).choice
-    for _ in range(120):
-        if options := list(legal_moves(table)):
-            move = choose(options)
-            yield table, move
-            table = play(table, move)
 
 
 @pytest.mark.parametrize(
