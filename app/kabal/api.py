@@ -4,8 +4,11 @@ from kabal.hints import Hint, RunnerUp, hint
 from kabal.position_types import FreeCellPosition, Position, PyramidPosition, SpiderPosition
 from kabal.positions import deal, from_json, from_text, load, moves, play, to_json, to_text
 from kabal.reading import Note, Reading, SeenCard, read
+from kabal.reviews import Finding, Review, review
+from kabal.scores import Score, Total, totals
 from kabal.verdicts import Verdict, solve
 from kabal.watching import Update, watch
+from kabal.winnable import WinnableDeal, winnable_deal
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.games import FreeCellRules, PyramidRules, SpiderRules
@@ -13,6 +16,7 @@ from kabal_engine.games import KlondikeRules as Rules
 
 __all__ = [
     "Card",
+    "Finding",
     "FreeCellPosition",
     "FreeCellRules",
     "Hint",
@@ -22,13 +26,17 @@ __all__ = [
     "PyramidPosition",
     "PyramidRules",
     "Reading",
+    "Review",
     "Rules",
     "RunnerUp",
+    "Score",
     "SeenCard",
     "SpiderPosition",
     "SpiderRules",
+    "Total",
     "Update",
     "Verdict",
+    "WinnableDeal",
     "deal",
     "from_json",
     "from_text",
@@ -37,8 +45,11 @@ __all__ = [
     "moves",
     "play",
     "read",
+    "review",
     "solve",
     "to_json",
     "to_text",
+    "totals",
     "watch",
+    "winnable_deal",
 ]

@@ -97,6 +97,12 @@ class Companion:
             self.prefer(rules)
             return True
 
+    def note_hint(self, moves: Sequence[object], at: Stamp | None = None) -> None:
+        """The player was shown these moves, so the game counts as one with hints."""
+        with self.changing():
+            if self.record and moves and at in (None, self.stamp):
+                self.record = self.record.with_hint(moves)
+
     def set_spoilers(self, spoilers: bool) -> None:
         with self.changing():
             self.settings.spoilers = spoilers

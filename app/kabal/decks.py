@@ -1,6 +1,5 @@
 """The verdict on a deck, or a stock, whose order is known before it is played."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,12 +9,10 @@ from kabal.wording.decks import rescue_text
 from kabal_engine import answers, verdicts
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card
-from kabal_engine.dealing import deal_order, laid_out
-from kabal_engine.description import Rules
+from kabal_engine.dealing import laid_out
 from kabal_engine.games import GAMES
 from kabal_engine.observing import ASSUMED_READING
-from kabal_engine.records.decks import Spread
-from kabal_engine.rescues import RANDOM_DEALS, Rescue, first_winnable, rescue
+from kabal_engine.rescues import Rescue, rescue
 from kabal_engine.solvers import SOLVERS, solver_for
 from kabal_engine.table import Table
 
@@ -71,8 +68,3 @@ def deals_of(companion: Companion) -> tuple[Table, ...]:
         tables = [companion.record.table]
     doubted = (ASSUMED_READING,) if spread.is_doubted else ()
     return tuple(replace(t, assumed=t.assumed + doubted) for t in tables if t.game.name in SOLVERS)
-
-
-def winnable_deal(rules: Rules, seconds: float = 1.0) -> Spread:
-    number = first_winnable(random.randrange(1, RANDOM_DEALS), rules, seconds)
-    return Spread(tuple(deal_order(number, rules)), number, rules.game.name)

@@ -7,7 +7,7 @@ import os
 import re
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 MOST_BYTES = 20_000_000
+WRITING = "writing"  # the lock that is held while any file is written
 WRITING_SECONDS = 5  # the longest wait for another Kabal to finish a file
 _UNFINISHED = re.compile(r"\.[a-z0-9_]{8}")  # as `tempfile` names them
 
@@ -45,11 +46,36 @@ def file_lock(folder: Path, name: str) -> BaseFileLock:
     return FileLock(folder / "locks" / f"{name}.lock", WRITING_SECONDS, thread_local=False)
 
 
+def claimed(folder: Path, name: str) -> BaseFileLock | None:
+    """That lock, or None if another holds it. Where nothing can be written, it holds nothing."""
+    lock = file_lock(folder, name)
+    with ExitStack() as stack:
+        with suppress(OSError):
+            stack.enter_context(file_lock(data_folder(), WRITING))
+        try:
+            lock.acquire(blocking=False)
+        except TimeoutError:
+            return None
+        except OSError:
+            pass  # saving says so
+    return lock
+
+
+def remove_idle_locks(folder: Path) -> None:
+    """Also those that a kill left. `claimed` waits meanwhile, or it could lock a removed file."""
+    with suppress(OSError), file_lock(data_folder(), WRITING):
+        for path in (folder / "locks").glob("*.lock"):
+            if path.stem != WRITING:
+                with suppress(OSError):  # it is held
+                    file_lock(folder, path.stem).acquire(blocking=False).lock.release()
+                    path.unlink(missing_ok=True)
+
+
 def write_whole(path: Path, data: bytes) -> None:
     unfinished = None
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with file_lock(data_folder(), "writing"):
+        with file_lock(data_folder(), WRITING):
             with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as file:
                 unfinished = Path(file.name)
                 file.write(data)
@@ -70,7 +96,7 @@ def clean_up(*folders: Path) -> None:
     """Removes what a kill left half written. The lock keeps it from a file still being written."""
     for path in (path for folder in folders for path in folder.glob(".*")):
         if _UNFINISHED.fullmatch(path.name):
-            with suppress(OSError), file_lock(data_folder(), "writing"):
+            with suppress(OSError), file_lock(data_folder(), WRITING):
                 if path.read_bytes()[:1] in (b"", b"{"):  # so not another program's own file
                     path.unlink()
 

@@ -1,142 +1,164 @@
-"""The review of a saved game."""
+"""The review of a saved game: each move by what the player had seen, and then with hindsight."""
 
-from __future__ import annotations
-
-import re
-from collections import Counter
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from itertools import takewhile
+from typing import Any
 
-from kabal.files import exists
-from kabal.positions import checked
-from kabal.reading import read
+from kabal.hindsight import hindsight_of, shown_cards
+from kabal.position_types import AnyPosition, public
+from kabal.saves import Store, load_game
+from kabal.wording import reviews as wording
 from kabal.wording.language import words
-from kabal.wording.moves import instructions
-from kabal.wording.phrases import card_name, listed, sentence
-from kabal.wording.reviews import hidden_text, review_text
-from kabal_engine import reviews
-from kabal_engine.answers import Outcome
-from kabal_engine.budget import Budget
-from kabal_engine.cards import DECK, Card
+from kabal.wording.phrases import sentence
+from kabal_engine.answers import Line, Outcome
+from kabal_engine.appraisal import Appraisal, Cause, Judged, Stroke, appraisal
+from kabal_engine.budget import STATES_PER_SECOND, Budget
+from kabal_engine.cards import Card
+from kabal_engine.description import Stock
 from kabal_engine.errors import KabalError
-from kabal_engine.problems import Trouble
-from kabal_engine.records.decks import played_from
-from kabal_engine.records.record import Record, Result
-from kabal_engine.records.tables import is_fresh
-from kabal_engine.solvers import solver_for
-from kabal_engine.table import Table
-from kabal_engine.unknowns import every_arrangement, filled
-from kabal_engine.validity import unaccounted
+from kabal_engine.machine import minding_memory
+from kabal_engine.moves import Turn
+from kabal_engine.records.record import Record
 
-if TYPE_CHECKING:
-    from kabal_vision.arrays import Array
-
-_WORD = re.compile(r"[\w♠-♧\ufe0e\ufe0f?]+")  # so any punctuation parts two cards
+MOVE_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
-class Review:
-    verdict: str  # on the earliest position that the record leads back to
+class Finding:
+    kind: str  # mistake, bad_luck or good_luck
+    number: int  # of the move, from 1. For a run of turns, of the last.
+    position: AnyPosition  # as the player knew it: before a mistake, or once the cards showed
+    before: float  # the chance of winning
+    after: float
+    proved: bool  # both are 0 or 1 by proof
+    title: str
+    change: str  # the two chances in words
+    text: str  # what was played, or what showed
+    move: str | None = None  # the mistake
+    better: tuple[str, ...] = ()
+    better_text: str = ""
+    cards: tuple[Card, ...] = ()  # that showed
+
+
+@dataclass(frozen=True)
+class Course:
+    """How a game went, by what could be known."""
+
+    summary: str
+    cause: str
+    move_count: int
+    chances: tuple[tuple[int, float], ...]  # after so many moves
+    findings: tuple[Finding, ...]  # in the order of play
+
+
+@dataclass(frozen=True)
+class Review(Course):
+    """The fields that it adds are with every card known."""
+
+    verdict: str  # on `position`
     text: str
     proved: bool
-    from_move: int  # how many moves had been made by then
-    position: Table
-    turning_point: Table  # the table that `moves` start from
-    lost_at: int | None = None  # the number of the first move that threw the win away
-    lost_by: tuple[str, ...] = ()
-    moves: tuple[str, ...] = ()  # a win from just before that, or from where the game ended
-    steps: tuple[str, ...] = ()
+    from_move: int
+    position: AnyPosition
+    lost_at: int | None
+    lost_by: tuple[str, ...]
+    moves: tuple[str, ...]
+    steps: tuple[str, ...]
 
 
-def shown_cards(hidden: str, table: Table) -> list[Card]:
-    """From typed cards, or from the name of a photo of them spread out."""
-    if not exists(Path(hidden)):
-        if re.search(r"\.[A-Za-z]{3,4}$", hidden):
-            raise KabalError("There is no file {path}.", path=hidden)
-        return [Card.parse(word) for word in _WORD.findall(hidden)]
-    return spread_in(hidden, table)
+@minding_memory()
+def review(
+    game: int | str | os.PathLike[str] | None = None,
+    *,
+    hidden: str | Iterable[Card] = (),
+    seconds: float = 5.0,
+    hint_seconds: float = MOVE_SECONDS,
+) -> Review:
+    """Of a saved game, by its number or file, or else of the last.
+
+    `hidden` gives the cards that never showed, typed or as the name of a photo. Only the verdict
+    on the deal needs them.
+    """
+    record = load_game(Store().chosen(game))
+    if isinstance(hidden, str | os.PathLike):
+        hidden = shown_cards(os.fspath(hidden), record.table)
+    if not isinstance(hidden, Iterable):
+        raise KabalError("Text is needed, not {kind}.", kind=type(hidden).__name__)
+    shown = [Card.parse(str(card)) for card in hidden]
+    return review_of(record, shown, Budget(seconds), Budget(hint_seconds).seconds)
 
 
-def spread_in(photo: str | Array, table: Table | None = None) -> list[Card]:
-    reading = read(photo)
-    if not reading.order:
-        raise KabalError(words("reviews.no_spread"))
-    # Where only the hidden cards are spread, a card cannot be one that the game has shown.
-    possible = set(DECK)
-    if table and len(reading.order) == table.unknown_count:
-        possible = set(unaccounted(table))
-    for doubt in reading.doubts:
-        read_as, others = doubt.cards[:1], doubt.cards[1:]
-        is_settled = others and possible.issuperset(read_as) and possible.isdisjoint(others)
-        if doubt.kind != Trouble.WHICH_CARD or not is_settled:
-            raise KabalError(words("reviews.try_again", doubt=doubt.text))
-    return list(reading.order)
+def review_of(record: Record, shown: Sequence[Card], budget: Budget, move_seconds: float) -> Review:
+    store = Store()
+    whole = hindsight_of(record, shown or store.hidden_cards(record), budget.seconds, budget.memory)
+    if shown:
+        store.keep_hidden_cards(record, shown)
+    course = course_of(record, move_seconds, budget.memory)
+    if course.cause == Cause.DEAL and whole.verdict == Outcome.DEPENDS and not whole.from_move:
+        text = sentence(words("reviews.lost", what=words("reviews.deal")))
+        whole = replace(whole, verdict=Outcome.UNWINNABLE.value, text=text, proved=True)
+    fields: dict[str, Any] = vars(course) | vars(whole) | {"position": public(whole.position)}
+    del fields["turning_point"]
+    return Review(**fields)
 
 
-def cards_needed(record: Record) -> int:
-    """How many the player must show: none if the game was won, or if they can be deduced."""
-    if record.result is Result.WON or every_arrangement(record.table, 1):
-        return 0
-    return record.table.unknown_count
-
-
-def review(record: Record, shown: Sequence[Card], seconds: float, memory: int) -> Review:
-    if record.result is Result.WON:
-        start = record.line[0].table
-        return Review(Outcome.WINNABLE.value, words("reviews.won"), True, 0, start, start)
-    solver, whole = solver_for(record.table.game), _completed(record, shown)
-    found = reviews.review(record.line, whole, Budget(seconds, memory))
-    blunder, is_assumed = found.blunder, bool(found.start.table.assumed or whole.assumed)
-    turning_point = blunder.table if blunder else whole
-    can_win = blunder or found.is_open
-    win = (
-        solver.solve(turning_point, Budget(seconds, memory), shorten=True).moves if can_win else ()
-    )
-    is_unproved_loss = is_assumed and found.outcome is Outcome.UNWINNABLE
-    return Review(
-        verdict=(Outcome.DEPENDS if is_unproved_loss else found.outcome).value,
-        text=review_text(found, is_joined=not is_fresh(found.start.table), is_assumed=is_assumed),
-        proved=found.outcome is not Outcome.UNDECIDED and not is_assumed,
-        from_move=found.start.made,
-        position=found.start.table,
-        turning_point=turning_point,
-        lost_at=blunder.made + 1 if blunder else None,
-        lost_by=blunder.moves if blunder else (),
-        moves=tuple(map(str, win)),
-        steps=tuple(f"{sentence(step)}." for step in instructions(turning_point, win)),
+def course_of(record: Record, move_seconds: float, memory: int) -> Course:
+    found = _appraised(record, round(move_seconds * STATES_PER_SECOND), memory)
+    findings = [*_mistakes(found.mistakes), *map(_luck, found.luck)]
+    return Course(
+        wording.summary_text(found, record.move_count),
+        found.cause.value,
+        record.move_count,
+        tuple((made, round(chance.share, 3)) for made, chance in found.course),
+        tuple(sorted(findings, key=lambda finding: finding.number)),
     )
 
 
-def _completed(record: Record, shown: Sequence[Card]) -> Table:
-    """From the hidden cards in their order, or from the deck as it was before the deal."""
-    table = record.table
-    if extra := Counter(shown) - Counter(table.game.pack):
-        key = "reviews.twice" if table.game.decks == 1 else "reviews.too_often"
-        raise KabalError(sentence(words(key, cards=listed(map(card_name, extra)))))
-    if not shown and (only := every_arrangement(table, 1)):
-        return only[0]
-    if whole := played_from(shown, record):
-        return whole
-    new = _unknown_among(shown, table)
-    if len(shown) >= table.unknown_count and Counter(new) - Counter(unaccounted(table)):
-        raise KabalError(words("reviews.misfit", needed=hidden_text(table)))
-    if len(new) != table.unknown_count:
-        more = words("reviews.given", count=len(new)) if shown else words("reviews.use_flag")
-        raise KabalError(" ".join([hidden_text(table), more]))
-    return replace(checked(filled(table, new)), assumed=table.assumed)
+@lru_cache(maxsize=8)
+def _appraised(record: Record, states: int, memory: int) -> Appraisal:
+    """Effort is counted in states, so that a slow computer gives the same review."""
+    return appraisal(record, Budget.of_states(states, memory))
 
 
-def _unknown_among(shown: Sequence[Card], table: Table) -> list[Card]:
-    """Cards that are known already are passed over, if they come where they lie in the game."""
-    if len(shown) == table.unknown_count:
-        return list(shown)
-    in_columns = (card for column in table.columns for card in column.down + column.up)
-    left, new = list(shown), []
-    for card in (*in_columns, *table.places, *table.waste, *table.stock):
-        if left and not card:
-            new.append(left.pop(0))
-        elif left[:1] == [card]:
-            del left[0]
-    return new + left
+def _mistakes(steps: Iterable[Judged]) -> Iterator[Finding]:
+    for step in steps:
+        table, move, before, after = step.known.table, step.known.move, step.chance, step.kept
+        assert move and before and after
+        better = _first_play(step.better) if table.game.stock is Stock.TO_WASTE else step.better[:1]
+        yield Finding(
+            "mistake",
+            step.known.made + 1,
+            public(table),
+            before.share,
+            after.share,
+            before.is_proved and after.is_proved,
+            wording.mistake_title(step),
+            wording.change_text(before, after),
+            f"{sentence(wording.moves_text(table, [move]))}.",
+            str(move),
+            tuple(map(str, better)),
+            f"{sentence(wording.moves_text(table, better))}.",
+        )
+
+
+def _first_play(line: Line) -> Line:
+    """With the turns of the stock that lead up to it."""
+    return line[: len([*takewhile(lambda move: isinstance(move, Turn), line)]) + 1]
+
+
+def _luck(stroke: Stroke) -> Finding:
+    return Finding(
+        "good_luck" if stroke.gain > 0 else "bad_luck",
+        stroke.then.made,
+        public(stroke.then.table),
+        stroke.before.share,
+        stroke.after.share,
+        False,
+        wording.luck_title(stroke),
+        wording.change_text(stroke.before, stroke.after),
+        wording.shown_text(stroke),
+        cards=tuple(wording.new_cards(stroke)),
+    )

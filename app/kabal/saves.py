@@ -2,14 +2,28 @@
 
 from __future__ import annotations
 
+import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kabal.files import clean_up, data_folder, exists, file_lock, of_format, read_json, write_json
+from kabal.files import (
+    claimed,
+    clean_up,
+    data_folder,
+    exists,
+    of_format,
+    read_json,
+    remove_idle_locks,
+    write_json,
+)
+from kabal_engine.cards import Card
+from kabal_engine.difficulty import TRIES
 from kabal_engine.errors import KabalError, quoted
 from kabal_engine.notation import Json, as_face_up, names
 from kabal_engine.records.decks import Spread
@@ -19,7 +33,7 @@ from kabal_engine.records.record import Record
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-FORMAT = 1  # of the file that says which game is on
+FORMAT = 1  # of the files beside the games
 _OWN_NAME = re.compile(r"\d{8}-\d{6}(-\d{3})?")
 
 
@@ -49,6 +63,7 @@ class Store:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or data_folder()
         self._games, self._current = self.folder / "games", self.folder / "current.json"
+        self._hidden = self.folder / "hidden"
         self._lock: BaseFileLock | None = None
         self._newest = ""
 
@@ -64,15 +79,44 @@ class Store:
             raise KabalError("There is no game {id}.", id=quoted(id))
         return load_game(self.path(id))
 
+    def chosen(self, which: int | str | os.PathLike[str] | None) -> Path:
+        """The file of a game, by its number from 1 or by its own name. With None, the last."""
+        if isinstance(which, str) and (not which or which.strip().isdecimal()):
+            which = int(which.strip()[:20]) if which else None
+        if isinstance(which, str | os.PathLike):
+            return Path(which)
+        if not (ids := self.ids()):
+            raise KabalError("No game is saved yet.")
+        if which is not None and not (type(which) is int and 1 <= which <= len(ids)):
+            raise KabalError(
+                "There is no game {number}. `kabal games` lists games 1 to {count}.",
+                number=quoted(which),
+                count=len(ids),
+            )
+        return self.path(ids[(which or 0) - 1])
+
+    def hidden_cards(self, record: Record) -> tuple[Card, ...]:
+        """Those that a review was given, unless the game has gone on since."""
+
+        def parse(data: Json) -> tuple[Card, ...]:
+            is_current = of_format(FORMAT, data)["position"] == record.events[-1].table_as_json
+            return as_face_up(data["cards"], '"cards"') if is_current else ()
+
+        with suppress(KabalError):
+            return read_json(self._hidden / f"{record.id}.json", parse)
+        return ()
+
+    def keep_hidden_cards(self, record: Record, cards: Sequence[Card]) -> None:
+        """Beside the game, whose own file may be another Kabal's to write."""
+        position = record.events[-1].table_as_json
+        data = {"format": FORMAT, "position": position, "cards": names(tuple(cards))}
+        with suppress(KabalError):  # then they are asked for again
+            write_json(self._hidden / f"{record.id}.json", data)
+
     def claim(self, id: str) -> bool:
         """Takes that game's lock in place of the last. False if another Kabal holds it."""
-        lock = file_lock(self.folder, id)
-        try:
-            lock.acquire(blocking=False)
-        except TimeoutError:
+        if not (lock := claimed(self.folder, id)):
             return False
-        except OSError:
-            pass  # nothing can be written here, and saving says so
         self.release()
         self._lock = lock
         return True
@@ -88,6 +132,7 @@ class Store:
     def release(self) -> None:
         if self._lock:
             self._lock.release()
+            remove_idle_locks(self.folder)
         self._lock = None
 
     def has(self, id: str) -> bool:
@@ -105,7 +150,7 @@ class Store:
 
         If it was not, as in a folder from the first release, the newest game stands in.
         """
-        clean_up(self.folder, self._games)
+        clean_up(self.folder, self._games, self._hidden)
         with suppress(KabalError):
             id, spread = read_json(self._current, _current_from_json)
             if id is None or self.has(id):
@@ -127,4 +172,5 @@ def _current_from_json(data: Json) -> tuple[str | None, Spread | None]:
         return id and str(id), None
     order, number = as_face_up(deck["order"], '"order"'), deck["number"]
     spread = Spread(order, number and int(number), deck["game"], deck["is_doubted"] is True)
-    return id and str(id), spread
+    wins = deck.get("plain_wins")
+    return id and str(id), replace(spread, plain_wins=wins if wins in range(TRIES + 1) else None)

@@ -1,14 +1,12 @@
-"""Orders of cards that can be won: by the smallest change to one that cannot, or by number."""
+"""Orders of cards that can be won, by the smallest change to one that cannot."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count, product
+from itertools import chain, product
 
 from kabal_engine.answers import Outcome
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card
-from kabal_engine.dealing import deal
-from kabal_engine.description import Rules
 from kabal_engine.records.decks import cut
 from kabal_engine.solvers import solver_for
 from kabal_engine.table import Table
@@ -47,10 +45,3 @@ def rescue(
         if solver_for(table.game).solve(table, each, write=False).outcome is Outcome.WINNABLE:
             return change
     return None
-
-
-def first_winnable(start: int, rules: Rules, seconds: float) -> int:
-    """The first numbered deal from `start` on that is proved winnable in that time."""
-    solver = solver_for(rules.game)
-    verdicts = (solver.solve(deal(n, rules), Budget(seconds), write=False) for n in count(start))
-    return start + next(n for n, one in enumerate(verdicts) if one.outcome is Outcome.WINNABLE)

@@ -1,12 +1,12 @@
 """Looks back over a game with every card known: could it be won, and where was that lost?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from kabal_engine.answers import Outcome
 from kabal_engine.budget import Budget
-from kabal_engine.records.hindsight import in_hindsight
+from kabal_engine.records.hindsight import in_hindsight, replayed
 from kabal_engine.records.record import Event, Kind, Record
 from kabal_engine.records.requests import under
 from kabal_engine.solvers import solver_for
@@ -19,14 +19,14 @@ from kabal_engine.validity import broken_rules
 class Moment:
     table: Table  # with every card known
     made: int  # how many moves had been made
-    moves: tuple[str, ...]  # those that were made next
+    moves: tuple[str, ...]  # the one that was made next, if any
 
 
 @dataclass(frozen=True)
 class Review:
     start: Moment  # the earliest that the record leads back to
     outcome: Outcome  # from there
-    blunder: Moment | None = None  # winnable before its moves, and lost after them
+    blunder: Moment | None = None  # winnable before its move, and lost after it
     is_open: bool = False  # the game can still be won where it ended
 
 
@@ -41,8 +41,16 @@ def moments(line: Sequence[Event], whole: Table) -> list[Moment]:
         if not table or broken_rules(table := under(table, whole.rules)):
             break
         made -= len(event.moves)
-        found.append(Moment(arrangement(table), made, event.moves))
+        found += reversed([*_one_by_one(arrangement(table), made, event.moves)])
     return [moment for moment in found[::-1] if moment.moves or moment is found[0]]
+
+
+def _one_by_one(table: Table, made: int, moves: Sequence[str]) -> Iterator[Moment]:
+    """Each turn in a run is a move, and any one of them may be the one that lost."""
+    yield Moment(table, made, tuple(moves[:1]))
+    for n in range(1, len(moves)):
+        table = replayed(table, moves[n - 1 : n], must_be_legal=False)
+        yield Moment(table, made + n, (moves[n],))
 
 
 def review(line: Sequence[Event], whole: Table, budget: Budget) -> Review:

@@ -6,7 +6,6 @@ from contextlib import closing, contextmanager
 import pytest
 
 import kabal
-from kabal.decks import winnable_deal
 from kabal.files import data_folder
 from kabal.positions import parse_table
 from kabal.races import RaceRecord, StoredRace
@@ -15,9 +14,10 @@ from kabal.settings import Settings
 from kabal.thinking import Thinker
 from kabal.watching import Watcher
 from kabal_engine.cards import Card, shuffled
-from kabal_engine.dealing import as_seen, deal
+from kabal_engine.dealing import as_seen, deal, deal_order
 from kabal_engine.errors import KabalError
 from kabal_engine.games import KlondikeRules, PyramidRules
+from kabal_engine.records.decks import Spread
 from kabal_vision.frames.pictures import load_picture
 from tests.app.playing import kinds, running
 from tests.app.test_spreads import WIDE
@@ -119,7 +119,7 @@ def test_a_pasted_deal_takes_the_saved_rules_and_leaves_them_alone():
 def test_a_winnable_deal_stays_known_without_a_camera_and_after_a_restart():
     rules = KlondikeRules()
     with running() as companion:
-        companion.expect(asked_for := winnable_deal(rules))
+        companion.expect(asked_for := Spread(tuple(deal_order(2, rules)), 2, "klondike"))
     with running() as companion:
         companion.start(as_seen(whole := deal(asked_for.number, rules)))
         companion.play(["draw"])

@@ -1,16 +1,20 @@
+from pathlib import Path
+
 import pytest
 
 import kabal
-from kabal.reviews import review, shown_cards
+from kabal.hindsight import hindsight_of, shown_cards
 from kabal_engine.budget import USUAL_MEMORY
 from kabal_engine.cards import shuffled
 from kabal_engine.errors import KabalError
 from kabal_engine.notation import names
 from kabal_vision.frames.pictures import save_picture
 from tests.app.playing import running, saved
-from tests.tables import AMPLE, MID_GAME, SHOT
+from tests.tables import AMPLE, MID_GAME, SHOT, known
 
 WON_IN_ONE_PASS = 2
+TESTS = Path(__file__).parents[1]
+OLD_GAMES = sorted([*TESTS.glob("app/saved-game-*.json"), *TESTS.glob("release/*/data/games/*")])
 
 
 def hidden_cards(record, truth):
@@ -19,7 +23,7 @@ def hidden_cards(record, truth):
     return [true for pair in piles for mine, true in zip(*pair, strict=True) if not mine]
 
 
-def test_the_review_asks_for_the_hidden_cards_in_order(kabal_command):
+def test_too_few_hidden_cards_are_refused_with_their_order(kabal_command):
     saved()
     run = kabal_command("review", "--hidden", "2C 8H")
     assert "42 cards" in run.err
@@ -73,7 +77,9 @@ def test_known_cards_may_be_among_them_or_the_whole_deck_may_be_shown():
     record, truth = saved("AH>F AC>F draw draw")
     piles = [*(column.down + column.up for column in truth.columns), truth.waste, truth.stock]
     for shown in ([card for pile in piles for card in pile], shuffled(2)):
-        assert review(record, shown, AMPLE, USUAL_MEMORY).position.stock == kabal.deal(2).stock
+        assert (
+            hindsight_of(record, shown, AMPLE, USUAL_MEMORY).position.stock == kabal.deal(2).stock
+        )
 
 
 @pytest.mark.parametrize("is_known", [False, True])
@@ -84,4 +90,39 @@ def test_another_deck_is_refused(is_known):
             companion.deal(2, record.rules)
             record = companion.record
     with pytest.raises(KabalError, match="do not fit this game"):
-        review(record, shuffled(3), AMPLE, USUAL_MEMORY)
+        hindsight_of(record, shuffled(3), AMPLE, USUAL_MEMORY)
+
+
+def test_a_review_needs_no_hidden_card_and_remembers_those_that_it_gets(kabal_command):
+    record, truth = saved()
+    blind = kabal.review(hint_seconds=0.01)
+    assert (blind.verdict, blind.proved, blind.cause) == ("depends", False, "open")
+    assert [made for made, _ in blind.chances] == list(range(5)) == [*range(blind.move_count + 1)]
+    assert "--hidden" in kabal_command("review", "--hint-seconds", 0.01).out
+    told = kabal.review(1, hidden=hidden_cards(record, truth), seconds=AMPLE, hint_seconds=0.01)
+    assert (told.verdict, told.chances) == ("winnable", blind.chances)
+    assert kabal.review(seconds=AMPLE, hint_seconds=0.01).position == told.position
+
+
+@pytest.mark.parametrize("code", ["en", "nb", "da"])
+def test_a_mistake_and_the_better_move_are_marked_on_the_table(kabal_command, code):
+    with running() as companion:
+        companion.start(known("KC | KD | KH", "TC QD QH KS", stock="JC QC", passes=1))
+        companion.play(["KD>F", "draw", "draw", "KH>F"])
+    out = kabal_command("review", "--language", code).out
+    assert ("[K♥]" in out, "*3*" in out, "--A-" in out) == (True, True, True)
+    (finding,) = kabal_command("review", "--json").lines[0]["findings"]
+    assert (finding["number"], finding["move"], finding["better"]) == (4, "KH>F", ["QC>3"])
+
+
+@pytest.mark.parametrize("file", OLD_GAMES, ids=lambda file: file.name)
+def test_any_game_from_the_first_release_is_reviewed_to_its_end(file):
+    found = kabal.review(file, seconds=0.05, hint_seconds=0.002)
+    assert found.chances[-1][0] == found.move_count
+
+
+@pytest.mark.parametrize("more", [{"game": 0}, {"game": 1.5}, {"hidden": 3}, {"seconds": "x"}])
+def test_the_library_refuses_bad_arguments(more):
+    saved()
+    with pytest.raises(KabalError):
+        kabal.review(**more)

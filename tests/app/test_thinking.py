@@ -7,7 +7,7 @@ import pytest
 from kabal import thinking
 from kabal.companion import Companion
 from kabal.followed_advice import followed_advice
-from kabal.reviews import review
+from kabal.hindsight import hindsight_of
 from kabal.thinking import Thinker
 from kabal_engine import solvers
 from kabal_engine.answers import Reason
@@ -141,7 +141,7 @@ def test_a_lost_freecell_game_says_how_far_to_go_back_and_the_review_agrees():
             assert thinker.thoughts.take_back == companion.record.move_count - lost_at + 1
             if thinker.thoughts.take_back == 2:
                 break
-        assert review(companion.record, [], AMPLE, USUAL_MEMORY).lost_at == lost_at
+        assert hindsight_of(companion.record, [], AMPLE, USUAL_MEMORY).lost_at == lost_at
         for _ in range(thinker.thoughts.take_back):
             companion.undo()
         thinker.wait()

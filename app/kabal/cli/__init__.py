@@ -6,8 +6,9 @@ from kabal.cli import options
 from kabal.cli.answers import demo, hint, read, show, solve
 from kabal.cli.cameras import cameras
 from kabal.cli.deals import deal, survey
-from kabal.cli.games import games, review
+from kabal.cli.games import games, review, totals
 from kabal.cli.page import serve
+from kabal.cli.play import play
 from kabal.cli.program import Program
 from kabal.cli.watch import watch
 
@@ -21,7 +22,21 @@ def _version(_context: click.Context) -> str:
 @click.group(
     "kabal",
     cls=Program,
-    commands=[demo, read, show, hint, solve, watch, games, review, cameras, deal, survey],
+    commands=[
+        demo,
+        read,
+        show,
+        hint,
+        solve,
+        watch,
+        play,
+        games,
+        review,
+        totals,
+        cameras,
+        deal,
+        survey,
+    ],
     params=[options.printing("--version", text=_version)],
     invoke_without_command=True,
     context_settings={"help_option_names": []},  # Program adds its own

@@ -11,39 +11,68 @@ import click
 
 from kabal.cli import json_lines, options, terminal
 from kabal.cli.options import Flags
+from kabal.winnable import WinnableDeal, winnable_deal
 from kabal.wording.decks import dealing_text
 from kabal.wording.language import words
 from kabal.wording.phrases import card_name, game_name, percent, rules_text
 from kabal_engine.answers import Outcome, Tally
 from kabal_engine.budget import MEGABYTE
 from kabal_engine.dealing import deal_order, laid_out
+from kabal_engine.description import Rules
+from kabal_engine.difficulty import Difficulty
+from kabal_engine.errors import KabalError
 from kabal_engine.formats import to_json
 from kabal_engine.notation import Json
-from kabal_engine.rescues import RANDOM_DEALS, first_winnable
+from kabal_engine.rescues import RANDOM_DEALS
+
+
+def _difficulty(text: str) -> str:
+    """In English, or in the language that is spoken."""
+    for name in Difficulty:
+        if text.strip().lower() in (name, words(f"difficulty.{name}")):
+            return name.value
+    raise KabalError("give one of {choices}.", choices=", ".join(Difficulty))
+
+
+deal_choice = options.together(
+    click.argument("number", required=False, type=options.whole(0, metavar="[N]")),
+    options.deal,
+    click.option("--winnable", is_flag=True),
+    click.option("--difficulty", type=options.Parsed(_difficulty, "|".join(Difficulty))),
+)
+
+
+def chosen_deal(flags: Flags, rules: Rules) -> tuple[int, WinnableDeal | None]:
+    """Its number, and if it was to be winnable, how hard it is."""
+    if None not in (flags["number"], flags["deal"]):
+        raise options.BadFlag("Give the deal's number once.")
+    given = flags["deal"] if flags["number"] is None else flags["number"]
+    number = random.randrange(RANDOM_DEALS) if given is None else given
+    if not (flags["winnable"] or flags["difficulty"]):
+        return number, None
+    terminal.announce_compiling()
+    found = winnable_deal(rules, flags["difficulty"], first=number, seconds=flags["seconds"])
+    return found.number, found
 
 
 @click.command()
-@click.argument("number", required=False, type=options.whole(0, metavar="[N]"))
-@options.deal
-@click.option("--winnable", is_flag=True)
+@deal_choice
 @options.seconds()
 @options.rules
 @options.output
-def deal(number: int | None, **flags: Any) -> None:
-    if None not in (number, flags["deal"]):
-        raise options.BadFlag("Give the deal's number once.")
-    rules, given = options.chosen_rules(flags), flags["deal"] if number is None else number
-    number = random.randrange(RANDOM_DEALS) if given is None else given
-    if flags["winnable"]:
-        terminal.announce_compiling()
-        number = first_winnable(number, rules, flags["seconds"])
+def deal(**flags: Any) -> None:
+    rules = options.chosen_rules(flags)
+    number, found = chosen_deal(flags, rules)
     order = deal_order(number, rules)
-    line = {"deal": number, "order": list(map(str, order))}
-    verdict = {"verdict": Outcome.WINNABLE} if flags["winnable"] else {}
-    json_lines.write(line | {"position": to_json(laid_out(order, rules))} | verdict)
+    line: Json = {"deal": number, "order": list(map(str, order))}
+    if found:
+        line |= {"verdict": Outcome.WINNABLE, "difficulty": found.difficulty}
+        line |= {"plain_wins": found.plain_wins, "plain_tries": found.plain_tries}
+    json_lines.write(line | {"position": to_json(laid_out(order, rules))})
     terminal.say(words("terminal.deal", game=game_name(rules.game.name), number=number), bold=True)
-    if flags["winnable"]:
+    if found:
         terminal.say(words("terminal.proved_deal", rules=rules_text(rules)))
+        terminal.say(found.text)
     terminal.say(words("terminal.stack", first=card_name(order[0])))
     terminal.draw_deck(order)
     terminal.say(f"{words('terminal.turn_over')} {dealing_text(rules.game.name)}")

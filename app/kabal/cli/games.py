@@ -1,18 +1,36 @@
 """The commands about saved games."""
 
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from string import ascii_uppercase
 from typing import Any
 
 import click
 
-from kabal import reviews
-from kabal.cli import json_lines, options, terminal
+from kabal import hindsight, reviews, scores
+from kabal.cli import json_lines, options, output, terminal
+from kabal.position_types import table_of
+from kabal.reviews import Course, Finding
 from kabal.saves import Store, load_game
 from kabal.wording.language import words
-from kabal.wording.phrases import game_name, rules_text
-from kabal_engine.budget import MEGABYTE
+from kabal.wording.phrases import game_name, percent, rules_text
+from kabal.wording.reviews import hidden_text
+from kabal.wording.scores import hints_text, score_text
+from kabal_engine.answers import Outcome
+from kabal_engine.budget import MEGABYTE, Budget
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import to_json
+from kabal_engine.moves import parse_move
+from kabal_engine.notation import Json, names
+from kabal_engine.records.record import Record
+
+PLOT_WIDTH, PLOT_HEIGHT, AXIS = 60, 5, 7  # in characters
+
+
+def title(record: Record) -> str:
+    text = f"{game_name(record.rules.game.name)} ({rules_text(record.rules)})"
+    number = record.deal_number
+    return text if number is None else words("results.deal", game=text, number=number)
 
 
 @click.command()
@@ -34,51 +52,112 @@ def games(**flags: Any) -> None:
             line |= {"rules": rules.to_json(), "moves": record.move_count, "result": record.result}
             json_lines.write(line | {"deal": record.deal_number, "position": to_json(record.table)})
         else:
-            title = f"{game_name(rules.game.name)} ({rules_text(rules)})"
-            if record.deal_number is not None:
-                title = words("results.deal", game=title, number=record.deal_number)
             moves = words("results.moves", count=record.move_count)
             result = words(f"results.{record.result}")
-            terminal.say(f"{number}. {started:%Y-%m-%d %H:%M}, {title}: {result}, {moves}")
+            terminal.say(f"{number}. {started:%Y-%m-%d %H:%M}, {title(record)}: {result}, {moves}")
     if not files and not flags["as_json"]:
         terminal.say(words("terminal.no_games"))
     click.get_current_context().exit(int(failed))
 
 
 @click.command()
+@options.output
+def totals(**_flags: Any) -> None:
+    saved = scores.summaries(Store()).values()
+    errors = [game for game in saved if isinstance(game, KabalError)]
+    for error in errors:
+        terminal.fail(error)
+    found = scores.totals_of(saved)
+    for total in found:
+        json_lines.write(asdict(total) | {"rules": total.rules.to_json()})
+        terminal.say(f"{game_name(total.game)} ({rules_text(total.rules)})", bold=True)
+        rows = {
+            words("page.all_games"): score_text(total.won, total.played),
+            words("page.with_hints"): score_text(**vars(total.with_hints)),
+            words("page.without_hints"): score_text(**vars(total.without_hints)),
+            words("page.hints_win"): hints_text(total.hints_win, total.hints_played),
+        }
+        for label, text in rows.items():
+            output.echo(f"  {label:<{max(map(len, rows))}}  {text}")
+        terminal.say()
+    terminal.say(words("page.totals_text" if found else "page.no_totals"))
+    click.get_current_context().exit(int(bool(errors)))
+
+
+@click.command()
 @click.argument("which", required=False, metavar="[GAME]")
 @click.option("--hidden", multiple=True, metavar="CARDS|PHOTO")
+@click.option("--steps", is_flag=True)
 @options.seconds(default=5)
+@options.seconds("--hint-seconds", reviews.MOVE_SECONDS)
 @options.memory
 @options.output
 def review(which: str | None, **flags: Any) -> None:
+    record = load_game(Store().chosen(which))
     terminal.announce_compiling()
-    record = load_game(_chosen(which))
-    shown = [c for hidden in flags["hidden"] for c in reviews.shown_cards(hidden, record.table)]
-    found = reviews.review(record, shown, flags["seconds"], flags["memory"] * MEGABYTE)
-    if flags["as_json"]:
-        json_lines.write(
-            {name: value for name, value in vars(found).items() if name != "turning_point"}
-            | {"position": to_json(found.position)}
-        )
+    shown = [c for hidden in flags["hidden"] for c in hindsight.shown_cards(hidden, record.table)]
+    terminal.say(title(record), bold=True)
+    budget = Budget(flags["seconds"], flags["memory"] * MEGABYTE)
+    found = reviews.review_of(record, shown, budget, flags["hint_seconds"])
+    json_lines.write(course_line(found) | {"position": to_json(table_of(found.position))})
+    say_course(found)
+    if found.cause == "won":
         return
-    terminal.say(found.text, bold=True)
-    if found.steps:
+    terminal.say()
+    terminal.say(words("appraisal.hindsight"), bold=True)
+    terminal.say(found.text)
+    if found.verdict == Outcome.DEPENDS and table_of(found.position).unknown_count:
+        terminal.say(f"{hidden_text(record.table)} {words('reviews.use_flag')}")
+    elif found.steps and (shown or flags["steps"]):
         terminal.say(words("reviews.instead" if found.lost_at else "reviews.wins"))
-    terminal.say_steps(found.steps)
+        terminal.say_steps(found.steps)
+    elif found.steps:
+        terminal.say(words("appraisal.use_steps"))
 
 
-def _chosen(which: str | None) -> Path:
-    if which and not which.strip().isdecimal():
-        return Path(which)
-    store = Store()
-    if not (ids := store.ids()):
-        raise KabalError("No game is saved yet.")
-    number = int(which[:20]) if which else len(ids)
-    if not 1 <= number <= len(ids):
-        raise KabalError(
-            "There is no game {number}. `kabal games` lists games 1 to {count}.",
-            number=number,
-            count=len(ids),
-        )
-    return store.path(ids[number - 1])
+def course_line(course: Course) -> Json:
+    findings = [
+        vars(one) | {"position": to_json(table_of(one.position)), "cards": names(one.cards)}
+        for one in course.findings
+    ]
+    return vars(course) | {"findings": findings}
+
+
+def say_course(course: Course) -> None:
+    terminal.say(course.summary)
+    if len(course.chances) > 1:
+        terminal.say()
+        terminal.say(words("page.review_plot"))
+        output.echo("\n".join(_plot(course.chances, course.findings)))
+    for letter, finding in zip(ascii_uppercase, course.findings, strict=False):
+        terminal.say()
+        terminal.say(f"{letter}. {finding.title}", bold=True)
+        if not finding.move:
+            terminal.say(f"{finding.text} {finding.change}")
+            continue
+        terminal.say(finding.change)
+        moves = parse_move(finding.move), parse_move(finding.better[0])
+        terminal.say(f"[ ] {words('page.you_played')}: {finding.text}")
+        terminal.say(f"* * {words('page.better')}: {finding.better_text}")
+        terminal.say()
+        marks = dict(zip(moves, ("[{}]", "*{}*"), strict=True))
+        terminal.draw_piles(table_of(finding.position), marks)
+
+
+def _plot(chances: Sequence[tuple[int, float]], findings: Sequence[Finding]) -> Iterator[str]:
+    """Bars, with each finding's letter under the first bar that shows it."""
+    last = max(chances[-1][0], 1)
+    moves = [x * (last + 1) // PLOT_WIDTH for x in range(PLOT_WIDTH - 1)] + [last]
+    shares = [next((s for n, s in chances[::-1] if n <= made), chances[0][1]) for made in moves]
+    bars = " ▁▂▃▄▅▆▇█" if terminal.has_symbols() else " ...:::##"
+    for row in reversed(range(PLOT_HEIGHT)):
+        label = {PLOT_HEIGHT - 1: percent(1), PLOT_HEIGHT // 2: percent(0.5), 0: percent(0)}
+        heights = (min(max(share * PLOT_HEIGHT - row, 0), 1) for share in shares)
+        line = "".join(bars[round(height * (len(bars) - 1))] for height in heights)
+        yield f"{label.get(row, ''):>{AXIS - 2}} |{line}".rstrip()
+    axis, free = ["-"] * (PLOT_WIDTH + len(findings)), 0
+    for letter, finding in zip(ascii_uppercase, findings, strict=False):
+        free = max(free, sum(made < finding.number for made in moves)) + 1
+        axis[free - 1] = letter
+    yield "+".rjust(AXIS) + "".join(axis[: max(PLOT_WIDTH, free)])
+    yield " " * AXIS + "0" + words("results.moves", count=last).rjust(PLOT_WIDTH - 1)

@@ -4,8 +4,9 @@ import shutil
 import sys
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from types import MappingProxyType
 
 import click
 
@@ -23,7 +24,8 @@ from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
 from kabal_engine.games import GAMES
 from kabal_engine.machine import loading
-from kabal_engine.places import placed
+from kabal_engine.moves import Move, Removal, Transfer, Turn
+from kabal_engine.places import Placed, placed
 from kabal_engine.problems import Trouble
 from kabal_engine.table import Table
 
@@ -80,25 +82,49 @@ def draw_deck(cards: Sequence[Card]) -> None:
     _draw({divmod(n, CARDS_PER_LINE): _card(card) for n, card in enumerate(cards)})
 
 
-def draw_table(table: Table) -> None:
+def _is_part_of(move: Move, pile: Placed, n: int | None) -> bool:
+    """Card `n` of the pile, or with None, the pile as a whole."""
+    if isinstance(move, Turn):
+        return pile.kind == "stock"
+    if n is None:
+        return isinstance(move, Transfer) and (pile.kind, pile.number) == ("column", move.column)
+    if isinstance(move, Removal):
+        return pile.up[n] in move.cards
+    is_last_double = move.card not in pile.up[n + 1 :]
+    return pile.up[n] == move.card and move.source in (None, pile.number) and is_last_double
+
+
+def _mark(pile: Placed, n: int | None, marks: Mapping[Move, str]) -> str:
+    return next((marks[move] for move in marks if _is_part_of(move, pile, n)), "{}")
+
+
+def draw_piles(table: Table, marks: Mapping[Move, str] = MappingProxyType({})) -> None:
+    """`marks` has a template such as "[{}]" for the cards of a move, and the column it goes to."""
     cells: dict[tuple[int, float], str] = {}
     beside: dict[str, list[str]] = defaultdict(list)  # the piles that are told in a line of text
     for pile in placed(table):
+        up = [_mark(pile, n, marks).format(_card(card)) for n, card in enumerate(pile.up)]
+        whole = _mark(pile, None, marks)
         if pile.kind == "row":
-            cells[pile.number - 1, pile.x] = _cards(pile.up) if pile.up else "."
+            cells[pile.number - 1, pile.x] = up[0] if up else "."
         elif pile.kind == "column":
             down = [f"({_card(card)})" if card else "###" for card in pile.down]
-            texts = [*down, *map(_card, pile.up)] or ["-"]
-            label = click.style(pile.number, dim=True)
-            cells |= {(line, pile.x): text for line, text in enumerate([label, *texts])}
+            label = whole.format(click.style(pile.number, dim=True))
+            texts = [label, *([*down, *up] or ["-"])]
+            cells |= {(line, pile.x): text for line, text in enumerate(texts)}
         elif pile.kind == "stock":
-            beside[pile.kind].append(str(len(pile.down)))
+            beside[pile.kind].append(whole.format(len(pile.down)))
         else:
-            beside[pile.kind].append(_cards([*filter(None, pile.up[-3:-1]), *pile.up[-1:]]))
+            known = (text for text, card in zip(up[-3:-1], pile.up[-3:-1], strict=True) if card)
+            beside[pile.kind].append(" ".join([*known, *up[-1:]]) or "-")
     echo("   ".join(words(f"terminal.{kind}", cards=" ".join(beside[kind])) for kind in beside))
     if any(table.stock):
         echo(words("terminal.stock_order", cards=_cards(table.stock)))
     _draw(cells)
+
+
+def draw_table(table: Table) -> None:
+    draw_piles(table)
     say(words("terminal.rules", text=rules_text(table.rules, table.pass_number)))
     for text in assumption_texts(table, with_flags=table.is_one_look):
         say(words("terminal.assumed", text=text))

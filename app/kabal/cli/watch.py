@@ -88,6 +88,7 @@ def _follow(source: str, flags: Flags) -> None:
                 failed = True
             if hint:
                 display.advise(hint)
+                companion.note_hint(hint.moves, new.stamp)
             if not display.show(frame.picture, watcher.sight):
                 return
     if not failed and (happening := watcher.complaint(None)):

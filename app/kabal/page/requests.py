@@ -6,32 +6,34 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from kabal import decks, positions, reviews
+from kabal import positions
+from kabal.hindsight import cards_needed, hindsight_of
 from kabal.page.boards import line_view
+from kabal.page.looking_back import history_view, review_view
 from kabal.page.race import Race, checked
 from kabal.page.room import BOTH, SOLO, Room
-from kabal.page.views import title, verdict_view
+from kabal.page.views import verdict_view
 from kabal.races import SIDES, RaceRecord
 from kabal.thinking import SEARCH_MEMORY
-from kabal.wording.language import error_text
+from kabal.winnable import winnable_deal
 from kabal.wording.reviews import hidden_text
 from kabal_engine import verdicts
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card
-from kabal_engine.dealing import showing
+from kabal_engine.dealing import deal_order, showing
 from kabal_engine.description import Rules
 from kabal_engine.errors import KabalError
 from kabal_engine.games import GAMES, rules_type
 from kabal_engine.moves import parse_move
 from kabal_engine.notation import Json, as_face_up, as_list, names
 from kabal_engine.records.corrections import possible_counts
+from kabal_engine.records.decks import Spread
 from kabal_engine.records.record import Stamp
 from kabal_engine.rescues import RANDOM_DEALS
 from kabal_engine.unknowns import arrangement
 from kabal_engine.validity import unaccounted
 
 SOLVING_SECONDS = 3.0
-MOST_GAMES_LISTED = 100
 
 Value = TypeVar("Value")
 Handler = Callable[[Room, Json], Json | None]
@@ -186,39 +188,54 @@ def line(room: Room, data: Json) -> Json:
     own = (one for one in dealt if one.game.name == data.get("game"))
     if not (table := next(own, room.solo.companion.position)):
         raise KabalError("There is no game yet.")
+    companion = room.solo.companion
+    at = companion.stamp if table == companion.position else None
     found = verdicts.verdict(table, Budget(SOLVING_SECONDS, SEARCH_MEMORY))
+    if at:
+        companion.note_hint(found.moves, at)
     whole = arrangement(table)  # a line may name a card that was deduced
     return verdict_view(table, found) | {"steps": line_view(whole, found.moves)}
 
 
 @request
-def winnable(room: Room, data: Json) -> None:
-    room.solo.companion.expect(decks.winnable_deal(_next_rules(room, data)))
+def hint_seen(room: Room, data: Json) -> None:
+    thoughts = room.solo.thinker.thoughts
+    if thoughts.advice and thoughts.stamp == _at(data):
+        room.solo.companion.note_hint(thoughts.advice.moves, thoughts.stamp)
+
+
+@request
+def winnable(room: Room, data: Json) -> Json:
+    rules, wanted = _next_rules(room, data), data.get("difficulty")
+    found = winnable_deal(rules, wanted)
+    order = tuple(deal_order(found.number, rules))
+    spread = Spread(order, found.number, rules.game.name, plain_wins=found.plain_wins)
+    room.solo.companion.expect(spread)
+    return {"nearest": None if wanted in (None, found.difficulty) else found.text}
 
 
 @request
 def games(room: Room, _data: Json) -> Json:
-    def summary(game: str) -> Json:
-        try:
-            record = room.store.load(game)
-        except KabalError as error:
-            return {"error": error_text(error)}
-        played = {"result": record.result, "moves": record.move_count}
-        return {"started": record.started.isoformat(), "title": title(record.rules)} | played
-
-    latest = room.store.ids()[-MOST_GAMES_LISTED:]
-    return {"games": [{"id": game} | summary(game) for game in reversed(latest)]}
+    return history_view(room.store)
 
 
 @request
 def review(room: Room, data: Json) -> Json:
+    return review_view(room.store.load(_field(data, "id", str)))
+
+
+@request
+def hindsight(room: Room, data: Json) -> Json:
     """Until the hidden cards are given, the answer asks for them."""
     record = room.store.load(_field(data, "id", str))
-    shown, table = as_face_up(data.get("hidden", []), '"hidden"'), record.table
-    if not shown and (count := reviews.cards_needed(record)):
+    given, table = as_face_up(data.get("hidden", []), '"hidden"'), record.table
+    shown = given or room.store.hidden_cards(record)
+    if not shown and (count := cards_needed(record)):
         left = names(tuple(unaccounted(table)))
         return {"text": hidden_text(table), "needed": count, "cards": left}
-    found = reviews.review(record, shown, SOLVING_SECONDS, SEARCH_MEMORY)
+    found = hindsight_of(record, shown, SOLVING_SECONDS, SEARCH_MEMORY)
+    if given:
+        room.store.keep_hidden_cards(record, given)
     steps = line_view(found.turning_point, [parse_move(move) for move in found.moves])
     return {"text": found.text, "proved": found.proved, "steps": steps}
 

@@ -24,11 +24,11 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from kabal.hindsight import spread_in
 from kabal.page.guard import language_of
 from kabal.page.requests import REQUESTS
 from kabal.page.room import Room
 from kabal.page.views import game_view, room_view
-from kabal.reviews import spread_in
 from kabal.wording.language import codes, error_text, phrasebook, words
 from kabal_engine.errors import KabalError
 from kabal_engine.games import GAMES

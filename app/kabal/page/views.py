@@ -18,6 +18,7 @@ from kabal.wording.moves import instructions, steps
 from kabal.wording.phrases import estimate, game_name, rules_text, sentence
 from kabal.wording.problems import assumption_texts, problem_text
 from kabal.wording.reviews import take_back_text
+from kabal.wording.scores import rating_text
 from kabal_engine.answers import Advice, Outcome, Reason, Verdict
 from kabal_engine.dealing import as_seen, deal, shown_count
 from kabal_engine.description import Rules
@@ -222,6 +223,7 @@ def _spread_view(seat: Seat) -> Json | None:
         "gathering": gathering_text(spread.order),
         "number": spread.number,
         "game": spread.game,
+        "rating": None if spread.plain_wins is None else rating_text(spread.plain_wins),
         "games": list(map(_deck_view, seat.thinker.thoughts.decks)),
     }
 

@@ -1,13 +1,22 @@
 """Reviews in words."""
 
-from kabal.wording.hints import steps_text
+from collections.abc import Sequence
+from functools import reduce
+
 from kabal.wording.language import words
-from kabal.wording.phrases import listed, sentence
+from kabal.wording.moves import instructions, joined
+from kabal.wording.phrases import card_name, estimate, listed, sentence
 from kabal_engine.answers import Outcome
+from kabal_engine.appraisal import Appraisal, Cause, Chance, Judged, Stroke
+from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
-from kabal_engine.moves import parse_move
+from kabal_engine.moves import Move, Turn, parse_move
+from kabal_engine.records.tables import is_fresh
 from kabal_engine.reviews import Moment, Review
 from kabal_engine.table import Table
+from kabal_engine.validity import named_cards
+
+MOST_NAMED = 3  # of the cards that one stroke of luck showed
 
 
 def hidden_text(table: Table) -> str:
@@ -28,24 +37,72 @@ def take_back_text(count: int) -> str:
     return words("reviews.take_back", count=count)
 
 
+def moves_text(table: Table, moves: Sequence[Move]) -> str:
+    return reduce(joined, instructions(table, moves))
+
+
 def _made(moment: Moment) -> str:
     try:
-        return steps_text(moment.table, [*map(parse_move, moment.moves)])
+        return moves_text(moment.table, [*map(parse_move, moment.moves)])
     except KabalError:  # a card in it went unseen, or was renamed later
         return " ".join(moment.moves)
 
 
-def review_text(review: Review, *, is_joined: bool, is_assumed: bool) -> str:
+def hindsight_text(review: Review, *, is_assumed: bool) -> str:
     if review.outcome is Outcome.UNDECIDED:
         return words("verdicts.no_time")
     made = review.start.made
-    subject = "after_move" if made else "joined" if is_joined else "deal"
+    subject = "after_move" if made else "deal" if is_fresh(review.start.table) else "joined"
     what = words(f"reviews.{subject}", number=made)
     if review.outcome is Outcome.UNWINNABLE:
         text = words("reviews.lost", what=what)
     elif review.blunder:
         number = review.blunder.made + 1
         text = words("reviews.thrown", what=what, number=number, move=_made(review.blunder))
+        if review.blunder.table.game.dealt_stock:
+            text += f" {words('reviews.unknowable')}"
     else:
         text = words("reviews.open" if review.is_open else "reviews.somewhere", what=what)
     return f"{sentence(text)} {words('verdicts.no_proof')}" if is_assumed else sentence(text)
+
+
+def summary_text(found: Appraisal, count: int) -> str:
+    """Of a game of `count` moves."""
+    if not found.course:
+        return words("appraisal.untold")
+    first, last = (_chance_text(found.course[n][1]) for n in (0, -1))
+    text = words(f"appraisal.{found.cause}", count=count, first=first, last=last)
+    is_faultless = count and not found.mistakes and found.cause in (Cause.WON, Cause.OPEN)
+    return f"{text} {words('appraisal.faultless')}" if is_faultless else text
+
+
+def _chance_text(chance: Chance) -> str:
+    if chance.is_proved:
+        return words("appraisal.certain" if chance.share else "appraisal.none")
+    return estimate(chance.share)
+
+
+def change_text(before: Chance, after: Chance) -> str:
+    return words("appraisal.change", before=_chance_text(before), after=_chance_text(after))
+
+
+def mistake_title(step: Judged) -> str:
+    return words("appraisal.mistake", number=step.known.made + 1)
+
+
+def luck_title(stroke: Stroke) -> str:
+    first, last = stroke.first.made + 1, stroke.then.made
+    moves = words("appraisal.moves" if last > first else "appraisal.move", first=first, last=last)
+    return words("appraisal.good_luck" if stroke.gain > 0 else "appraisal.bad_luck", moves=moves)
+
+
+def new_cards(stroke: Stroke) -> list[Card]:
+    return list((named_cards(stroke.then.table) - named_cards(stroke.first.table)).elements())
+
+
+def shown_text(stroke: Stroke) -> str:
+    cards = new_cards(stroke)
+    if 0 < len(cards) <= MOST_NAMED:
+        return sentence(words("appraisal.showed", cards=listed(map(card_name, cards))))
+    is_turn = isinstance(stroke.first.move, Turn)
+    return words("appraisal.stock_showed" if is_turn else "appraisal.card_showed")

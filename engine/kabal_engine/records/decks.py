@@ -23,6 +23,7 @@ class Spread:
     number: int | None = None  # of the deal
     game: str | None = None  # that it is meant for
     is_doubted: bool = False
+    plain_wins: int | None = None  # which tell how hard the deal is
 
     @property
     def is_stock(self) -> bool:

@@ -9,7 +9,7 @@ from kabal_engine.moves import Removal, Transfer, parse_move
 from kabal_engine.notation import UNKNOWN, Json, as_face_up, as_list, as_object, names
 from kabal_engine.play import legal_moves
 from kabal_engine.records.hindsight import in_hindsight, leads_to
-from kabal_engine.records.record import Event, Kind, Outlook, Record, extend_line
+from kabal_engine.records.record import Event, Hinted, Kind, Outlook, Record, extend_line
 from kabal_engine.table import Table
 from kabal_engine.validity import checked, named_cards
 
@@ -28,6 +28,7 @@ def record_to_json(record: Record) -> Json:
         "left": record.is_left,
         "doubts": list(map(names, record.doubts)),
         "outlooks": [_given(asdict(outlook)) for outlook in record.outlooks],
+        "hints": record.hints and [hint._asdict() for hint in record.hints],
         "events": list(map(_event_to_json, record.events)),
     }
 
@@ -68,6 +69,7 @@ def record_from_json(data: Json, id: str) -> Record:
         is_left=data.get("left") is True,
         outlooks=tuple(map(_outlook, data.get("outlooks", []))),
         doubts=tuple(filter(None, (as_face_up(one, '"doubts"') for one in data.get("doubts", [])))),
+        hints=None if data.get("hints") is None else tuple(map(_hint, data["hints"])),
     )
 
 
@@ -76,6 +78,10 @@ def _from_format_1(data: Json) -> Json:
     outlooks = [{"step": len(data["events"]), **flags}] if any(flags.values()) else []
     renamed = {"deal_known": data.get("deck_known"), "left": data.get("cleared_away")}
     return data | renamed | {"outlooks": outlooks}
+
+
+def _hint(data: Json) -> Hinted:
+    return Hinted(int(data["step"]), tuple(map(str, data["moves"])))
 
 
 def _outlook(data: Json) -> Outlook:

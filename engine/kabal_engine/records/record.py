@@ -44,7 +44,15 @@ class Stamp(NamedTuple):
     step: int
 
 
+class Hinted(NamedTuple):
+    """A hint that the player was shown."""
+
+    step: int
+    moves: tuple[str, ...]
+
+
 NO_GAME = Stamp("", 0)
+MOST_HINTED_MOVES = 12  # that are noted of one hint, which may be a whole winning line
 
 
 @dataclass(frozen=True)
@@ -88,6 +96,7 @@ class Record:
     is_left: bool = False  # the cards were swept up, or another game began
     outlooks: tuple[Outlook, ...] = ()
     doubts: tuple[tuple[Card, ...], ...] = ()  # a card as it was read, and what else it may be
+    hints: tuple[Hinted, ...] | None = ()  # None in a game from before they were noted
 
     @staticmethod
     def of(table: Table, id: str = "game") -> "Record":
@@ -173,6 +182,11 @@ class Record:
     def with_outlook(self, outlook: Outlook) -> "Record":
         earlier = (one for one in self.outlooks if one.step < outlook.step)
         return replace(self, outlooks=(*earlier, outlook))
+
+    def with_hint(self, moves: Sequence[object]) -> "Record":
+        earlier = (one for one in self.hints or () if one.step < self.step)
+        hint = Hinted(self.step, tuple(map(str, moves[:MOST_HINTED_MOVES])))
+        return replace(self, hints=(*earlier, hint))
 
     @property
     def course(self) -> list[float]:

@@ -120,6 +120,7 @@ def test_a_review_refuses_the_photo_of_another_deck(visit):
     paste(page, as_seen(FRESH))
     go_to(page, "Past games")
     press(page, "Review")
+    press(page, "Could it have been won, with every card known?")
     give_photo(page, SHOT.of_spread(shuffled(3)), within="dialog")
     expect(page.locator("dialog #toast")).to_contain_text("not fit")
     expect(page.locator("dialog .verdict")).to_have_count(0)

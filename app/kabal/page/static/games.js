@@ -1,37 +1,28 @@
-// Past games, and the review of one that was lost.
+// Past games, and their totals.
 
-import { pickCards } from "./cards.js";
 import { button, h, row } from "./dom.js";
 import { begin } from "./entry.js";
-import { showLine, whileThinking } from "./lines.js";
-import { ask, attempt } from "./server.js";
-import { photoButton } from "./stage.js";
-import { room, update } from "./store.js";
+import { review } from "./review.js";
+import { ask, post } from "./server.js";
+import { room, showsHint, update } from "./store.js";
 import { book, capital, phrase, t } from "./words.js";
 
+const FIGURES = /** @type {const} */ (["all_games", "with_hints", "without_hints", "hints_win"]);
+
 export async function loadGames() {
-  update({ games: (await ask("games"))?.games ?? [] });
+  update({ games: (await ask("games")) ?? { games: [], totals: [] } });
 }
 
-/** @param {string} id */
-export async function review(id) {
-  const title = t("could_it");
-  const answer = await whileThinking(title, "review", { id });
-  if (!answer) return;
-  if (!answer.needed) return showLine(title, answer);
-  /** @param {string[]} hidden */
-  const done = async (hidden) => {
-    const found = await whileThinking(title, "review", { id, hidden });
-    if (found) showLine(title, found);
-  };
-  /** @param {File} file */
-  const fromPhoto = async (file) => {
-    const spread = await attempt("photo/spread", file);
-    if (spread) done(spread.order);
-  };
-  const text = `${answer.text} ${t("review_how")}`;
-  const extra = photoButton(fromPhoto);
-  pickCards({ title, text, count: answer.needed, among: answer.cards, extra, done });
+let lastNoted = "";
+
+/** Only the page knows whether a hint was shown, and the totals go by that.
+ * @param {Seat} seat */
+export function noteHint(seat) {
+  const moves = showsHint(seat) ? seat.hint?.moves : undefined;
+  const key = `${seat.at} ${moves}`;
+  if (!moves?.length || key === lastNoted) return;
+  lastNoted = key;
+  post("ask/hint_seen", JSON.stringify({ at: seat.at })).catch(() => (lastNoted = ""));
 }
 
 /** @param {PastGame} game */
@@ -51,20 +42,38 @@ function entry({ id, error, started, title, result, moves }) {
     row(
       h("span", { class: `badge ${result}` }, capital(phrase(book.results[result]))),
       canResume && button(t("resume"), () => begin("resume", { id })),
-      result !== "won" && button(t("review"), () => review(id)),
+      button(t("review"), () => review(id)),
     ),
   );
 }
 
-/** @param {PastGame[] | null} games */
-export function gamesPanel(games) {
-  if (!games) return null;
-  const won = games.filter((game) => game.result === "won").length;
-  return h(
-    "section",
-    { class: "sheet" },
-    h("h3", {}, t("tab_games")),
-    h("p", {}, games.length ? t("games_won", { won, count: games.length }) : t("no_games")),
-    h("ul", { class: "past" }, games.map(entry)),
+/** @param {Total} total */
+function totalOf(total) {
+  const figures = FIGURES.map((name) =>
+    h("div", {}, h("dt", {}, t(name)), h("dd", {}, total[name])),
   );
+  return h("div", { class: "totals" }, h("strong", {}, total.title), h("dl", {}, figures));
+}
+
+/** @param {PastGames | null} past */
+export function gamesPanel(past) {
+  if (!past) return null;
+  const { games, totals } = past;
+  return [
+    games.length > 0 &&
+      h(
+        "section",
+        { class: "sheet" },
+        h("h3", {}, t("totals")),
+        totals.map(totalOf),
+        h("p", { class: "quiet" }, t(totals.length ? "totals_text" : "no_totals")),
+      ),
+    h(
+      "section",
+      { class: "sheet" },
+      h("h3", {}, t("tab_games")),
+      !games.length && h("p", {}, t("no_games")),
+      h("ul", { class: "past" }, games.map(entry)),
+    ),
+  ];
 }

@@ -3,7 +3,7 @@
 import { announce, askForHint } from "./announcing.js";
 import { filmedElsewhere, isFilming, isTaken, isWatched, startCamera } from "./camera.js";
 import { button, byId, closeDialog, drawDialog, fieldOf, h, paint } from "./dom.js";
-import { gamesPanel, loadGames } from "./games.js";
+import { gamesPanel, loadGames, noteHint } from "./games.js";
 import { openHelp, welcome } from "./help.js";
 import { onKey } from "./keys.js";
 import { takeLead } from "./lead.js";
@@ -110,6 +110,7 @@ function react({ solo, race, chosen }) {
   const hasJoined = filmedElsewhere() && elsewhere !== before.elsewhere;
   if (hasJoined && document.querySelector("dialog .code")) closeDialog();
   if (race) return;
+  noteHint(solo);
   if (!before.isFirst && spread !== before.spread) location.hash = spread ? "solvable" : "play";
   if (solo.id !== before.id && tab() === "games") loadGames();
   const game = gameNamed(solo.game);

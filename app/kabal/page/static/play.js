@@ -3,7 +3,7 @@
 import { isWatched } from "./camera.js";
 import { button, choice, h, row, toast } from "./dom.js";
 import { chooseMove, enterByHand } from "./entry.js";
-import { review } from "./games.js";
+import { review } from "./review.js";
 import { rulesButton } from "./rules.js";
 import { ask } from "./server.js";
 import { prefs, room, showsHint, state, update } from "./store.js";
@@ -85,7 +85,7 @@ export function banner(seat, askForHint) {
       isByHand && hasHints && button(t("made_it"), () => followHint(seat), { class: "main", off }),
       isByHand && button(t("other_move"), () => chooseMove(seat)),
       hasHints && button(t(showsHint(seat) ? "say_again" : "hint_please"), askForHint),
-      mood === "stopped" && button(t("could_it"), () => review(seat.id), { class: "main" }),
+      mood === "stopped" && button(t("review_it"), () => review(seat.id), { class: "main" }),
     ),
   );
 }

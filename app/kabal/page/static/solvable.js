@@ -2,12 +2,16 @@
 
 import { strip } from "./cards.js";
 import { question } from "./corrections.js";
-import { button, choice, closeDialog, drawing, h, row } from "./dom.js";
+import { button, choice, closeDialog, drawing, h, row, toast } from "./dom.js";
 import { begin } from "./entry.js";
 import { showLine, verdictText, whileThinking } from "./lines.js";
 import { ask } from "./server.js";
-import { room } from "./store.js";
+import { room, update } from "./store.js";
 import { book, gameNamed, t } from "./words.js";
+
+const DIFFICULTIES = [null, "easy", "medium", "hard"];
+/** @type {string | null} */
+let difficulty = null;
 
 /** @param {Verdict | undefined} verdict
  * @param {string} [game] that the spread deck is dealt as */
@@ -21,12 +25,22 @@ function lineButton(verdict, game) {
 
 /** @param {Game} game */
 async function findWinnable({ name }) {
-  if (await whileThinking(t("winnable_deal"), "winnable", { game: name })) closeDialog();
+  const answer = await whileThinking(t("winnable_deal"), "winnable", { game: name, difficulty });
+  if (!answer) return;
+  closeDialog();
+  if (answer.nearest) toast(answer.nearest, "news");
+}
+
+/** @param {string | null} chosen */
+function chooseDifficulty(chosen) {
+  difficulty = chosen;
+  update({});
 }
 
 /** @param {Spread} spread */
-const toStack = ({ game, number, order }) => [
+const toStack = ({ game, number, order, rating }) => [
   h("h4", {}, t("deal_number", { game: gameNamed(game)?.title, number })),
+  rating && h("p", {}, rating),
   h("p", {}, t("stack_text")),
   strip(order),
   button(t("play_here"), () => begin("deal", { game, number: `${number}` })),
@@ -80,6 +94,12 @@ export function solvablePanel(seat) {
   const winnable = section(
     "winnable_deal",
     h("p", {}, t("winnable_text")),
+    choice(
+      t("difficulty"),
+      DIFFICULTIES.map((one) => [one, t(`difficulty_${one ?? "any"}`)]),
+      difficulty,
+      chooseDifficulty,
+    ),
     row(book.games.map((game) => button(game.title, () => findWinnable(game)))),
     isStacked && toStack(spread),
   );

@@ -56,7 +56,7 @@ export const state = {
   /** What a tap on a card does, once the player has chosen. */
   tapping: /** @type {string | null} */ (null),
   picked: /** @type {{ at: string, key: string } | null} */ (null),
-  games: /** @type {PastGame[] | null} */ (null),
+  games: /** @type {PastGames | null} */ (null),
   dialog: /** @type {{ title: string, content: () => Content } | null} */ (null),
   toast: /** @type {{ text: string, mood: string, at?: string } | null} */ (null),
 };

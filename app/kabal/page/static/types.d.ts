@@ -95,6 +95,8 @@ interface Spread {
   gathering: string;
   number: number | null;
   game: string | null;
+  /** How hard a numbered deal is. */
+  rating: string | null;
   games: (Verdict & { game: string; title: string; advice: string; dealing: string })[];
 }
 
@@ -171,4 +173,43 @@ interface PastGame {
   title: string;
   result: string;
   moves: number;
+}
+
+interface Total {
+  title: string;
+  all_games: string;
+  with_hints: string;
+  without_hints: string;
+  hints_win: string;
+}
+
+interface PastGames {
+  games: PastGame[];
+  totals: Total[];
+}
+
+interface Finding {
+  kind: "mistake" | "bad_luck" | "good_luck";
+  number: number;
+  before: number;
+  after: number;
+  title: string;
+  change: string;
+  text: string;
+  better_text: string;
+  board: Board;
+  /** The taps of a mistake, and of the better move. */
+  move: string[];
+  better: string[];
+  /** The cards that a stroke of luck showed. */
+  cards: string[];
+}
+
+interface Review {
+  summary: string;
+  cause: string;
+  move_count: number;
+  /** The chance after so many moves. */
+  chances: [number, number][];
+  findings: Finding[];
 }

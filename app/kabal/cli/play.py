@@ -1,0 +1,259 @@
+"""The command that plays a game in the terminal."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from kabal import reviews
+from kabal.cli import json_lines, options, terminal
+from kabal.cli.deals import chosen_deal, deal_choice
+from kabal.cli.games import course_line, say_course, title
+from kabal.cli.options import Flags
+from kabal.companion import Companion
+from kabal.hints import hint_of
+from kabal.saves import Store
+from kabal.settings import Settings
+from kabal.thinking import SEARCH_MEMORY, Thinker, Thoughts
+from kabal.wording.language import ENGLISH, phrasebook, section, words
+from kabal.wording.moves import instructions, steps
+from kabal.wording.phrases import sentence
+from kabal.wording.problems import problem_text
+from kabal.wording.reviews import take_back_text
+from kabal_engine.description import Rules
+from kabal_engine.errors import KabalError, quoted
+from kabal_engine.formats import to_json
+from kabal_engine.formats.typed_moves import attempted, meant, words_in
+from kabal_engine.moves import FOUNDATION, Move, Transfer, Turn
+from kabal_engine.play import applied, legal_moves
+from kabal_engine.problems import Trouble
+from kabal_engine.records.record import Record, Result
+from kabal_engine.table import Table
+
+LONGEST_LINE = 200
+
+
+@click.command()
+@deal_choice
+@click.option("--resume", type=options.whole(1, metavar="GAME"))
+@options.seconds()
+@options.rules
+@options.output
+def play(**flags: Any) -> None:
+    terminal.announce_compiling()
+    companion = Companion(store=Store(), settings=Settings(spoilers=False))
+    thinker = Thinker(companion, flags["seconds"], is_eager=False)
+    with closing(companion), closing(thinker), suppress(KeyboardInterrupt):
+        sitting = Sitting(companion, thinker, flags)
+        sitting.begin()
+        for line in _typed_lines():
+            try:
+                if not sitting.obey(line):
+                    break
+            except KabalError as error:
+                terminal.fail(error)
+    if companion.record and companion.record.result is Result.PLAYING and not companion.problems:
+        terminal.say(words("play.saved"))
+
+
+def _typed_lines() -> Iterator[str]:
+    """With the keys for editing, where a person types and the system has them."""
+    if not sys.stdin:
+        return
+    with suppress(AttributeError):
+        sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
+    is_person = sys.stdin.isatty()
+    if is_person:
+        with suppress(ImportError):
+            import readline  # noqa: F401
+    with suppress(EOFError):
+        while True:
+            yield input("> " if is_person and sys.stdout.isatty() else "").strip("\ufeff \t\r")
+
+
+def _command(word: str) -> str | None:
+    """The English words hold in every language that has no other use for them."""
+    books = section("play_commands"), phrasebook(ENGLISH)["play_commands"]
+    return next((name for book in books for name in book if word in book[name].split()), None)
+
+
+class Sitting:
+    """One game after another. Each of `play_commands` is a method."""
+
+    def __init__(self, companion: Companion, thinker: Thinker, flags: Flags) -> None:
+        self._companion, self._thinker, self._flags = companion, thinker, flags
+        self._said: set[str] = set()
+
+    @property
+    def _record(self) -> Record:
+        assert self._companion.record
+        return self._companion.record
+
+    @property
+    def _table(self) -> Table:
+        assert self._companion.position
+        return self._companion.position
+
+    def begin(self) -> None:
+        """With no flag that asks for another, the numbered deal that was under way goes on."""
+        companion, flags, store = self._companion, self._flags, Store()
+        wishes = [flags[name] for name in ("number", "deal", "difficulty")]
+        is_other = options.house_rules(flags) or flags["winnable"] or wishes != [None] * 3
+        if flags["resume"]:
+            if is_other:
+                raise options.BadFlag("--resume takes the deal and the rules from the saved game.")
+            saved = store.load(store.chosen(flags["resume"]).stem)
+            if saved.table.unknown_count:
+                raise KabalError("That game has cards that nobody has seen, so I cannot turn them.")
+            companion.resume(saved.id)
+        record = companion.record
+        is_on = record and record.deal_number is not None and record.result is Result.PLAYING
+        if flags["resume"] or (is_on and not is_other):
+            self._say_news()
+            self._open()
+        else:
+            self._deal(flags, options.chosen_rules(flags))
+        terminal.say(words("play.opening"))
+
+    def obey(self, line: str) -> bool:
+        """False once the player has had enough."""
+        if len(line) > LONGEST_LINE:
+            raise KabalError(words("play.unknown", text=quoted(line)))
+        command = _command(line.lower()) if line else "turn"
+        if command == "quit":
+            return False
+        if command:
+            getattr(self, command)()
+        else:
+            self._play([self._move(line)])
+        return True
+
+    def turn(self) -> None:
+        turns = [move for move in legal_moves(self._table) if isinstance(move, Turn)]
+        if not turns:
+            raise KabalError(words("play.no_turn" if self._table.stock else "play.no_stock"))
+        self._play(turns)
+
+    def home(self) -> None:
+        table, moves = self._table, list[Move]()
+        while move := min(_going_home(table), key=lambda move: move.card.rank, default=None):
+            moves.append(move)
+            table = applied(table, move)
+        if not moves:
+            raise KabalError(words("play.none_home"))
+        self._play(moves)
+
+    def hint(self) -> Sequence[Move]:
+        thoughts = self._thoughts()
+        assert thoughts.position and thoughts.advice
+        hint = hint_of(thoughts.position, thoughts.advice, is_followed=True)
+        self._companion.note_hint(hint.moves)
+        terminal.say_hint(hint)
+        json_lines.write({"event": "hint"} | asdict(hint))
+        if thoughts.take_back:
+            terminal.say(take_back_text(thoughts.take_back))
+        return thoughts.advice.moves
+
+    def follow(self) -> None:
+        hints, advice = self._record.hints, self._thinker.thoughts.advice
+        is_shown = advice and hints and hints[-1].step == self._record.step
+        if moves := advice.moves if advice and is_shown else self.hint():
+            self._play(next(steps(self._table, moves))[1])
+
+    def undo(self) -> None:
+        self._companion.undo()
+        self._show()
+
+    def moves(self) -> None:
+        moves = list(legal_moves(self._table))
+        json_lines.write({"event": "moves", "moves": list(map(str, moves))})
+        for move in moves:
+            terminal.say(f"{move!s:>9}  {sentence(*instructions(self._table, [move]))}.")
+        if not moves:
+            terminal.say(words("page.no_moves"))
+
+    def review(self) -> None:
+        course = reviews.course_of(self._record, reviews.MOVE_SECONDS, SEARCH_MEMORY)
+        json_lines.write({"event": "review"} | course_line(course))
+        say_course(course)
+
+    def table(self) -> None:
+        self._show()
+
+    def new(self) -> None:
+        self._deal(self._flags | {"number": None, "deal": None}, self._record.rules)
+
+    def help(self) -> None:
+        terminal.say(words(f"play.how_{self._table.game.name}"))
+        for name, keys in section("play_commands").items():
+            terminal.say(f"  {', '.join(keys.split()[:2]):<16} {words(f'play.{name}')}")
+
+    def _deal(self, flags: Flags, rules: Rules) -> None:
+        number, winnable = chosen_deal(flags, rules)
+        self._companion.deal(number, rules)
+        if winnable:
+            terminal.say(winnable.text)
+        self._open()
+
+    def _open(self) -> None:
+        terminal.say(title(self._record), bold=True)
+        self._show()
+
+    def _move(self, text: str) -> Move:
+        table = self._table
+        try:
+            typed = words_in(text)
+        except KabalError:
+            typed = []
+        if not typed:
+            raise KabalError(words("play.unknown", text=quoted(text)))
+        found = meant(table, typed)
+        if len(found) > 1:
+            raise KabalError(words("play.which", moves=", ".join(map(str, found))))
+        if move := found[0] if found else attempted(table, typed):
+            return move
+        raise KabalError(words("play.no_move", text=quoted(text)))
+
+    def _play(self, moves: Sequence[Move]) -> None:
+        self._companion.play([str(move) for move in moves])
+        if self._record.result is Result.PLAYING and not any(legal_moves(self._table)):
+            self._thoughts()  # which notes that the game has stopped
+        self._show(moves)
+
+    def _thoughts(self) -> Thoughts:
+        self._thinker.update()
+        self._thinker.wait()
+        if error := self._thinker.thoughts.error:
+            raise error
+        return self._thinker.thoughts
+
+    def _show(self, moves: Sequence[Move] = ()) -> None:
+        record, table = self._record, self._table
+        line = {"event": "position", "position": to_json(table), "moves": list(map(str, moves))}
+        json_lines.write(line | {"deal": record.deal_number, "result": record.result})
+        terminal.say()
+        if moves:
+            terminal.say(words("terminal.played", moves=" ".join(map(str, moves))))
+        terminal.draw_piles(table)
+        if table.waste + table.stock and (table.rules.passes or 1) > 1:
+            count = table.rules.passes
+            terminal.say(sentence(words("rules.pass_of", number=table.pass_number, count=count)))
+        self._say_news()
+        if record.is_finished:
+            terminal.say(words("play.over"))
+
+    def _say_news(self) -> None:
+        companion = self._companion
+        news = [one for one in companion.news if one.key not in self._said]
+        self._said = {one.key for one in companion.news}
+        for problem in (*(one.problem for one in news), *companion.problems):
+            if problem.kind not in (Trouble.NEW_GAME, Trouble.CERTAIN_WIN):
+                terminal.say(problem_text(problem), bold=True)
+
+
+def _going_home(table: Table) -> Iterator[Transfer]:
+    moves = (move for move in legal_moves(table) if isinstance(move, Transfer))
+    return (move for move in moves if move.target == FOUNDATION)

@@ -1,0 +1,152 @@
+// The review of a game: how the chance went, what cost most, and the verdict with hindsight.
+
+import { board } from "./board.js";
+import { pickCards } from "./cards.js";
+import { button, h, openDialog, row } from "./dom.js";
+import { showLine, whileThinking } from "./lines.js";
+import { attempt } from "./server.js";
+import { say } from "./speech.js";
+import { photoButton } from "./stage.js";
+import { update } from "./store.js";
+import { book, phrase, t } from "./words.js";
+
+const LETTERS = "ABCDEFGH";
+
+/** @param {string} id */
+async function hindsight(id) {
+  const title = t("could_it");
+  const answer = await whileThinking(title, "hindsight", { id });
+  if (!answer) return;
+  if (!answer.needed) return showLine(title, answer);
+  /** @param {string[]} hidden */
+  const done = async (hidden) => {
+    const found = await whileThinking(title, "hindsight", { id, hidden });
+    if (found) showLine(title, found);
+  };
+  /** @param {File} file */
+  const fromPhoto = async (file) => {
+    const spread = await attempt("photo/spread", file);
+    if (spread) done(spread.order);
+  };
+  const text = `${answer.text} ${t("review_how")}`;
+  const extra = photoButton(fromPhoto);
+  pickCards({ title, text, count: answer.needed, among: answer.cards, extra, done });
+}
+
+/** @param {Review} review
+ * @param {Finding | undefined} chosen
+ * @param {(finding: Finding) => void} choose */
+function plot({ chances, findings, move_count: count }, chosen, choose) {
+  /** @type {(made: number, chance: number) => [number, number]} */
+  const place = (made, chance) => [(100 * made) / count, 100 - 100 * chance];
+  const points = chances.map(([made, chance]) => place(made, chance));
+  const line = points.join(" ");
+  const marks = findings.map((finding, n) => {
+    const [x, y] = place(finding.number - 0.5, (finding.before + finding.after) / 2);
+    return button(LETTERS[n], () => choose(finding), {
+      class: `letter ${finding.kind} ${finding === chosen ? "chosen" : ""}`,
+      style: { left: `${x}%`, top: `${y}%` },
+      tabIndex: -1, // the list below has the same buttons
+      "aria-hidden": true,
+    });
+  });
+  const percent = new Intl.NumberFormat(book.code, { style: "percent" });
+  const svg = { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img" };
+  return h(
+    "figure",
+    { class: "plot" },
+    h("figcaption", {}, t("review_plot")),
+    h(
+      "div",
+      { class: "chances" },
+      [1, 0.5, 0].map((share) => h("small", {}, percent.format(share))),
+    ),
+    h(
+      "div",
+      { class: "area" },
+      h(
+        "svg",
+        { ...svg, "aria-label": t("course") },
+        h("line", { x1: 0, x2: 100, y1: 50, y2: 50 }),
+        h("polygon", { points: `${points[0][0]},100 ${line} ${points.at(-1)?.[0]},100` }),
+        h("polyline", { points: line }),
+      ),
+      marks,
+    ),
+    h(
+      "div",
+      { class: "moves" },
+      h("small", {}, 0),
+      h("small", {}, phrase(book.results.moves, { count })),
+    ),
+  );
+}
+
+/** @param {Finding} finding */
+function marked(finding) {
+  const drawn = finding.board;
+  if (finding.kind !== "mistake") {
+    const showing = drawn.piles.flatMap((pile) =>
+      pile.kind === "row" ? [] : pile.cards.slice(-1),
+    );
+    const moving = showing.filter((one) => finding.cards.includes(one.name));
+    const keys = moving.map((one) => `${one.key}`);
+    return [h("p", {}, finding.text), board(drawn, { moving: keys, isAtRest: true })];
+  }
+  /** @type {(name: string, text: string, taps: string[]) => Content} */
+  const side = (name, text, taps) =>
+    h(
+      "section",
+      { class: name },
+      h("p", {}, h("strong", {}, `${t(name)}: `), text),
+      board(drawn, { moving: taps.slice(0, 1), targets: taps.slice(1), isAtRest: true }),
+    );
+  return h(
+    "div",
+    { class: "halves" },
+    side("you_played", finding.text, finding.move),
+    side("better", finding.better_text, finding.better),
+  );
+}
+
+/** @param {string} id */
+export async function review(id) {
+  /** @type {Review | null} */
+  const found = await whileThinking(t("review_title"), "review", { id });
+  if (!found) return;
+  const { findings } = found;
+  const mistakes = findings.filter((one) => one.kind === "mistake");
+  mistakes.sort((one, other) => other.before - other.after - (one.before - one.after));
+  /** @type {Finding | undefined} */
+  let chosen = mistakes[0] ?? findings[0];
+  /** @param {Finding} finding */
+  const choose = (finding) => {
+    chosen = finding === chosen ? undefined : finding;
+    update({});
+    document.querySelector(".finding [aria-expanded=true]")?.scrollIntoView({ block: "nearest" });
+  };
+  /** @type {(finding: Finding, n: number) => Content} */
+  const entry = (finding, n) =>
+    h(
+      "section",
+      { class: "finding", key: n },
+      button(
+        [
+          h("span", { class: `letter ${finding.kind}` }, LETTERS[n]),
+          h("strong", {}, finding.title),
+          h("span", {}, finding.change),
+        ],
+        () => choose(finding),
+        { "aria-expanded": `${finding === chosen}` },
+      ),
+      finding === chosen && marked(finding),
+    );
+  openDialog(t("review_title"), () => [
+    h("p", { class: "summary" }, found.summary),
+    found.chances.length > 1 && plot(found, chosen, choose),
+    findings.map(entry),
+    h("p", { class: "quiet" }, t("review_text")),
+    found.cause !== "won" && row(button(t("with_hindsight"), () => hindsight(id))),
+  ]);
+  say(found.summary);
+}

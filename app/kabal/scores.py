@@ -1,0 +1,105 @@
+"""Games played and won under each rule set, beside what the hints have been measured to win."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, lru_cache
+from importlib.resources import files
+from pathlib import Path
+
+from kabal.saves import Store, load_game
+from kabal_engine.description import Rules
+from kabal_engine.errors import KabalError
+from kabal_engine.games import GAMES
+from kabal_engine.records.record import Result
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Of one saved game."""
+
+    started: datetime
+    rules: Rules
+    result: Result
+    moves: int
+    had_hints: bool | None  # None if it was saved before that was noted
+
+
+@dataclass(frozen=True)
+class Score:
+    played: int
+    won: int
+
+
+@dataclass(frozen=True)
+class Total:
+    game: str
+    rules: Rules
+    played: int
+    won: int
+    with_hints: Score
+    without_hints: Score
+    hints_win: float | None  # the share of random deals, where that has been measured
+    hints_played: int | None  # on how many
+
+
+def summary_of(path: Path) -> Summary:
+    """A game is replayed as it is opened, so that is done again only when its file has changed."""
+    version = None
+    with suppress(OSError):  # opening it says why
+        status = path.stat()
+        version = status.st_mtime_ns, status.st_size, status.st_ino
+    return _summary(path, version)
+
+
+@lru_cache(maxsize=2**16)
+def _summary(path: Path, _version: object) -> Summary:
+    record = load_game(path)
+    had_hints = None if record.hints is None else bool(record.hints)
+    return Summary(record.started, record.rules, record.result, record.move_count, had_hints)
+
+
+def summaries(store: Store) -> dict[str, Summary | KabalError]:
+    """By id, the oldest first."""
+    found: dict[str, Summary | KabalError] = {}
+    for id in store.ids():
+        try:
+            found[id] = summary_of(store.path(id))
+        except KabalError as error:
+            found[id] = error
+    return found
+
+
+def totals() -> tuple[Total, ...]:
+    """For each rule set that has been played. A game counts once it is over, or was left."""
+    return totals_of(summaries(Store()).values())
+
+
+def totals_of(games: Iterable[Summary | KabalError]) -> tuple[Total, ...]:
+    by_rules = defaultdict[Rules, list[Summary]](list)
+    for game in games:
+        if isinstance(game, Summary) and game.moves and game.result is not Result.PLAYING:
+            by_rules[game.rules].append(game)
+    found = (_total(rules, played) for rules, played in by_rules.items())
+    return tuple(sorted(found, key=lambda total: ([*GAMES].index(total.game), -total.played)))
+
+
+def _total(rules: Rules, games: Sequence[Summary]) -> Total:
+    def score(*had_hints: bool | None) -> Score:
+        results = [game.result for game in games if game.had_hints in had_hints]
+        return Score(len(results), results.count(Result.WON))
+
+    whole, (share, count) = score(True, False, None), hint_wins().get(rules, (None, None))
+    return Total(
+        rules.game.name, rules, whole.played, whole.won, score(True), score(False), share, count
+    )
+
+
+@cache
+def hint_wins() -> dict[Rules, tuple[float, int]]:
+    """The share won, and of how many games. docs/figures.md says how each was measured."""
+    rows = json.loads(files("kabal").joinpath("hint_wins.json").read_text())
+    return {GAMES[row["game"]].of(row["rules"]): (row["won"], row["games"]) for row in rows}
