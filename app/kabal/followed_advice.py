@@ -1,31 +1,65 @@
 """Advice for a game that is followed, and so remembered."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
-from kabal_engine.answers import Advice, Reason
+from kabal_engine.aims import aim_of
+from kabal_engine.answers import Advice, HintAim, HintStyle, Reason
 from kabal_engine.budget import Budget
+from kabal_engine.coaching import advice_for
 from kabal_engine.moves import Turn
 from kabal_engine.observing import ASSUMED_ORDER
 from kabal_engine.play import applied, next_turn
 from kabal_engine.problems import Problem, Trouble
 from kabal_engine.records.decks import without_spoilers
 from kabal_engine.records.record import Outlook, Record
-from kabal_engine.solvers import solver_for
 from kabal_engine.table import Table
+from kabal_engine.unknowns import completed
 
 # A move throws much away if the chance falls by this, or to this share of what it was.
 GREAT_LOSS, SMALL_SHARE, WORTH_KEEPING = 0.15, 0.5, 0.04
 
 
-def followed_advice(position: Table, budget: Budget) -> tuple[Table, Advice]:
+@dataclass(frozen=True)
+class Progress:
+    """How far the player has come with one hint."""
+
+    start: Table
+    advice: Advice
+    made: int = 0  # of its moves
+
+    @property
+    def rest(self) -> Advice:
+        made, advice = self.made, self.advice
+        if not made:
+            return advice
+        return replace(
+            advice, moves=advice.moves[made:], purposes=advice.purposes[made:], runners_up=()
+        )
+
+    def at(self, position: Table) -> "Progress | None":
+        """None unless the position lies on the way to the aim. A new search might change course."""
+        if not self.advice.moves:
+            return None
+        start = completed(self.start)
+        way = list(accumulate(aim_of(start, self.advice).moves[:-1], applied, initial=start))
+        return replace(self, made=way.index(position)) if position in way else None
+
+
+def followed_advice(
+    position: Table,
+    budget: Budget,
+    style: HintStyle = HintStyle.STRONGEST,
+    aim: HintAim = HintAim.WIN,
+) -> tuple[Table, Advice]:
     """The position with all that the advice assumes, and the advice."""
     if None in position.waste[-1:]:
         return position, Advice(Reason.SHOW_WASTE, 0)
-    advice = solver_for(position.game).advise(replace(position, assumed=()), budget)
+    advice = advice_for(replace(position, assumed=()), budget, style, aim)
     if not (advice.moves and all(isinstance(move, Turn) for move in advice.moves)):
         return position, advice
-    has_waste = "waste" in position.game.piles
-    if advice.reason is Reason.NEW_CARD and has_waste and not _can_show_news(position):
+    seeks_news = advice.reason in (Reason.NEW_CARD, Reason.LONG_SHOT)
+    if seeks_news and "waste" in position.game.piles and not _can_show_news(position):
         # The unknown cards lie inside packets, where turning never shows them.
         assumed = replace(position, assumed=(*position.assumed, ASSUMED_ORDER))
         return assumed, Advice(Reason.STUCK, 0)
@@ -70,8 +104,7 @@ def concluded(
             earlier, played[0], advice if is_nothing_new and advice.is_weighed else earlier
         )
     chance = advice.win_chance if advice.is_weighed else None
-    is_stopped = advice.reason in (Reason.STUCK, Reason.LOST)
-    outlook = Outlook(record.step, chance, is_certain, is_stopped, loss)
+    outlook = Outlook(record.step, chance, is_certain, advice.is_lost, loss)
     return record.with_outlook(outlook), [
         Problem(Trouble.STILL_WINNABLE)
     ] if is_own_move and wins else []

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kabal.files import data_folder, exists, of_format, read_json, write_json
+from kabal_engine.answers import HintStyle
 from kabal_engine.description import Rules
 from kabal_engine.errors import KabalError
 from kabal_engine.games import GAMES
@@ -19,10 +20,13 @@ class Settings:
     deck: object = None  # vision's DeckKnowledge, as its JSON
     path: Path | None = None  # with none, they last for this run
     damage: KabalError | None = None
+    style: HintStyle = HintStyle.NATURAL
 
     @staticmethod
     def of(house_rules: Json, *, spoilers: bool = True) -> "Settings":
-        return Settings({name: kind.of(house_rules) for name, kind in GAMES.items()}, spoilers)
+        """For a command or a program."""
+        rules = {name: kind.of(house_rules) for name, kind in GAMES.items()}
+        return Settings(rules, spoilers, style=HintStyle.STRONGEST)
 
     @staticmethod
     def load() -> "Settings":
@@ -31,7 +35,9 @@ class Settings:
         def parse(data: Json) -> Settings:
             given = as_object(of_format(FORMAT, data).get("rules", {}), '"rules"')
             rules = {n: GAMES[n].of(as_object(given[n], f'"{n}"')) for n in GAMES if n in given}
-            return Settings(rules, data.get("spoilers") is not False, data.get("deck"), path)
+            style = next((one for one in HintStyle if one == data.get("style")), Settings.style)
+            spoilers = data.get("spoilers") is not False
+            return Settings(rules, spoilers, data.get("deck"), path, style=style)
 
         try:
             return read_json(path, parse) if exists(path) else Settings(path=path)
@@ -42,4 +48,4 @@ class Settings:
         if self.path:
             rules = {name: rules.to_json() for name, rules in self.rules.items()}
             data = {"format": FORMAT, "rules": rules, "spoilers": self.spoilers, "deck": self.deck}
-            write_json(self.path, data)
+            write_json(self.path, data | {"style": self.style})

@@ -9,9 +9,9 @@ from functools import reduce
 
 from kabal.companion import Companion
 from kabal.decks import DeckVerdict, deals_of, deck_verdict
-from kabal.followed_advice import concluded, followed_advice
+from kabal.followed_advice import Progress, concluded, followed_advice
 from kabal_engine import reviews, verdicts
-from kabal_engine.answers import Advice, Outcome, Reason, Verdict
+from kabal_engine.answers import Advice, HintAim, HintStyle, Outcome, Reason, Verdict
 from kabal_engine.budget import Budget, CalledOff
 from kabal_engine.errors import KabalError
 from kabal_engine.machine import minding_memory
@@ -36,6 +36,7 @@ class Thoughts:
     stamp: Stamp = NO_GAME
     position: Table | None = None
     advice: Advice | None = None
+    progress: Progress | None = None  # with the hint that `advice` is the rest of
     verdict: Verdict | None = None
     take_back: int | None = None  # how many moves, to where the lost game could be won
     decks: tuple[DeckVerdict, ...] = ()
@@ -50,12 +51,22 @@ class _Question:
     is_won: bool = False  # sweeping up a certain win is no step
     spread: Spread | None = None
     deals: tuple[Table, ...] = ()  # that the spread gives
+    wishes: tuple[HintStyle, HintAim] = HintStyle.STRONGEST, HintAim.WIN
 
 
 class Thinker:
-    def __init__(self, companion: Companion, seconds: float, *, is_eager: bool = True) -> None:
+    def __init__(
+        self,
+        companion: Companion,
+        seconds: float,
+        *,
+        is_eager: bool = True,
+        aim: HintAim = HintAim.WIN,
+    ) -> None:
         """Unless it `is_eager`, it thinks only when `update` is called."""
         self._companion, self._seconds = companion, seconds
+        self._aim, self._played_on = aim, ""
+        self._progress: Progress | None = None  # outlasts a question that is called off
         self._pool = ThreadPoolExecutor(1)
         self._job: Future[None] | None = None
         self._called_off = threading.Event()
@@ -64,18 +75,28 @@ class Thinker:
             companion.listeners.insert(0, self.update)
             self.update()
 
+    def play_on(self) -> None:
+        """For the most cards, for the rest of this game."""
+        with self._companion.changing():
+            self._played_on = self._companion.stamp.game
+
     def update(self, *, with_game: bool = True) -> None:
         """Starts anew if the game, the spread or the rules have changed."""
         companion = self._companion
         with companion.lock:
             table, spread = companion.position if with_game else None, companion.spread
             has_won = bool(companion.record and companion.record.result is Result.WON)
-            question = _Question(companion.stamp, table, has_won, spread, deals_of(companion))
+            stamp = companion.stamp
+            aim = HintAim.CARDS if stamp.game == self._played_on else self._aim
+            wishes = companion.settings.style, aim
+            question = _Question(stamp, table, has_won, spread, deals_of(companion), wishes)
             if question == self._question or self._is_closed:
                 return
             asked, last = self._question, self.thoughts
             self._called_off.set()
             self._called_off, self._question = threading.Event(), question
+            if asked.wishes != wishes:
+                self._progress = None
             is_same_deck = (asked.spread, asked.deals) == (spread, question.deals)
             is_same_game = table and asked.position and asked.stamp.game == question.stamp.game
             # A winning line holds only for the table that it was found on.
@@ -109,7 +130,7 @@ class Thinker:
                     with self._companion.changing():
                         if called_off.is_set():
                             return
-                        self.thoughts = thoughts
+                        self.thoughts, self._progress = thoughts, thoughts.progress
         except CalledOff:
             return
         except KabalError as error:
@@ -131,12 +152,15 @@ class Thinker:
         if not record or not (table := asked.position):
             return
         if asked.is_won:
-            yield replace(now, advice=Advice(Reason.WON, 1))
+            won = Advice(Reason.WON, 1)
+            yield replace(now, advice=won, progress=Progress(table, won))
             return
         solver_for(table.game)  # loaded before the clock starts
-        advised, advice = followed_advice(table, budget.anew())
-        now = replace(now, position=advised, advice=advice)
-        if advice.reason in (Reason.STUCK, Reason.LOST) and not table.unknown_count:
+        kept = self._progress and self._progress.at(table)
+        progress = kept or Progress(*followed_advice(table, budget.anew(), *asked.wishes))
+        advised, advice = table if kept else progress.start, progress.rest
+        now = replace(now, position=advised, advice=advice, progress=progress)
+        if advice.is_lost and asked.wishes[1] is HintAim.WIN and not table.unknown_count:
             now = replace(now, take_back=reviews.moves_to_take_back(record, budget))
         with self._companion.changing():
             record = self._companion.record

@@ -11,6 +11,16 @@ Line = tuple[Move, ...]
 RUNNERS_UP = 3  # in a hint, at most
 
 
+class HintStyle(StrEnum):
+    NATURAL = "natural"  # as a good player plays, who does not turn the stock more than is needed
+    STRONGEST = "strongest"
+
+
+class HintAim(StrEnum):
+    WIN = "win"
+    CARDS = "cards"  # a game that cannot be won is played on, for the most cards out
+
+
 class Reason(Enum):
     WON = auto()
     TURN_UP = auto()
@@ -22,12 +32,30 @@ class Reason(Enum):
     NEW_CARD = auto()
     KNOWN_CARD = auto()
     BEST_GUESS = auto()
+    MOST_CARDS = auto()  # in a game that is proved lost
+    LONG_SHOT = auto()  # the same, where no win was found but none is ruled out
     # Klondike
     FAN_OUT = auto()
     SAFE = auto()
     UNCOVERS = auto()
     UNCOVERS_MOST = auto()
+    ONLY_WAY = auto()  # to uncover a card
+    FEWEST_TURNS = auto()  # of the ways that are about as good
+    GAP_FOR_KING = auto()
+    TAKES_BACK = auto()
     FROM_WASTE = auto()
+    LAST_CHANCE = auto()  # the waste card will not come round again
+    SHIFTS_PACKETS = auto()
+    IN_PASSING = auto()  # the waste card is in nobody's way, and saves turns later
+    # FreeCell
+    SPARE = auto()  # this plan puts nothing on the card, though another might
+    FREES_CELL = auto()
+    MAKES_GAP = auto()
+    FREES_CARD = auto()  # which soon goes home
+    NEEDED_LATER = auto()  # it uncovers a card that goes home later
+    DIGS = auto()  # towards a card that then goes home
+    CLEARS_COLUMN = auto()  # as one of several moves
+    MAKES_PLACE = auto()  # for a card, on a parent
     # Pyramid
     ONLY_MOVE = auto()
     LONE_KING = auto()
@@ -45,6 +73,70 @@ class Reason(Enum):
     NO_PLAN = auto()  # none was found, which is no proof that there is none
 
 
+class Drawback(Enum):
+    """What one line of moves gives up, beside a better one."""
+
+    RUSHES = auto()  # a card goes up that could still carry another
+    NO_KING = auto()
+    HIDES_FEWER = auto()
+    TAKES_PLACE = auto()
+    USES_PARTNER = auto()
+    FILLS_GAP = auto()
+    UNCOVERS_NONE = auto()
+    PASSES_BY = auto()
+    FREES_FEWER = auto()
+    SPENDS_PAIR = auto()
+    OFF_SUIT = auto()
+    BURIES = auto()
+    TAKES_CELL = auto()
+    OTHER_PACKETS = auto()
+    BLIND = auto()  # it is chosen before the stock has been seen
+    UNNAMED = auto()  # the search found it worse, for none of these reasons
+
+
+class Refusal(Enum):
+    """Why a move is not legal."""
+
+    GAME_IS_WON = auto()
+    OTHER_GAME = auto()  # this game has no move of that kind
+    NOT_SHOWING = auto()
+    NOT_IN_COLUMN = auto()
+    HAS_GONE = auto()
+    COVERED = auto()
+    NO_TAKE_BACK = auto()
+    NO_RUN = auto()
+    WHICH_COLUMN = auto()
+    NO_COLUMN = auto()
+    ALREADY_THERE = auto()
+    UNTURNED = auto()
+    ONLY_KING = auto()
+    WRONG_RANK = auto()
+    WRONG_COLOUR = auto()
+    TOO_LONG = auto()
+    NOT_DUE = auto()
+    WHOLE_RUNS = auto()
+    CELLS_FULL = auto()
+    NOT_13 = auto()
+    NEEDS_PARTNER = auto()
+    TABLE_FIRST = auto()
+    MUST_MATCH = auto()
+    STOCK_EMPTY = auto()
+    STOCK_LEFT = auto()
+    NO_PASS = auto()
+    GAP_AT_DEAL = auto()
+
+
+@dataclass(frozen=True)
+class Remark:
+    """One of those, with what its sentence names."""
+
+    kind: Reason | Drawback | Refusal
+    card: Card | None = None
+    other: Card | None = None
+    column: int | None = None
+    count: int = 1
+
+
 @dataclass(frozen=True)
 class Obstacle:
     """Pyramid cards of one rank that cannot all find a partner."""
@@ -59,6 +151,7 @@ class Obstacle:
 class Choice:
     moves: Line
     win_chance: float
+    is_close: bool = False  # to the choice that it was held against, within the noise
 
 
 @dataclass(frozen=True)
@@ -70,6 +163,9 @@ class Advice:
     runners_up: tuple[Choice, ...] = ()
     obstacle: Obstacle | None = None
     evidence: tuple[float, ...] = ()  # what an estimated chance was worked out from
+    purposes: tuple[Remark | None, ...] = ()  # of the first moves, each for itself
+    is_hopeless: bool = False  # no game that was tried was won, which is no proof
+    can_play_on: bool = False  # it cannot be won, but more cards can be got out
 
     @property
     def is_weighed(self) -> bool:
@@ -78,7 +174,11 @@ class Advice:
 
     @property
     def is_certain(self) -> bool:
-        return self.reason in (Reason.WON, Reason.WINS, Reason.STUCK, Reason.LOST)
+        return self.is_lost or self.reason in (Reason.WON, Reason.WINS)
+
+    @property
+    def is_lost(self) -> bool:
+        return self.reason in (Reason.STUCK, Reason.LOST, Reason.MOST_CARDS)
 
 
 class Outcome(StrEnum):

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from kabal_engine.answers import Advice
+from kabal_engine.answers import Advice, HintAim, HintStyle
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card
+from kabal_engine.coaching import advice_for
 from kabal_engine.dealing import as_seen
 from kabal_engine.play import play
 from kabal_engine.solvers import solver_for
@@ -12,14 +13,18 @@ from kabal_engine.table import Table
 
 
 def by_hints(
-    table: Table, budget: Budget, moves_per_hint: int | None = None
+    table: Table,
+    budget: Budget,
+    moves_per_hint: int | None = None,
+    style: HintStyle = HintStyle.STRONGEST,
+    aim: HintAim = HintAim.WIN,
 ) -> Iterator[tuple[Table, Advice]]:
     """Each position as the player knows it, with its hint. The last hint has no moves."""
-    advise = solver_for(table.game).advise
+    solver_for(table.game)  # loaded before the clock starts
     seen: set[Card | None] = set()
     while True:
         view = as_seen(table, seen)
-        advice = advise(view, budget.anew())
+        advice = advice_for(view, budget.anew(), style, aim)
         yield view, advice
         if not advice.moves:
             return

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Protocol
 
-from kabal_engine.answers import Advice, Verdict
+from kabal_engine.answers import Advice, Choice, HintStyle, Line, Verdict
 from kabal_engine.budget import Budget
 from kabal_engine.description import Game
 from kabal_engine.errors import KabalError
@@ -14,8 +14,16 @@ from kabal_engine.table import Table
 class Solver(Protocol):
     """What the module `solver` in a game's folder offers."""
 
-    def advise(self, table: Table, budget: Budget, /) -> Advice:
-        """From the cards that `table` names, and no others."""
+    def advise(self, table: Table, budget: Budget, style: HintStyle = ..., /) -> Advice:
+        """From the cards that `table` names, and no others. So are the next two."""
+
+    def compare(
+        self, table: Table, one: Line, other: Line, budget: Budget, /
+    ) -> tuple[Choice, Choice]:
+        """The chances after two lines, judged alike. Each may end by showing an unknown card."""
+
+    def play_on(self, table: Table, budget: Budget, /) -> Line:
+        """Towards the most cards out. No moves, if no more can be got out."""
 
     def solve(
         self, table: Table, budget: Budget, /, *, shorten: bool = False, write: bool = True

@@ -10,6 +10,12 @@ def is_remembered(table: Table) -> bool:
     return not (table.is_one_look or table.assumed or has_forgotten)
 
 
+def waits_for_card(table: Table) -> bool:
+    """Whether a card that is not known has come to lie uncovered."""
+    uncovered = [column.uncovered for column in table.columns if not column.is_empty]
+    return None in (*uncovered, *table.waste[-1:])
+
+
 def require_waste_card(table: Table) -> None:
     if None in table.waste[-1:]:
         raise KabalError("The uncovered waste card is ??. It lies face up, so name it.")

@@ -51,6 +51,12 @@ def arrangement(table: Table, shuffler: Random | None = None) -> Table:
     return filled(table, unknown_cards(table, shuffler))
 
 
+def completed(table: Table) -> Table:
+    """In a game that is dealt face up, a lone unknown card is the one that is missing."""
+    is_open = not (table.game.hides or table.game.dealt_stock)
+    return arrangement(table) if is_open and table.unknown_count == 1 else table
+
+
 def every_run(table: Table) -> Iterator[Table]:
     """Each way to name the unknown cards that lie face up, with the others left unknown."""
     return _with_runs_named(table, unknown_cards(table))

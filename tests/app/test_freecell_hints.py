@@ -1,10 +1,11 @@
 import pytest
 
-from kabal.wording.hints import advice_text
+from kabal.hints import hint_of
 from kabal.wording.language import codes, speaking
 from kabal_engine.answers import Advice, Reason
 from kabal_engine.budget import Budget
 from kabal_engine.dealing import deal
+from kabal_engine.freecell.purposes import purposes
 from kabal_engine.games import FreeCellRules
 from kabal_engine.moves import parse_move
 from kabal_engine.play import play
@@ -13,22 +14,24 @@ from tests.engine.freecell.endgames import position
 
 
 def told(table, plan):
-    return advice_text(table, Advice(Reason.WINS, 1, tuple(map(parse_move, plan.split()))))
+    line = tuple(map(parse_move, plan.split()))
+    return hint_of(table, Advice(Reason.WINS, 1, line, purposes=tuple(purposes(table, line)))).text
 
 
 @pytest.mark.parametrize(
-    ("table", "plan", "ending"),
+    ("table", "plan", "words"),
     [
         (
             position("JS KS QH | QS KH"),
             "QH>C KS>C JS>F",
-            "to a free cell: it digs towards the jack of spades.",
+            "Get the jack of spades home, in three moves: it leads to a certain win. 1. Move the "
+            "queen of hearts from column 1 to a free cell: it digs towards the jack of spades. 2. ",
         ),
         (
             position("QS KS | QH KH"),
             "KS>C QS>F KS>F KH>C",
             "it frees the queen of spades for its foundation. "
-            "Then the king of spades can go home too.",
+            "2. Move the queen of spades and the king of spades to the foundations",
         ),
         (
             position("KH KS | JS QS"),
@@ -36,9 +39,9 @@ def told(table, plan):
             "it clears the way for the queen of spades to go on the king of hearts.",
         ),
         (
-            position("KH QH | JS QS KS"),
-            "QH>F KH>F KS>C",
-            "to the foundations: you can win without building on them.",
+            position("KH QH | TS JS QS KS"),
+            "QH>F KS>C QS>C JS>C TS>F JS>F QS>F",
+            "to its foundation: you can win without building on it.",
         ),
         (
             position("KH KS | JS QS JH QH"),
@@ -60,8 +63,7 @@ def told(table, plan):
         (
             position("KS QS JS | KH QH"),
             "JS>F QH>F QS>F KS>F KH>F",
-            "Move all the cards to the foundations, the lowest first: "
-            "nothing is in the way any more.",
+            "Finish the game: move all the cards to the foundations, the lowest first.",
         ),
         (
             position("TS QH JS | KS | QS KH"),
@@ -76,8 +78,8 @@ def told(table, plan):
         ),
     ],
 )
-def test_a_hint_says_what_its_move_is_for(table, plan, ending):
-    assert told(table, plan).endswith(ending)
+def test_a_hint_says_what_its_move_is_for(table, plan, words):
+    assert words in told(table, plan)
 
 
 def test_a_whole_game_is_told_in_each_language():
@@ -86,7 +88,7 @@ def test_a_whole_game_is_told_in_each_language():
         texts = set()
         for code in codes():
             with speaking(code):
-                texts.add(advice_text(table, advice))
+                texts.add(hint_of(table, advice).text)
         assert len(texts) == len(codes())
         table = play(table, advice.moves[0])
     assert advice.reason is Reason.WON

@@ -7,7 +7,8 @@ import pytest
 import kabal
 from kabal.wording import language
 from kabal.wording.problems import problem_text
-from kabal_engine.answers import Reason
+from kabal_engine.aims import Point
+from kabal_engine.answers import Drawback, Reason, Refusal
 from kabal_engine.problems import Problem, Trouble
 
 ENGLISH = language.phrasebook("en")
@@ -31,7 +32,9 @@ def test_each_language_has_every_phrase_with_the_same_blanks(code):
 
 def test_everything_that_can_be_said_has_words():
     assert set(Trouble) <= ENGLISH["problems"].keys()
-    assert {reason.name.lower() for reason in Reason} == {*ENGLISH["reasons"], *ENGLISH["purposes"]}
+    kinds = {"reasons": Reason, "drawbacks": Drawback, "refusals": Refusal, "aims": Point}
+    for section, kind in kinds.items():
+        assert {one.name.lower() for one in kind} == ENGLISH[section].keys()
     app = Path(kabal.__file__).parent
     scripts = " ".join(file.read_text("utf-8") for file in app.rglob("*.js"))
     assert set(re.findall(r'\bt\("(\w+)"', scripts)) <= ENGLISH["page"].keys()
@@ -43,12 +46,12 @@ def test_everything_that_can_be_said_has_words():
 @pytest.mark.parametrize(
     ("locale", "flag", "words"),
     [
-        ("nb_NO.UTF-8", [], "Flytt hjerter ess fra bunke 2"),
-        ("da_DK", [], "Flyt hjerter es fra kolonne 2"),
-        ("nn_NO:en", [], "Flytt"),
-        ("sv_SE", [], "Move the ace of hearts"),
-        ("da_DK", ["--language", "en"], "Move the ace of hearts"),
-        ("C", ["--language", "Norsk"], "Flytt"),
+        ("nb_NO.UTF-8", [], "flytt hjerter ess fra bunke 2"),
+        ("da_DK", [], "flyt hjerter es fra kolonne 2"),
+        ("nn_NO:en", [], "flytt"),
+        ("sv_SE", [], "move the ace of hearts"),
+        ("da_DK", ["--language", "en"], "move the ace of hearts"),
+        ("C", ["--language", "Norsk"], "flytt"),
     ],
 )
 def test_the_command_line_follows_the_locale_or_the_flag(
@@ -69,7 +72,7 @@ def test_one_more_folder_is_one_more_language(kabal_command, monkeypatch, tmp_pa
         '[language]\nalso = []\n[terminal]\nhint = "Tips: {text}"'
     )
     monkeypatch.setattr(language, "FOLDER", tmp_path)
-    assert "Tips: Move the ace" in kabal_command("hint", "--deal", 2, "--language", "sv").out
+    assert "Tips: Uncover the card" in kabal_command("hint", "--deal", 2, "--language", "sv").out
 
 
 @pytest.mark.parametrize(

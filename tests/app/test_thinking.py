@@ -34,7 +34,7 @@ def thought(companion, seconds=AMPLE):
 def test_thinking_holds_nothing_up_and_stale_advice_is_dropped(monkeypatch):
     has_begun = threading.Event()
 
-    def endless_at_first(table, budget):
+    def endless_at_first(table, budget, *_wishes):
         while table == MID_GAME and not budget.is_spent:
             has_begun.set()
         return followed_advice(table, replace(budget, seconds=0.05))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from kabal_engine.answers import Reason
+from kabal_engine.answers import HintAim, HintStyle, Reason
 from kabal_engine.budget import Budget
 from kabal_engine.dealing import deal
 from kabal_engine.games import KlondikeRules, PyramidRules
@@ -15,13 +15,16 @@ from tests.engine.pyramid.test_solving import EVERY_PYRAMID_RULE_SET
 
 
 @pytest.mark.parametrize(
+    "wishes", [(), (HintStyle.NATURAL, HintAim.CARDS)], ids=["strongest", "natural, for cards"]
+)
+@pytest.mark.parametrize(
     ("number", "rules"), [*enumerate(EVERY_RULE_SET + EVERY_PYRAMID_RULE_SET, 200_000)], ids=str
 )
-def test_hints_never_go_round_in_circles(number, rules, monkeypatch):
+def test_hints_never_go_round_in_circles(number, rules, wishes, monkeypatch):
     """With nothing recalled and no clock, as when each hint comes from a new process."""
     monkeypatch.setattr(advice, "_recalled", lambda *_: [])
     visited = set()
-    for view, hint in by_hints(deal(number, rules), Budget.of_states(20_000), moves_per_hint=1):
+    for view, hint in by_hints(deal(number, rules), Budget.of_states(20_000), 1, *wishes):
         state = view if rules.passes else replace(view, pass_number=1)
         assert state not in visited
         assert 0 <= hint.win_chance <= 1

@@ -1,86 +1,157 @@
-"""Hints in words."""
+"""Hints in words: the aim first, then each move that leads to it."""
 
-from collections.abc import Sequence
-from functools import reduce
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
-from kabal.wording.language import words
-from kabal.wording.moves import instructions, joined
-from kabal.wording.phrases import numbered, sentence
+from kabal.wording.language import entry, section, words
+from kabal.wording.moves import carrying_text, steps
+from kabal.wording.moves import steps_text as steps_text
+from kabal.wording.phrases import card_name, listed, numbered, sentence
 from kabal.wording.verdicts import obstacle_text
-from kabal_engine.answers import Advice, Reason
-from kabal_engine.moves import Move, Turn
+from kabal_engine.aims import Aim, Point, aim_of
+from kabal_engine.answers import Advice, Line, Reason, Remark
+from kabal_engine.coaching import cards_out, vegas_score
+from kabal_engine.description import Goal
+from kabal_engine.drawbacks import held_back
+from kabal_engine.moves import Turn
 from kabal_engine.observing import ASSUMED_IN_HAND
 from kabal_engine.table import Table
 from kabal_engine.turns import is_remembered
+from kabal_engine.unknowns import completed
 
-MOST_STEPS = 3  # in one sentence
-_ENDS = (Reason.WON, Reason.STUCK, Reason.SHOW_WASTE, Reason.NO_PLAN)
-_PURPOSES = (
-    Reason.FINISHES_RUN,
-    Reason.EMPTIES_COLUMN,
-    Reason.JOINS_SUIT,
-    Reason.TURNS_CARD,
-    Reason.FILLS_GAPS,
-    Reason.TIDIES,
-    Reason.DEALS,
-)
+_COUNTED = {Goal.BUILD_UP: "up", Goal.PAIR_OFF: "off", Goal.FINISH_RUNS: "in_runs"}
 
 
-def _is_plan_with_cells(table: Table, advice: Advice) -> bool:
-    return table.game.has_cells and advice.reason is Reason.WINS
+@dataclass(frozen=True)
+class Step:
+    action: str
+    moves: Line = ()
+    purpose: str = ""  # where the aim does not tell it
+    carrying: str = ""
+
+    @property
+    def text(self) -> str:
+        parts = [": ".join(filter(None, (self.action, self.purpose))), self.carrying]
+        return " ".join(f"{sentence(part)}." for part in parts if part)
 
 
-def _purpose(advice: Advice) -> str:
-    return words(f"purposes.{advice.reason.name.lower()}")
+@dataclass(frozen=True)
+class Told:
+    aim: str  # empty where the one step is its own point
+    reason: str
+    steps: tuple[Step, ...]  # with no move to make, one that says what else to do, or why not
+    notes: tuple[str, ...] = ()  # whole sentences
+
+    def place(self, made: int) -> tuple[int, Line]:
+        """After that many moves: how many steps are done, and what is left of the next."""
+        for done, end in enumerate(accumulate(len(step.moves) for step in self.steps)):
+            if made < end:
+                return done, self.steps[done].moves[made - end :]
+        return 0, ()
+
+    def lines(self, made: int = 0) -> list[str]:
+        first, *others = self.steps
+        if others:
+            listing = [f"{n}. {step.text}" for n, step in enumerate(self.steps, 1)]
+            told = [f"{sentence(self.aim)}: {self.reason}.", *listing[self.place(made)[0] :]]
+        elif self.aim:
+            step = replace(first, action=f"{self.aim}: {first.action}")
+            told = [f"{step.text} {sentence(self.reason)}."]
+        else:
+            told = [replace(first, purpose=self.reason).text]
+        return [*told, " ".join(self.notes)] if self.notes else told
+
+
+def told(table: Table, advice: Advice, *, is_followed: bool = False) -> Told:
+    """A followed game has been told already that it is lost, or when to give up."""
+    table = completed(table)
+    reason, notes = _reason(advice), tuple(_notes(table, advice, is_followed))
+    aim, parts = "", [Step(_instead_of_moves(advice))]
+    if advice.moves:
+        point = aim_of(table, advice)
+        parts = list(_steps(table, point, advice.purposes))
+        aim = aim_text(point, len(parts))
+    if len(parts) == 1 and parts[0].purpose:
+        reason, parts = parts[0].purpose, [replace(parts[0], purpose="")]
+    if advice.is_certain and table.assumed and advice.reason is not Reason.WON:
+        reason = words("hints.if_right", text=reason)
+    may_be_used_up = ASSUMED_IN_HAND in table.assumed and advice.moves[:1] == (Turn.DRAW,)
+    if may_be_used_up and table.waste and table.rules.passes != table.pass_number:
+        parts[0] = replace(parts[0], action=words("hints.if_used_up", text=parts[0].action))
+    return Told(aim, reason, tuple(parts), notes)
+
+
+def action_text(table: Table, advice: Advice, most_steps: int = 1) -> str:
+    return told(table, advice).steps[most_steps - 1].action
 
 
 def reason_text(table: Table, advice: Advice) -> str:
-    if advice.reason in _PURPOSES:
-        return words("hints.aim", purpose=_purpose(advice))
-    reason = advice.reason.name.lower()
-    text = obstacle_text(advice.obstacle) if advice.obstacle else words(f"reasons.{reason}")
-    if _is_plan_with_cells(table, advice):
-        from kabal.wording import freecell  # not before, as it loads Numba
-
-        text = freecell.reason_text(table, advice.moves)
-    rests_on_guess = advice.is_certain and table.assumed and advice.reason is not Reason.WON
-    return words("hints.if_right", text=text) if rests_on_guess else text
+    return told(table, advice).reason
 
 
-def steps_text(table: Table, moves: Sequence[Move], most: int = MOST_STEPS) -> str:
-    steps = list(islice(instructions(table, moves), most + 1))
-    text = reduce(joined, steps[:most])
-    return words("hints.and_so_on", text=text) if len(steps) > most > 1 else text
+def aim_text(aim: Aim, count: int = 1) -> str:
+    """For that many steps."""
+    cards = listed(map(card_name, aim.cards))
+    text = words(f"aims.{aim.point.name.lower()}", cards=cards, column=aim.column)
+    if count == 1:
+        return "" if aim.is_plain else text
+    spelled = dict(enumerate(entry("hints.counts"), 2))
+    return words("hints.in_moves", aim=text, count=spelled.get(count, count))
 
 
-def action_text(table: Table, advice: Advice, most_steps: int = MOST_STEPS) -> str:
-    if advice.turn_up:
-        key = "hints.fan_out" if advice.reason is Reason.FAN_OUT else "hints.turn_up"
-        return words(key, columns=numbered("column", advice.turn_up))
-    if not advice.moves:
-        return (
-            words(f"hints.{advice.reason.name.lower()}")
-            if advice.reason in _ENDS
-            else words("hints.lost")
-        )
-    if _is_plan_with_cells(table, advice):
-        from kabal.wording import freecell
-
-        return freecell.action_text(table, advice.moves)
-    action = steps_text(table, advice.moves, most_steps)
-    may_be_used_up = ASSUMED_IN_HAND in table.assumed and advice.moves[0] is Turn.DRAW
-    if may_be_used_up and table.waste and table.rules.passes != table.pass_number:
-        return words("hints.if_used_up", text=action)
-    return action
+def remark_text(remark: Remark) -> str:
+    topic = f"{type(remark.kind).__name__.lower()}s"
+    card, other = (one and card_name(one) for one in (remark.card, remark.other))
+    named = {"card": card, "other": other, "column": remark.column, "count": remark.count}
+    return words(f"{topic}.{remark.kind.name.lower()}", **named)
 
 
-def advice_text(table: Table, advice: Advice, *, is_followed: bool = False) -> str:
-    if advice.reason in _PURPOSES:
-        return words(
-            "hints.in_order_to", purpose=_purpose(advice), action=action_text(table, advice)
-        )
-    is_blind = table.rules.passes is None and not (is_followed or is_remembered(table))
-    text = f"{sentence(action_text(table, advice))}: {reason_text(table, advice)}."
-    may_never_end = is_blind and advice.reason is Reason.NEW_CARD
-    return f"{text} {words('hints.give_up')}" if may_never_end else text
+def _reason(advice: Advice) -> str:
+    if advice.obstacle and not advice.moves:
+        return obstacle_text(advice.obstacle)
+    return remark_text(Remark(advice.reason))
+
+
+def _instead_of_moves(advice: Advice) -> str:
+    name = advice.reason.name.lower()
+    key = name if name in section("hints") else "no_plan"
+    return words(f"hints.{key}", columns=numbered("column", advice.turn_up))
+
+
+def _steps(table: Table, aim: Aim, purposes: Sequence[Remark | None]) -> Iterator[Step]:
+    """Cards that go home one after another, at the end, are one step."""
+    if aim.point is Point.FINISH:
+        yield Step(words("moves.rest_home"), aim.moves)
+        return
+    together = len(aim.cards) if aim.point is Point.HOME and aim.cards[1:] else 0
+    why, made = dict(enumerate(purposes)), 0
+    for action, moves, before in steps(table, aim.moves[: len(aim.moves) - together]):
+        purpose = why.get(made)
+        said = remark_text(purpose) if purpose else ""
+        yield Step(action, tuple(moves), said, carrying_text(before, moves[0]))
+        made += len(moves)
+    if together:
+        shared, *others = {why.get(made + n) for n in range(together)}
+        is_shared = shared and not others and shared.kind in (Reason.SAFE, Reason.SPARE)
+        said = remark_text(replace(shared, count=together)) if shared and is_shared else ""
+        action = words("moves.all_home", cards=listed(map(card_name, aim.cards)))
+        yield Step(action, aim.moves[made:], said)
+
+
+def _notes(table: Table, advice: Advice, is_followed: bool) -> Iterator[str]:
+    if advice.reason is Reason.NEW_CARD:
+        if tempting := held_back(table, advice.moves):
+            move, why = tempting
+            yield words("hints.leave", card=card_name(move.card), why=remark_text(why))
+        if table.rules.passes is None and not (is_followed or is_remembered(table)):
+            yield words("hints.give_up")
+    if advice.reason is Reason.MOST_CARDS and not (is_followed or table.assumed):
+        yield words("hints.is_lost")
+    is_counted = advice.is_lost or advice.reason is Reason.LONG_SHOT
+    if is_counted and (count := cards_out(table)):
+        yield words(f"hints.cards_{_COUNTED[table.game.goal]}", count=count)
+    if (is_counted or advice.reason is Reason.WON) and (score := vegas_score(table)) is not None:
+        yield words("hints.vegas", score=f"{score:+}")
+    if advice.can_play_on:
+        yield words("hints.can_play_on")

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import groupby
 
 from kabal.wording.language import words
 from kabal.wording.phrases import card_name, listed
 from kabal_engine.cards import ACE, Card
 from kabal_engine.description import Stock
+from kabal_engine.freecell.carrying import parts, run_of
 from kabal_engine.moves import CELL, Move, Removal, Transfer, Turn
 from kabal_engine.play import play
 from kabal_engine.table import Table
@@ -36,6 +38,28 @@ def steps(table: Table, moves: Sequence[Move]) -> Iterator[tuple[str, list[Move]
                     made,
                     before,
                 )
+
+
+def steps_text(table: Table, moves: Sequence[Move]) -> str:
+    return reduce(joined, instructions(table, moves))
+
+
+def carrying_text(table: Table, move: Move) -> str:
+    """How a run is carried over, where it has to go card by card."""
+    if not (table.game.has_cells and isinstance(move, Transfer) and move.column):
+        return ""
+    _, *others = run = run_of(table, move.card)
+    stages = parts(table, move.card, move.column)
+    if not others:
+        return ""
+    if len(stages) == 1:
+        waiting = listed(map(card_name, reversed(others)))
+        return words("moves.by_cells", count=len(others), cards=waiting)
+    told = (
+        words("moves.part", count=len(cards), card=card_name(cards[0]), column=column)
+        for cards, column in stages
+    )
+    return words("moves.by_columns", count=len(run), parts=listed(told))
 
 
 def joined(first: str, second: str) -> str:

@@ -12,18 +12,10 @@ from kabal_engine.freecell.search.packed import unpacked
 from kabal_engine.moves import Transfer
 from kabal_engine.play import applied
 from kabal_engine.table import Table
-from kabal_engine.unknowns import arrangement
 
 Plan = tuple[Transfer, ...]
 
 MOST_PLANS = 16  # enough for two players who try moves and take them back
-
-_plans: deque[dict[Hashable, tuple[Table, Plan]]] = deque(maxlen=MOST_PLANS)
-
-
-def completed(table: Table) -> Table:
-    """A lone unknown card is the one that is missing."""
-    return arrangement(table) if table.unknown_count else table
 
 
 def transfers_in(line: Line) -> Plan:
@@ -36,27 +28,30 @@ def safe_moves(table: Table) -> Plan:
     return tuple(unpacked(table, move) for move in safe_line(table))
 
 
-def remember(table: Table, line: Line) -> None:
-    """With the rest of it from each position on the way, also halfway through carrying a run."""
-    rests, plan = {}, transfers_in(line)
-    for made, move in enumerate(plan):
-        rests[_key(table)] = table, plan[made:]
-        steps = tuple(card_by_card(table, move))
-        for taken, step in enumerate(steps[:-1], 1):
-            table = applied(table, step)
-            rests[_key(table)] = table, steps[taken:] + plan[made + 1 :]
-        table = applied(table, steps[-1])
-    _plans.appendleft(rests)
+class Plans:
+    def __init__(self) -> None:
+        self._plans: deque[dict[Hashable, tuple[Table, Plan]]] = deque(maxlen=MOST_PLANS)
 
+    def remember(self, table: Table, line: Line) -> None:
+        """With the rest from each position on the way, also halfway through carrying a run."""
+        rests, plan = {}, transfers_in(line)
+        for made, move in enumerate(plan):
+            rests[_key(table)] = table, plan[made:]
+            steps = tuple(card_by_card(table, move))
+            for taken, step in enumerate(steps[:-1], 1):
+                table = applied(table, step)
+                rests[_key(table)] = table, steps[taken:] + plan[made + 1 :]
+            table = applied(table, steps[-1])
+        self._plans.appendleft(rests)
 
-def recalled(table: Table) -> Plan | None:
-    """The player may have chosen another empty column, or another order for the safe cards."""
-    for first in ((), safe_moves(table)):
-        reached = reduce(applied, first, table)
-        for rests in tuple(_plans):
-            if found := rests.get(_key(reached)):
-                return first + _renumbered(*found, reached)
-    return None
+    def recalled(self, table: Table) -> Plan | None:
+        """The player may have chosen another empty column, or another order for the safe cards."""
+        for first in ((), safe_moves(table)):
+            reached = reduce(applied, first, table)
+            for rests in tuple(self._plans):
+                if found := rests.get(_key(reached)):
+                    return first + _renumbered(*found, reached)
+        return None
 
 
 def _key(table: Table) -> Hashable:

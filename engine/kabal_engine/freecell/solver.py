@@ -1,32 +1,47 @@
 """FreeCell's hints and verdicts. Every card shows, so a hint is the start of a plan that wins."""
 
+from functools import reduce
 from random import Random
 
-from kabal_engine.answers import Advice, Outcome, Reason, Verdict
+from kabal_engine.answers import (
+    RUNNERS_UP,
+    Advice,
+    Choice,
+    HintStyle,
+    Line,
+    Outcome,
+    Reason,
+    Verdict,
+)
 from kabal_engine.budget import Budget
 from kabal_engine.dealing import deal
-from kabal_engine.freecell.plans import completed, recalled, remember
-from kabal_engine.freecell.search.solving import furthest_line, solve
+from kabal_engine.freecell.plans import Plan, Plans, safe_moves, transfers_in
+from kabal_engine.freecell.purposes import purposes
+from kabal_engine.freecell.search.solving import furthest_line, most_home, solve
 from kabal_engine.games import FreeCellRules
-from kabal_engine.play import is_won, legal_moves
+from kabal_engine.moves import CELL, FOUNDATION, Transfer
+from kabal_engine.play import applied, is_won, legal_moves, transfers
 from kabal_engine.table import Table
-from kabal_engine.unknowns import arrangement
+from kabal_engine.unknowns import arrangement, completed
 
-__all__ = ["advise", "lost_whatever", "solve", "warm_up", "won_whatever"]
+__all__ = ["advise", "compare", "lost_whatever", "play_on", "solve", "warm_up", "won_whatever"]
 
 UNDECIDED_CHANCE = 0.5  # nothing is known either way
 SAMPLES = 20  # of the unknown cards
+RUNNER_UP_SHARE = 0.02  # of the time, for each
+
+_winning, _playing_on = Plans(), Plans()
 
 
-def advise(table: Table, budget: Budget) -> Advice:
+def advise(table: Table, budget: Budget, _style: HintStyle = HintStyle.STRONGEST) -> Advice:
     if is_won(table):
         return Advice(Reason.WON, 1)
     if table.unknown_count > 1:
         hiding = (n for n, column in enumerate(table.columns, 1) if None in column.up)
         return Advice(Reason.FAN_OUT, _sampled_chance(table, budget), turn_up=tuple(hiding))
     table = completed(table)
-    if plan := recalled(table):
-        return Advice(Reason.WINS, 1, plan)
+    if plan := _winning.recalled(table):
+        return _told(table, plan, budget)
     if not any(legal_moves(table)):
         return Advice(Reason.STUCK, 0)
     verdict = solve(table, budget, shorten=True)
@@ -35,8 +50,48 @@ def advise(table: Table, budget: Budget) -> Advice:
     if verdict.outcome is Outcome.UNDECIDED:
         moves = furthest_line(table)
         return Advice(Reason.BEST_GUESS if moves else Reason.NO_PLAN, UNDECIDED_CHANCE, moves)
-    remember(table, verdict.moves)
-    return Advice(Reason.WINS, 1, verdict.moves)
+    _winning.remember(table, verdict.moves)
+    return _told(table, transfers_in(verdict.moves), budget)
+
+
+def compare(table: Table, one: Line, other: Line, budget: Budget) -> tuple[Choice, Choice]:
+    first, second = (
+        _chance(reduce(applied, line, table), budget.part(0.5)) for line in (one, other)
+    )
+    return Choice(one, first), Choice(other, second, first == second)
+
+
+def play_on(table: Table, budget: Budget) -> Line:
+    table = completed(table)
+    if not (plan := _playing_on.recalled(table)):
+        _playing_on.remember(table, plan := most_home(table, budget))
+    return plan
+
+
+def _told(table: Table, plan: Plan, budget: Budget) -> Advice:
+    """The runners-up are the moves that tempt most, as far as they are decided at once."""
+    is_plain = plan[0] in safe_moves(table)
+    tempting = {move.card: move for move in sorted(transfers(table), key=_dullness)[::-1]}
+    others = [move for move in tempting.values() if move.card != plan[0].card and not is_plain]
+    choices = []
+    for move in sorted(others, key=_dullness)[:RUNNERS_UP]:
+        chance = _chance(applied(table, move), budget.part(RUNNER_UP_SHARE, threads=1))
+        if chance != UNDECIDED_CHANCE and (move.target != CELL or not chance):
+            choices.append(Choice((move,), chance, chance == 1))
+    choices.sort(key=lambda choice: -choice.win_chance)
+    why = tuple(purposes(table, plan))
+    return Advice(Reason.WINS, 1, plan, runners_up=tuple(choices), purposes=why)
+
+
+def _dullness(move: Transfer) -> int:
+    return (move.target != FOUNDATION) + (move.target == CELL)
+
+
+def _chance(table: Table, budget: Budget) -> float:
+    if table.unknown_count > 1:
+        return _sampled_chance(table, budget)
+    outcome = solve(completed(table), budget, write=False).outcome
+    return {Outcome.WINNABLE: 1.0, Outcome.UNWINNABLE: 0.0}.get(outcome, UNDECIDED_CHANCE)
 
 
 def _sampled_chance(table: Table, budget: Budget) -> float:

@@ -2,29 +2,41 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import lru_cache
 from itertools import starmap
 
 import numpy as np
 
-from kabal_engine.answers import RUNNERS_UP, Advice, Choice, Line, Outcome, Reason, Verdict
+from kabal_engine.answers import (
+    RUNNERS_UP,
+    Advice,
+    Choice,
+    HintStyle,
+    Line,
+    Outcome,
+    Reason,
+    Remark,
+    Verdict,
+)
 from kabal_engine.budget import LEAST_MEMORY, SOLVING_SHARE, Budget
 from kabal_engine.cards import Card
 from kabal_engine.dealing import as_seen, deal
 from kabal_engine.games import KlondikeRules
-from kabal_engine.klondike import DEALT_HIDDEN, DEALT_STOCK
+from kabal_engine.klondike import DEALT_HIDDEN, DEALT_STOCK, natural, playing_on
 from kabal_engine.klondike.search import beam, routes
-from kabal_engine.klondike.search.cardsets import number
+from kabal_engine.klondike.search.cardsets import KINGS, number
 from kabal_engine.klondike.search.depth_first import play_out
 from kabal_engine.klondike.search.lines import LOOK, Step, finish, written_out
+from kabal_engine.klondike.search.most_cards import Gatherer
 from kabal_engine.klondike.search.ordering import family, fitted_weights
-from kabal_engine.klondike.search.packed import CARD, State, pack
+from kabal_engine.klondike.search.packed import CARD, PASS, TO_COLUMN, State, pack
 from kabal_engine.klondike.search.plans import Plan, plans
 from kabal_engine.klondike.search.solving import search, walk_of
 from kabal_engine.moves import Transfer, Turn
-from kabal_engine.play import is_won
-from kabal_engine.search.chances import Evidence, evidence, weighed
-from kabal_engine.search.racing import Style, race
+from kabal_engine.play import applied, is_won
+from kabal_engine.search.chances import Evidence, chance, evidence, weighed
+from kabal_engine.search.racing import HOPELESS, Style, race
 from kabal_engine.table import Table
 from kabal_engine.turns import is_remembered, require_waste_card
 from kabal_engine.unknowns import arrangement, unknown_cards
@@ -32,14 +44,29 @@ from kabal_engine.unknowns import arrangement, unknown_cards
 STYLE = Style(most_states=300, most_peeks=10, peek_cost=0.2, fewest_samples=128, tolerance=0.003)
 BEAM_WIDTH = 50
 GLANCE = 0.02  # of the time, when the hint is to look through the stock
+MOST_PRICED = 10  # plans whose turns are counted, in the natural style
 
-Ranked = Sequence[tuple[Sequence[int], Evidence]]  # packed moves from the home, the best first
+
+class _Among(Enum):
+    """The plans that take part."""
+
+    ALL = auto()
+    NO_IDLE_LOOKS = auto()
+    USEFUL = auto()  # those that a person makes at once, before the stock has all been seen
+
+
+@dataclass(frozen=True)
+class _Option:
+    moves: tuple[int, ...]  # packed, from the home
+    evidence: Evidence = ()  # none for a sure win
+    score: float = 1
+    is_close: bool = True
 
 
 @dataclass(frozen=True)
 class _Decision:
-    ranked: Ranked = ()
-    reason: Reason | None = None  # None leaves it to the last move
+    ranked: Sequence[_Option] = ()  # the best first
+    reason: Reason | None = None  # None leaves it to the moves
 
 
 @lru_cache(maxsize=256)
@@ -48,11 +75,11 @@ def _recalled(*_question: Hashable) -> list[_Decision]:
     return []
 
 
-def advise(position: Table, budget: Budget) -> Advice:
+def advise(position: Table, budget: Budget, style: HintStyle = HintStyle.STRONGEST) -> Advice:
     if is_won(position):
         return Advice(Reason.WON, 1)
     require_waste_card(position)
-    advisor = _Advisor(position, budget)
+    advisor = _Advisor(position, budget, style)
     waiting = [n for n, c in enumerate(position.columns, 1) if not (c.is_empty or c.uncovered)]
     if waiting:
         return replace(advisor.obvious(Reason.TURN_UP, ()), turn_up=tuple(waiting))
@@ -65,6 +92,14 @@ def advise(position: Table, budget: Budget) -> Advice:
     return advice
 
 
+def compare(position: Table, one: Line, other: Line, budget: Budget) -> tuple[Choice, Choice]:
+    return _Advisor(position, budget).compare(one, other)
+
+
+def play_on(position: Table, budget: Budget) -> Line:
+    return _Advisor(position, budget).play_on()
+
+
 def warm_up() -> None:
     advisor = _Advisor(as_seen(deal(0, KlondikeRules(take_back=True))), Budget(0))
     layout, state = advisor.layout, advisor.state
@@ -72,6 +107,8 @@ def warm_up() -> None:
     plans(layout, state, advisor.budget)
     routes.outlook(layout, state)
     routes.lasting_moves(layout, state)
+    routes.turns(layout, state, 0)
+    Gatherer(1).most_cards(layout, state)
     beam.shortened(layout, state, (), 1, Budget())
     walk_of(layout, state, LEAST_MEMORY).warm_up()
 
@@ -79,7 +116,9 @@ def warm_up() -> None:
 class _Advisor:
     """Works on one arrangement of the unknown cards, and never lets it show in a move."""
 
-    def __init__(self, position: Table, budget: Budget) -> None:
+    def __init__(
+        self, position: Table, budget: Budget, style: HintStyle = HintStyle.STRONGEST
+    ) -> None:
         self.position, self.budget = position, budget
         self.table = arrangement(position)
         self.unknown = frozenset(unknown_cards(position))
@@ -97,51 +136,125 @@ class _Advisor:
         gaps = ", any in gap" if position.rules.any_in_gap else ""
         self.family = f"klondike, draw {position.rules.draw}, {passes}{gaps}"  # for win chances
         self.remembers = is_remembered(position)
+        # With limited passes the stock is never turned in vain, so the styles are one.
+        self.is_natural = style is HintStyle.NATURAL and bool(self.layout["endless"])
+        self.picks_up = self.is_natural and bool(self.layout["open_talon"])
 
     def advise(self) -> Advice:
         forced, is_over, in_step = routes.outlook(self.layout, self.state)
         if is_over:
-            return Advice(Reason.WINS, 1, self._seen(finish(self.table)))
+            return Advice(Reason.WINS, 1, self._seen(self._finish(self.table)))
         has_news = bool(self.unseen) and None in self.position.stock + self.position.waste
         if forced and self.unseen:
             moves = self._seen(written_out(self.table, [forced.bit_length() - 1]))
-            if not has_news or (moves and not isinstance(moves[0], Turn)):
+            if not (has_news or self.picks_up) or (moves and not isinstance(moves[0], Turn)):
                 return self.obvious(Reason.SAFE, moves)
-        if has_news and in_step and self.remembers:
+        if not (has_news and in_step and self.remembers):
+            return self._best_plan(self.budget, self._among)
+        if not self.is_natural:
             return self._look_through()
-        return self._best_plan(self.budget, self.remembers)
+        useful = self._best_plan(self.budget, _Among.USEFUL)
+        return useful if useful.moves else self._turn_on()
 
     def obvious(self, reason: Reason, moves: Line) -> Advice:
-        ((_, facts),) = self._race([Plan((), self.state)], self.budget)
-        return weighed(reason, self.family, [(moves, facts)])
+        (option,) = self._race([Plan((), self.state)], self.budget)
+        return weighed(reason, self.family, [(moves, option.evidence)])
+
+    def compare(self, one: Line, other: Line) -> tuple[Choice, Choice]:
+        ends = [Plan((n,), self._state_after(line)) for n, line in enumerate((one, other))]
+        ranked = self._race(ends, self.budget, to_the_end=True)
+        first, second = (
+            Choice(line, chance(self.family, option.evidence), ranked[1].is_close)
+            for line, option in zip(
+                (one, other), sorted(ranked, key=lambda o: o.moves), strict=True
+            )
+        )
+        return first, second
+
+    def play_on(self) -> Line:
+        start = routes.home(self.layout, self.state)
+        recalled = _recalled(self.layout.tobytes(), start, self._among, Reason.MOST_CARDS)
+        if not recalled:
+            found = self._plans(start, self.budget, self._among)[0] if self.unseen else []
+            moves = playing_on.best_line(self.layout, start, found, self.budget)
+            recalled.append(_Decision([_Option(moves)]))
+        if moves := recalled[0].ranked[0].moves:
+            return self._written(start, moves)
+        return self._seen(written_out(self.table, routes.way_home(self.layout, self.state)))
+
+    @property
+    def _among(self) -> _Among:
+        return _Among.NO_IDLE_LOOKS if self.layout["endless"] and not self.remembers else _Among.ALL
+
+    def _look(self) -> int:
+        return LOOK | number(next(card for card in self.table.stock if card in self.unseen))
 
     def _look_through(self) -> Advice:
         """For a player who would rather not, the runners-up are what to do without looking."""
-        new = next(card for card in self.table.stock if card in self.unseen)
-        look = self._seen(written_out(self.table, [LOOK | number(new)]))
-        blind = self._best_plan(replace(self.budget, seconds=GLANCE * self.budget.seconds), False)
+        look = self._seen(written_out(self.table, [self._look()]))
+        glance = replace(self.budget, seconds=GLANCE * self.budget.seconds)
+        blind = self._best_plan(glance, _Among.NO_IDLE_LOOKS)
         if not blind.evidence:
             return self.obvious(Reason.LOOK_THROUGH, look)
         choices = (Choice(blind.moves, blind.win_chance), *blind.runners_up)
         others = tuple(choice for choice in choices if choice.moves not in ((), look))[:RUNNERS_UP]
-        return replace(blind, reason=Reason.LOOK_THROUGH, moves=look, runners_up=others)
+        facts = blind.evidence
+        return Advice(
+            Reason.LOOK_THROUGH, blind.win_chance, look, runners_up=others, evidence=facts
+        )
 
-    def _best_plan(self, budget: Budget, remembers: bool) -> Advice:
+    def _turn_on(self) -> Advice:
+        first, *_ = self._routed(self.state, [self._look()], self.picks_up)
+        reason = Reason.NEW_CARD if first & LOOK else Reason.IN_PASSING
+        return self.obvious(reason, self._seen(written_out(self.table, [first])))
+
+    def _best_plan(self, budget: Budget, among: _Among) -> Advice:
         start = routes.home(self.layout, self.state)
-        recalled = _recalled(self.layout.tobytes(), start, remembers, budget.seconds)
+        recalled = _recalled(self.layout.tobytes(), start, among, budget.seconds)
         if not recalled:
-            recalled.append(self._decide(start, budget, remembers))
-        decision = recalled[0]
-        if not decision.ranked:
-            return Advice(decision.reason or Reason.STUCK, 0)
-        ranked = [(self._written(start, packed), facts) for packed, facts in decision.ranked]
-        return weighed(decision.reason or self._reason(decision.ranked[0][0]), self.family, ranked)
+            recalled.append(self._decide(start, budget, among))
+        ranked, reason = recalled[0].ranked, recalled[0].reason
+        if not ranked:
+            return Advice(reason or Reason.STUCK, 0)
+        best = self._quickest(start, ranked) if self.is_natural else ranked[0]
+        options = _unlike([best, *ranked])[: RUNNERS_UP + 1]
+        picks_up = self.picks_up and not reason
+        lines = [self._written(start, o.moves, picks_up and o is best) for o in options]
+        told = [(line, option.evidence) for line, option in zip(lines, options, strict=True)]
+        close = [
+            line
+            for line, o in zip(lines, options, strict=True)
+            if o.is_close or o.score >= best.score
+        ]
+        advice = weighed(reason or self._reason(best, ranked), self.family, told, close)
+        purposes = self._in_passing(advice.moves, best) if picks_up else ()
+        return replace(advice, purposes=purposes, is_hopeless=ranked[0].score < HOPELESS)
 
-    def _decide(self, start: State, budget: Budget, remembers: bool) -> _Decision:
+    def _quickest(self, start: State, ranked: Sequence[_Option]) -> _Option:
+        """Each move towards the chosen plan makes it cheaper, so the choice is not turned past."""
+
+        def worth(option: _Option) -> float:
+            moves = natural.length(self.layout, self.state, self._routed(start, option.moves))
+            return option.score - natural.MOVE_COST * moves
+
+        return max(ranked[:MOST_PRICED], key=worth) if ranked[1:] else ranked[0]
+
+    def _plans(self, start: State, budget: Budget, among: _Among) -> tuple[list[Plan], bool]:
+        found, is_all = plans(self.layout, start, budget)
+        if among is _Among.USEFUL:
+            # In packets, to take a card from the waste would shift those that are still unseen.
+            barred = 0 if self.layout["open_talon"] else int(self.layout["talon"])
+            found = [
+                plan
+                for plan in found
+                if not any(move & LOOK or barred >> (move & CARD) & 1 for move in plan.moves)
+            ]
+            return found, True
+        return _without_idle_looks(found) if among is _Among.NO_IDLE_LOOKS else found, is_all
+
+    def _decide(self, start: State, budget: Budget, among: _Among) -> _Decision:
         if self.unseen:
-            found, is_all = plans(self.layout, start, budget)
-            if not remembers and self.layout["endless"]:
-                found = _without_idle_looks(found)
+            found, is_all = self._plans(start, budget, among)
             if found or is_all:
                 return _Decision(self._race(found, budget) if found else ())
         elif decision := self._solved(start, budget):
@@ -154,25 +267,57 @@ class _Advisor:
         if isinstance(line, Verdict):
             return _Decision(reason=Reason.LOST) if line.outcome is Outcome.UNWINNABLE else None
         line = beam.shortened(self.layout, start, line, BEAM_WIDTH, budget) or line
-        return _Decision([(line, ())], Reason.WINS)
+        return _Decision([_Option(tuple(line))], Reason.WINS)
 
-    def _race(self, found: list[Plan], budget: Budget) -> Ranked:
+    def _race(
+        self, found: list[Plan], budget: Budget, *, to_the_end: bool = False
+    ) -> list[_Option]:
         cards = self.layout["cards"][: self.layout["ends"][-1]]
         places = np.flatnonzero(self.layout["unseen"] >> cards & 1)
         given = fitted_weights(family(self.layout)), places, cards[places]
         starts = np.array([plan.end for plan in found])
         in_talon = (self.layout["unseen"] & self.layout["talon"]).item().bit_count()
         shares = (len(places) - in_talon) / DEALT_HIDDEN, in_talon / DEALT_STOCK
-        ranked = race(play_out, self.layout, given, starts, STYLE, budget)
-        return [(found[n].moves, evidence(score, *shares)) for n, score in ranked[: RUNNERS_UP + 1]]
+        ranked = race(play_out, self.layout, given, starts, STYLE, budget, to_the_end=to_the_end)
+        return [
+            _Option(found[n].moves, evidence(score, *shares), score, is_close)
+            for n, score, is_close in ranked
+        ]
 
-    def _written(self, start: State, moves: Sequence[int]) -> Line:
+    def _state_after(self, line: Line) -> State:
+        table, state = self.table, self.state
+        for move in line:
+            table = applied(table, move)
+            if isinstance(move, Transfer):
+                card = number(move.card)
+                # The packed state does not tell where a run lies.
+                if not move.column or (state[0] | state[2]) >> card & 1:
+                    state = routes.reached(
+                        self.layout, state, [card | TO_COLUMN * bool(move.column)]
+                    )
+        passes_used = 0 if self.layout["endless"] else table.pass_number - self.table.pass_number
+        return *state[:3], (self.state[3] // PASS - passes_used) * PASS + len(table.waste)
+
+    def _routed(self, start: State, moves: Sequence[int], picks_up: bool = False) -> list[int]:
+        layout, talon = self.layout, int(self.layout["talon"])
+        if not (self.picks_up and self.unseen):
+            return routes.route(layout, self.state, start, moves)
+        if not layout["unseen"] & talon:
+            moves = routes.trimmed(layout, start, moves, lambda move: talon >> (move & CARD) & 1)
+        route = routes.route(layout, self.state, start, moves)
+        return natural.as_they_come(layout, self.state, route, picks_up=picks_up)
+
+    def _written(self, start: State, moves: Sequence[int], picks_up: bool = False) -> Line:
         if len(moves) > 1 and moves[-1] & LOOK:
             moves = moves[:-1]  # turning on is a hint of its own
-        steps = list(written_out(self.table, routes.route(self.layout, self.state, start, moves)))
-        if not self.unseen and routes.is_over_after(self.layout, start, moves):
-            steps += finish(steps[-1][1])
+        steps = list(written_out(self.table, self._routed(start, moves, picks_up)))
+        end = routes.reached(self.layout, start, moves)
+        if not self.unseen and routes.outlook(self.layout, end)[1]:
+            steps += self._finish(steps[-1][1])
         return self._seen(steps)
+
+    def _finish(self, table: Table) -> Iterable[Step]:
+        return natural.finish(table) if self.picks_up else finish(table)
 
     def _seen(self, steps: Iterable[Step]) -> Line:
         """The moves up to the first that shows an unknown card, and short of any that names one."""
@@ -186,17 +331,53 @@ class _Advisor:
             before = after
         return tuple(moves)
 
-    def _reason(self, moves: Sequence[int]) -> Reason:
-        def hidden_under(move: int) -> int:
-            return int(self.layout["ahead"][move & CARD]).bit_count()
+    def _in_passing(self, line: Line, plan: _Option) -> tuple[Remark | None, ...]:
+        planned, talon = {move & CARD for move in plan.moves}, self.table.stock + self.table.waste
+        cards = (move.card if isinstance(move, Transfer) else None for move in line)
+        return tuple(
+            Remark(Reason.IN_PASSING)
+            if card and card in talon and number(card) not in planned
+            else None
+            for card in cards
+        )
 
-        last = moves[-1]
-        if self.layout["talon"] >> (last & CARD) & 1:
-            if last & LOOK and len(moves) == 1:
+    def _reason(self, best: _Option, ranked: Sequence[_Option]) -> Reason:
+        layout, (held, _, done, clock), last = self.layout, self.state, best.moves[-1]
+        if layout["talon"] >> (last & CARD) & 1:
+            if last & LOOK and len(best.moves) == 1:
                 return Reason.NEW_CARD
-            return Reason.FROM_WASTE
+            if not layout["talon"] >> (best.moves[-1 - bool(last & LOOK)] & CARD) & 1:
+                return Reason.BEST_GUESS
+            if clock < PASS:
+                return Reason.LAST_CHANCE
+            return (
+                Reason.SHIFTS_PACKETS
+                if layout["draw"] > 1 and layout["endless"]
+                else Reason.FROM_WASTE
+            )
         deepest = max(len(column.down) for column in self.position.columns)
-        return Reason.UNCOVERS_MOST if 1 < deepest == hidden_under(last) else Reason.UNCOVERS
+        if 1 < deepest == int(layout["ahead"][last & CARD]).bit_count():
+            return Reason.UNCOVERS_MOST
+        cards = [move & CARD for move in best.moves]
+        if any(done >> card & 1 for card in cards):
+            return Reason.TAKES_BACK
+        on_table = held & ~int(layout["talon"])
+        emptying = [n for n, c in enumerate(cards) if on_table >> c & 1 and not layout["ahead"][c]]
+        if emptying and any(
+            KINGS >> (m & CARD) & 1 and m & TO_COLUMN for m in best.moves[emptying[0] :]
+        ):
+            return Reason.GAP_FOR_KING
+        if all(option.moves[-1] & CARD == last & CARD for option in ranked):
+            return Reason.ONLY_WAY
+        return Reason.UNCOVERS if best is ranked[0] else Reason.FEWEST_TURNS
+
+
+def _unlike(options: Iterable[_Option]) -> list[_Option]:
+    """The first of those that start alike and end alike, as the rest teach nothing new."""
+    firsts: dict[tuple[int, int], _Option] = {}
+    for option in options:
+        firsts.setdefault((option.moves[0], option.moves[-1]), option)
+    return list(firsts.values())
 
 
 def _without_idle_looks(found: list[Plan]) -> list[Plan]:

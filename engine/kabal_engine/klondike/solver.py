@@ -5,7 +5,7 @@ from dataclasses import replace
 from kabal_engine.answers import Outcome, Verdict
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card, Pile
-from kabal_engine.klondike.advice import advise, warm_up
+from kabal_engine.klondike.advice import advise, compare, play_on, warm_up
 from kabal_engine.klondike.search.cardsets import CARDS
 from kabal_engine.klondike.search.packed import CARD, bits, eased, pack
 from kabal_engine.klondike.search.plans import plans
@@ -14,7 +14,7 @@ from kabal_engine.search.portfolio import first_answer
 from kabal_engine.table import Column, Table
 from kabal_engine.unknowns import arrangement, every_run, unknown_cards
 
-__all__ = ["advise", "lost_whatever", "solve", "warm_up", "won_whatever"]
+__all__ = ["advise", "compare", "lost_whatever", "play_on", "solve", "warm_up", "won_whatever"]
 
 
 def lost_whatever(position: Table, budget: Budget) -> Verdict | None:

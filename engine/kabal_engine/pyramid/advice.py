@@ -1,10 +1,12 @@
 """The hint: the move that wins most samples of the unseen stock."""
 
 import random
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from kabal_engine.answers import Advice, Line, Outcome, Reason
+from kabal_engine.answers import Advice, Choice, HintStyle, Line, Outcome, Reason
 from kabal_engine.budget import LEAST_MEMORY, SOLVING_SHARE, Budget
 from kabal_engine.dealing import as_seen, deal
 from kabal_engine.games import PyramidRules
@@ -14,11 +16,12 @@ from kabal_engine.play import is_won, legal_moves, next_turn, play
 from kabal_engine.pyramid import DEALT_STOCK, PLACES
 from kabal_engine.pyramid.proofs import lost_whatever, won_whatever
 from kabal_engine.pyramid.search.depth_first import play_out
+from kabal_engine.pyramid.search.most_cards import Clearer
 from kabal_engine.pyramid.search.packed import PASS, WASTE, State, by_place, pack
 from kabal_engine.pyramid.search.solving import solve, walk_of
-from kabal_engine.search.chances import Evidence, evidence, weighed
+from kabal_engine.search.chances import Evidence, chance, evidence, weighed
 from kabal_engine.search.compiled import Record
-from kabal_engine.search.racing import Style, race
+from kabal_engine.search.racing import HOPELESS, Standing, Style, race
 from kabal_engine.table import Table
 from kabal_engine.turns import is_remembered, require_waste_card
 from kabal_engine.unknowns import arrangement, unknown_cards
@@ -26,6 +29,7 @@ from kabal_engine.unknowns import arrangement, unknown_cards
 STYLE = Style(most_states=400, most_peeks=20, peek_cost=0.3, fewest_samples=128, tolerance=0.0006)
 POOLS = 32  # samples of which cards went unseen
 PROOF_STATES = 2000
+PLAY_ON_SAMPLES, PLAY_ON_STATES = 48, 100_000  # the states are for each move, in all the samples
 
 
 def family(table: Table) -> str:
@@ -35,7 +39,7 @@ def family(table: Table) -> str:
     return f"pyramid, {passes}, {'must' if table.rules.must_match else 'need not'} match{covering}"
 
 
-def advise(table: Table, budget: Budget) -> Advice:
+def advise(table: Table, budget: Budget, style: HintStyle = HintStyle.STRONGEST) -> Advice:
     if is_won(table):
         return Advice(Reason.WON, 1)
     require_waste_card(table)
@@ -51,31 +55,67 @@ def advise(table: Table, budget: Budget) -> Advice:
         return Advice(Reason.WINS, 1, proof.moves)
     if proof and proof.outcome is Outcome.UNWINNABLE:
         return Advice(Reason.LOST, 0, obstacle=proof.obstacle)
-    raced, reason = _worth_racing(table, moves)
-    ranked = [(_line(table, move), facts) for move, facts in _race(table, raced, budget)]
-    return weighed(reason or _reason(table, moves, ranked[0][0]), family(table), ranked)
+    raced, reason = _worth_racing(table, moves, style)
+    lines = [_line(table, move) for move in raced]
+    results = _race(table, lines, budget)
+    ranked = [(lines[standing.start], facts) for standing, facts in results]
+    close = [lines[standing.start] for standing, _ in results if standing.is_close]
+    advice = weighed(reason or _reason(table, moves, ranked[0][0]), family(table), ranked, close)
+    return replace(advice, is_hopeless=results[0][0].score < HOPELESS)
+
+
+def compare(table: Table, one: Line, other: Line, budget: Budget) -> tuple[Choice, Choice]:
+    results = _race(table, [one, other], budget, to_the_end=True)
+    first, second = (
+        Choice((one, other)[standing.start], chance(family(table), facts), results[1][0].is_close)
+        for standing, facts in sorted(results)
+    )
+    return first, second
+
+
+def play_on(table: Table, budget: Budget) -> Line:
+    """Of equals, a removal comes before a turn."""
+    moves, samples = list(legal_moves(table)), PLAY_ON_SAMPLES if table.unknown_count else 1
+    clearer, left = Clearer(PLAY_ON_STATES // samples), dict.fromkeys(moves, 0)
+    for tried in range(1, samples + 1):
+        layout, state = pack(arrangement(table, random.Random(tried)))
+        for move in moves:
+            left[move] += clearer.fewest_left(layout, _state_after(layout, state, table, [move]))
+        if budget.is_spent and min(left.values(), default=0) < tried * len(table.places):
+            break
+    budget.spend(clearer.states)
+    if min(left.values(), default=PLACES * tried) >= tried * len(table.places):
+        return ()
+    if table.unknown_count or not clearer.is_exact:
+        moves, _ = _worth_racing(table, moves, HintStyle.NATURAL)
+    return _line(table, min(moves, key=left.__getitem__))
 
 
 def warm_up() -> None:
     position = deal(0, PyramidRules())
-    _race(as_seen(position), [Turn.DRAW], Budget(0))
+    _race(as_seen(position), [(Turn.DRAW,)], Budget(0))
+    Clearer(1).fewest_left(*pack(position))
     walk_of(*pack(position), LEAST_MEMORY).warm_up()
 
 
-def _worth_racing(table: Table, moves: list[Move]) -> tuple[list[Move], Reason | None]:
+def _worth_racing(
+    table: Table, moves: list[Move], style: HintStyle
+) -> tuple[list[Move], Reason | None]:
     rules, removals = table.rules, [move for move in moves if isinstance(move, Removal)]
     kings: list[Move] = [move for move in removals if len(move.cards) == 1]
     if kings and (rules.table_first or not rules.must_match):
         return kings[:1], Reason.LONE_KING
     if rules.passes is None and removals and len(removals) < len(moves):
-        if not is_remembered(table) or None not in table.stock:
+        if style is HintStyle.NATURAL or not is_remembered(table) or None not in table.stock:
             return list(removals), None  # or the hints could turn for ever
         if not rules.must_match:
             return moves[-1:], Reason.LOOK_THROUGH
     return moves, None
 
 
-def _race(table: Table, moves: list[Move], budget: Budget) -> list[tuple[Move, Evidence]]:
+def _race(
+    table: Table, lines: Sequence[Line], budget: Budget, *, to_the_end: bool = False
+) -> list[tuple[Standing, Evidence]]:
     layout, state = pack(arrangement(table))
     cards = by_place(table)
     unseen = [n for n, card in enumerate(cards) if n >= PLACES and not card]
@@ -83,20 +123,25 @@ def _race(table: Table, moves: list[Move], budget: Budget) -> list[tuple[Move, E
     shuffler, is_open = random.Random(0), len(unnamed_cards(table)) > len(unseen)
     pools = [unknown_cards(table, shuffler) for _ in range(POOLS if is_open else 1)]
     ranks = np.array([[card.rank for card in pool] for pool in pools], np.int64)
-    starts = np.array([_state_after(layout, state, table, move) for move in moves])
-    ranked = race(play_out, layout, (np.array(unseen, np.int64), ranks), starts, STYLE, budget)
+    starts = np.array([_state_after(layout, state, table, line) for line in lines])
+    given = np.array(unseen, np.int64), ranks
+    ranked = race(play_out, layout, given, starts, STYLE, budget, to_the_end=to_the_end)
     shares = len(table.places) / PLACES, len(unseen) / DEALT_STOCK
-    return [(moves[n], evidence(score, *shares)) for n, score in ranked]
+    return [(standing, evidence(standing.score, *shares)) for standing in ranked]
 
 
-def _state_after(layout: Record, state: State, table: Table, move: Move) -> State:
+def _state_after(layout: Record, state: State, table: Table, line: Sequence[Move]) -> State:
     cards, clock = state
-    if move is Turn.RECYCLE:
-        return cards, (clock & ~WASTE) - PASS * (not layout["endless"])
-    if not isinstance(move, Removal):
-        return cards, clock + 1
-    places = [by_place(table).index(card) for card in move.cards]
-    return cards - sum(1 << place for place in places), clock - (max(places) >= PLACES)
+    for move in line:
+        if move is Turn.RECYCLE:
+            clock = (clock & ~WASTE) - PASS * (not layout["endless"])
+        elif isinstance(move, Removal):
+            places = [by_place(table).index(card) for card in move.cards]
+            cards -= sum(1 << place for place in places)
+            clock -= max(places) >= PLACES
+        else:
+            clock += 1
+    return cards, clock
 
 
 def _line(table: Table, move: Move) -> Line:

@@ -2,10 +2,9 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import starmap
 
 from kabal_engine.answers import RUNNERS_UP, Advice, Choice, Line, Reason
 
@@ -32,11 +31,19 @@ def chance(family: str, facts: Evidence) -> float:
     return round(min(max(1 / (1 + math.exp(-odds)), LEAST_CHANCE), GREATEST_CHANCE), 3)
 
 
-def weighed(reason: Reason, family: str, ranked: Sequence[tuple[Line, Evidence]]) -> Advice:
-    """The first of `ranked`, with the next as runners-up. A line with no evidence is a sure win."""
+def weighed(
+    reason: Reason,
+    family: str,
+    ranked: Sequence[tuple[Line, Evidence]],
+    close: Container[Line] = (),
+) -> Advice:
+    """The first of `ranked`, with the next as runners-up. A line with no evidence is a sure win.
+
+    The lines in `close` are as good as the first, within the noise.
+    """
     choices: dict[Line, float] = {}
     for line, facts in ranked[: RUNNERS_UP + 1]:
         choices.setdefault(line, min([chance(family, facts) if facts else 1, *choices.values()]))
-    best, *others = starmap(Choice, choices.items())
+    best, *others = (Choice(line, odds, line in close) for line, odds in choices.items())
     runners_up = tuple(choice for choice in others if choice.moves)
     return Advice(reason, best.win_chance, best.moves, runners_up=runners_up, evidence=ranked[0][1])

@@ -8,6 +8,7 @@ that sees everything overrates its chances and sees no gain in finding things ou
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ STATES_PER_ROUND = 40_000
 STATES_WORTH_A_THREAD = 5_000
 FIRST_SAMPLES = 8
 DEVIATIONS = 2.0
+HOPELESS = 0.0001  # a score below this means that next to no sample was won
 HALVINGS = 6  # of the field, over the whole effort
 
 
@@ -34,6 +36,12 @@ class Style:
     peek_cost: float  # a win after n peeks is worth 1 / (1 + n * peek_cost)
     fewest_samples: int
     tolerance: float  # a difference in score that is not worth settling
+
+
+class Standing(NamedTuple):
+    start: int  # its number
+    score: float
+    is_close: bool  # to the best: the gap is within the noise, or not worth settling
 
 
 class Player:
@@ -63,15 +71,19 @@ def race(
     starts: Ints,
     style: Style,
     budget: Budget,
-) -> list[tuple[int, float]]:
-    """Each start's number and score, the best first. Of equals, the earlier start wins.
+    *,
+    to_the_end: bool = False,
+) -> list[Standing]:
+    """The best first. Of equals, the earlier start wins.
 
-    `play_out` takes the layout, then `given`, then what `Player` supplies.
+    `play_out` takes the layout, then `given`, then what `Player` supplies. With `to_the_end`, the
+    last two use all the time, which tells how large their gap is and not only who leads.
     """
     one, other = Player(play_out, layout, style), Player(play_out, layout, style)
     alive = np.arange(len(starts))
     scores = np.zeros((0, len(starts)))
-    behind: dict[int, tuple[int, float]] = {}  # whom each one lost to, and by how much
+    behind: dict[int, tuple[int, float, float]] = {}  # whom each lost to, the gap and its noise
+    tolerance = -np.inf if to_the_end else style.tolerance
     # Effort is counted in states, so that the same question gets the same answer. On a slow machine
     # the clock still ends it.
     count, states, effort = FIRST_SAMPLES, 0, STATES_PER_SECOND * budget.seconds
@@ -89,23 +101,26 @@ def race(
         budget.spend(round_states)
         is_over = states >= effort or budget.is_spent
         field = 1 if is_over else max(2, int(len(starts) * 0.5 ** (HALVINGS * states / effort)) + 1)
-        leader, gaps, stays = _standings(scores, field, style.tolerance)
-        behind |= {int(alive[n]): (int(alive[leader]), gaps[n]) for n in np.flatnonzero(~stays)}
+        leader, gaps, noise, stays = _standings(scores, field, tolerance)
+        for n in np.flatnonzero(~stays):
+            behind[int(alive[n])] = int(alive[leader]), float(gaps[n]), float(noise[n])
         each = max(1, round_states // peeks.size)
         alive, scores = alive[stays], scores[:, stays]
         if is_over or (len(alive) == 1 and len(scores) >= style.fewest_samples):
             break
         count = max(2, min(len(scores), STATES_PER_ROUND // (each * len(alive))))
-    results = {int(alive[0]): float(scores.mean())}
-    for loser, (winner, gap) in reversed(behind.items()):
-        results[loser] = max(0.0, results[winner] - float(gap))
-    return sorted(results.items(), key=lambda result: -result[1])
+    best = Standing(int(alive[0]), float(scores.mean()), True)
+    results = {best.start: best}
+    for loser, (winner, gap, doubt) in reversed(behind.items()):
+        score = max(0.0, results[winner].score - gap)
+        results[loser] = Standing(loser, score, best.score - score <= max(doubt, style.tolerance))
+    return sorted(results.values(), key=lambda result: -result.score)
 
 
 def _standings(
     scores: NDArray[np.float64], field: int, tolerance: float
-) -> tuple[int, NDArray[np.float64], NDArray[np.bool_]]:
-    """The leader, how far each is behind it, and which of them could still beat it."""
+) -> tuple[int, NDArray[np.float64], NDArray[np.float64], NDArray[np.bool_]]:
+    """The leader, how far each is behind it, the noise in that, and who could still beat it."""
     leader = int(scores.mean(axis=0).argmax())
     differences = scores[:, [leader]] - scores
     gaps = differences.mean(axis=0)
@@ -115,4 +130,4 @@ def _standings(
     hope[leader] = np.inf
     stays = hope > tolerance
     stays[np.argsort(-hope, kind="stable")[field:]] = False
-    return leader, np.maximum(gaps, 0), stays
+    return leader, np.maximum(gaps, 0), DEVIATIONS * error, stays

@@ -33,7 +33,7 @@ def glimpsed(*words, **more):
         (position("# 7S", waste="AD"), Reason.SAFE, "AD>F"),
         (position("7S | # 6H"), Reason.LOOK_THROUGH, "draw"),
         (position("7S |||||| 6H", stock="9H 9D ?? ??"), Reason.LOOK_THROUGH, "draw draw draw"),
-        (glimpsed("7S | # 6H"), Reason.UNCOVERS, "6H>1"),
+        (glimpsed("7S | # 6H"), Reason.ONLY_WAY, "6H>1"),
         (glimpsed("# 7S", waste="?? 6D"), Reason.FROM_WASTE, "6D>1"),
         (glimpsed(f"# 9S | 8H | {BLOCKED}"), Reason.NEW_CARD, "draw"),
         (position("9S ||||||7S", stock="9H 8D"), Reason.UNCOVERS_MOST, "draw draw 8D>1 7S>1"),

@@ -111,9 +111,9 @@ def test_gaps_are_filled_before_a_draw_even_by_splitting_a_run(cards):
 @pytest.mark.parametrize(
     ("language", "text"),
     [
-        ("en", "To turn up a card: move the seven of spades from column 1 onto"),
-        ("nb", "For å snu et kort: flytt spar sju fra bunke 1 til"),
-        ("da", "For at vende et kort: flyt spar syv fra kolonne 1 over på"),
+        ("en", "Uncover the card in column 1: move the seven of spades from column 1 onto"),
+        ("nb", "Avdekk kortet i bunke 1: flytt spar sju fra bunke 1 til"),
+        ("da", "Afdæk kortet i kolonne 1: flyt spar syv fra kolonne 1 over på"),
     ],
 )
 def test_a_hint_says_its_purpose_first(language, text):

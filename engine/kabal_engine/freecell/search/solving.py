@@ -7,7 +7,7 @@ from kabal_engine.budget import Budget
 from kabal_engine.freecell.search.best_first import STATE_BYTES, Scan
 from kabal_engine.freecell.search.estimate import CAREFUL, QUICK, SHORT
 from kabal_engine.freecell.search.packed import unpacked
-from kabal_engine.moves import Transfer
+from kabal_engine.moves import FOUNDATION, Transfer
 from kabal_engine.play import is_won, play
 from kabal_engine.search.portfolio import Search, decided
 from kabal_engine.table import Table
@@ -44,6 +44,15 @@ def furthest_line(table: Table) -> tuple[Transfer, ...]:
     scan = Scan(table, QUICK, FIRST_ROOM * GROWTH, NARROWEST)
     next(scan.run(), None)
     return written_out(table, scan)
+
+
+def most_home(table: Table, budget: Budget) -> tuple[Transfer, ...]:
+    """For a lost game. The scan finds how many cards can go home, and a beam often a short way."""
+    beam = Scan(table, SHORT, WIDTHS[0] * ROOM_PER_WIDTH, WIDTHS[0], is_beam=True)
+    scans = [beam, decided([exhaustive(table, budget.memory)], [], budget)]
+    budget.spend(sum(filter(None, beam.run())))
+    lines = [written_out(table, scan) for scan in scans if isinstance(scan, Scan)]
+    return min(lines, key=lambda line: (-sum(m.target == FOUNDATION for m in line), len(line)))
 
 
 def exhaustive(table: Table, memory: int) -> Search[Scan]:

@@ -6,12 +6,13 @@ chosen there, so it is the same for all of them, and the route to its first last
 shortest one, so each move brings that nearer.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from kabal_engine.klondike.search.cardsets import unneeded
 from kabal_engine.klondike.search.lines import LOOK
 from kabal_engine.klondike.search.options import forced, legal
 from kabal_engine.klondike.search.packed import (
+    CARD,
     TO_COLUMN,
     WASTE,
     State,
@@ -19,6 +20,7 @@ from kabal_engine.klondike.search.packed import (
     in_reach,
     is_as_good_as_won,
     offset,
+    turns_to,
 )
 from kabal_engine.search.compiled import Record, kernel
 
@@ -35,6 +37,13 @@ def _moves(layout: Record, state: State) -> tuple[int, int, int]:
 @kernel
 def _after(layout: Record, state: State, move: int) -> State:
     return state if move & LOOK else after(layout, state, move)
+
+
+@kernel
+def turns(layout: Record, state: State, move: int) -> int:
+    """How often the stock must be turned before that move."""
+    in_talon = (state[0] & layout.talon) >> (move & CARD) & 1
+    return turns_to(layout, state, move & CARD)[0] if in_talon else 0
 
 
 @kernel
@@ -76,10 +85,38 @@ def home(layout: Record, start: State) -> State:
     return held, leaders, done, clock & ~WASTE if can_rewind else clock
 
 
-def is_over_after(layout: Record, state: State, moves: Sequence[int]) -> bool:
+def way_home(layout: Record, start: State) -> list[int]:
+    """The moves that can be undone and take the most cards up."""
+    return max(_around(layout, start), key=lambda near: near[0][2].bit_count())[1]
+
+
+def legal_moves(layout: Record, state: State) -> list[int]:
+    return _codes(*_moves(layout, state)[:2])
+
+
+def reached(layout: Record, state: State, moves: Sequence[int]) -> State:
     for move in moves:
         state = _after(layout, state, move)
-    return outlook(layout, state)[1]
+    return state
+
+
+def is_playable(layout: Record, state: State, moves: Sequence[int]) -> bool:
+    for move in moves:
+        if not (move & LOOK or _moves(layout, state)[move >= TO_COLUMN] >> (move & CARD) & 1):
+            return False
+        state = _after(layout, state, move)
+    return True
+
+
+def trimmed(
+    layout: Record, start: State, plan: Sequence[int], may_go: Callable[[int], object]
+) -> list[int]:
+    """Without those of the moves that `may_go` which no later move needs."""
+    kept = list(plan)
+    for n in reversed(range(len(plan) - 1)):
+        if may_go(plan[n]) and is_playable(layout, start, kept[:n] + kept[n + 1 :]):
+            del kept[n]
+    return kept
 
 
 def lasting_moves(layout: Record, start: State) -> dict[tuple[int, ...], State]:

@@ -34,7 +34,7 @@ def _add_pairs(moves: Ints, total: int, cards: int, first: int, partners: int, s
 
 
 @inner
-def _list_moves(layout: Record, state: State, moves: Ints) -> int:
+def list_moves(layout: Record, state: State, moves: Ints) -> int:
     """Fill `moves`, the best last. Gives their number."""
     cards, clock = state
     free, total = free_places(cards), 0
@@ -121,7 +121,7 @@ def step(layout: Record, start: State, walk: Record, frames: Ints, table: Ints, 
             return GAVE_UP
         frame = frames[depth]
         frame[0], frame[1] = state
-        frame[LEFT] = _list_moves(layout, state, frame[MOVES:])
+        frame[LEFT] = list_moves(layout, state, frame[MOVES:])
     walk.depth = depth
     return PAUSED
 

@@ -1,0 +1,62 @@
+"""Runners-up, and the player's own idea, in words: each beside the hint."""
+
+from kabal.wording.hints import aim_text, remark_text
+from kabal.wording.language import words
+from kabal.wording.moves import steps_text
+from kabal.wording.phrases import estimate, sentence
+from kabal_engine.aims import aim_of
+from kabal_engine.answers import Advice, Choice, Drawback, Reason, Remark
+from kabal_engine.drawbacks import why_worse
+from kabal_engine.table import Table
+from kabal_engine.unknowns import completed
+from kabal_engine.weighing import Weighing
+
+
+def runner_up_texts(table: Table, advice: Advice, other: Choice) -> tuple[str, str]:
+    """What it is, and how it compares."""
+    table = completed(table)
+    action = steps_text(table, other.moves)
+    if aim := aim_text(aim_of(table, Advice(Reason.UNCOVERS, 0, other.moves))):
+        action = f"{aim}: {action}"
+    return action, _judgement(why_worse(table, advice, other), other.win_chance)
+
+
+def weighing_text(table: Table, weighing: Weighing) -> str:
+    if weighing.refusal or weighing.win_chance is None:
+        assert weighing.refusal
+        return f"{sentence(words('hints.not_legal', why=remark_text(weighing.refusal)))}."
+    best, chance = weighing.best, weighing.win_chance
+    if best.is_lost:
+        judgement = words("hints.lost_anyway")
+    elif weighing.is_hinted:
+        judgement = words("hints.is_the_hint")
+    else:
+        judgement = _judgement(weighing.drawback, chance)
+    if weighing.is_proved and table.assumed:
+        judgement = words("hints.if_right", text=judgement)
+    texts = [
+        f"{sentence(steps_text(completed(table), [weighing.move]))}.",
+        f"{sentence(judgement)}.",
+    ]
+    hinted = words("hints.certain") if best.is_certain else estimate(best.win_chance)
+    if not weighing.is_proved:
+        own = estimate(chance)
+        texts.append(
+            words(
+                "hints.same_chance" if own == hinted else "hints.own_chance", own=own, best=hinted
+            )
+        )
+    elif best.reason is Reason.WINS and (weighing.is_hinted or not chance):
+        texts.append(words("hints.hint_wins"))
+    elif not (chance or best.is_lost):
+        texts.append(words("hints.hint_chance", best=hinted))
+    return " ".join(texts)
+
+
+def _judgement(drawback: Remark | None, chance: float) -> str:
+    """An estimate is never 0 or 1, so those are proved."""
+    if not drawback:
+        return words("hints.wins_too" if chance == 1 else "hints.about_as_good")
+    if not chance and drawback.kind is Drawback.UNNAMED:
+        return words("hints.loses")
+    return words("hints.worse" if chance else "hints.loses_as", why=remark_text(drawback))

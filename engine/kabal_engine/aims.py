@@ -1,0 +1,111 @@
+"""The point of a hint: what its moves achieve, told from the tables that they lead through."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import takewhile
+
+from kabal_engine.answers import Advice, Line, Reason
+from kabal_engine.cards import Card
+from kabal_engine.description import Stock
+from kabal_engine.moves import FOUNDATION, Move, Removal, Transfer, Turn
+from kabal_engine.pairing import free_cards
+from kabal_engine.play import applied
+from kabal_engine.table import Table
+
+MOST_HOME = 4  # cards that one aim names
+# These lines go on for as long as the search can see, so they are told one stage at a time.
+_LONG = (Reason.WINS, Reason.MOST_CARDS, Reason.LONG_SHOT, Reason.BEST_GUESS)
+
+
+class Point(Enum):
+    FINISH = auto()  # every card can go straight home
+    FINISH_RUN = auto()
+    UNCOVER = auto()
+    FILL_AND_DEAL = auto()
+    TIDY_AND_DEAL = auto()
+    FREE = auto()  # cards of a pyramid
+    # For one move, the rest say no more than the move does.
+    HOME = auto()
+    REMOVE = auto()
+    PLAY = auto()
+    TURN = auto()
+
+
+_PLAIN = (Point.HOME, Point.REMOVE, Point.PLAY, Point.TURN)
+
+
+@dataclass(frozen=True)
+class Aim:
+    point: Point
+    moves: Line  # that reach it
+    cards: tuple[Card, ...] = ()
+    column: int | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        return self.point in _PLAIN
+
+
+def aim_of(table: Table, advice: Advice) -> Aim:
+    """`advice` has moves."""
+    line = advice.moves
+    if len(line) == len(table.in_play) > MOST_HOME and all(map(goes_home, line)):
+        return Aim(Point.FINISH, line)
+    aims = list(_after_each(table, line, stops=advice.reason in _LONG))
+    if advice.reason not in _LONG:
+        finishes = any(aim.point is Point.FINISH_RUN for aim in aims)
+        return Aim(Point.FINISH_RUN, line) if finishes else aims[-1]
+    if aims[-1].point not in _PLAIN:
+        return aims[-1]
+    return next((aim for aim in aims if aim.point in (Point.HOME, Point.REMOVE)), aims[-1])
+
+
+def goes_home(move: Move) -> bool:
+    return isinstance(move, Transfer) and move.target == FOUNDATION
+
+
+def uncovered_column(before: Table, after: Table) -> int | None:
+    """The first in which a face-down card has come free."""
+    for number, (one, other) in enumerate(zip(before.columns, after.columns, strict=True), 1):
+        if len(other.down) < len(one.down) or (other.down and one.up and not other.up):
+            return number
+    return None
+
+
+def newly_free(before: Table, after: Table) -> tuple[Card, ...]:
+    was_free = free_cards(before) if before.rows else []
+    return tuple(card for card in (free_cards(after) if after.rows else []) if card not in was_free)
+
+
+def _after_each(start: Table, line: Line, *, stops: bool) -> Iterator[Aim]:
+    """What each move achieves. With `stops`, only as far as the end of the first stage."""
+    table = start
+    for count, move in enumerate(line, 1):
+        before, table = table, applied(table, move)
+        aim = _of_move(start, before, table, line, count)
+        yield aim
+        if stops and (isinstance(move, Removal) or not aim.is_plain):
+            return
+
+
+def _of_move(start: Table, before: Table, after: Table, line: Line, count: int) -> Aim:
+    made, move = line[:count], line[count - 1]
+    deals = after.game.stock is Stock.TO_COLUMNS
+    if deals and len(after.foundations) > len(before.foundations):
+        return Aim(Point.FINISH_RUN, made)
+    if isinstance(move, Turn):
+        if not deals or count == 1:
+            return Aim(Point.TURN, made)
+        gaps = [sum(column.is_empty for column in table.columns) for table in (start, before)]
+        return Aim(Point.FILL_AND_DEAL if gaps[0] > gaps[1] else Point.TIDY_AND_DEAL, made)
+    if isinstance(move, Removal):
+        freed = newly_free(before, after)
+        return Aim(Point.FREE, made, freed) if freed else Aim(Point.REMOVE, made, move.by_rank)
+    if column := uncovered_column(before, after):
+        return Aim(Point.UNCOVER, made, column=column)
+    if not goes_home(move):
+        return Aim(Point.PLAY, made, (move.card,))
+    spell = list(takewhile(goes_home, line[count - 1 :]))[:MOST_HOME]
+    cards = tuple(one.card for one in spell if isinstance(one, Transfer))
+    return Aim(Point.HOME, line[: count - 1 + len(spell)], cards)
