@@ -1,6 +1,6 @@
 """The names that `kabal` makes public."""
 
-from kabal.hints import Hint, RunnerUp, hint
+from kabal.hints import Considered, Hint, RunnerUp, hint
 from kabal.position_types import FreeCellPosition, Position, PyramidPosition, SpiderPosition
 from kabal.positions import deal, from_json, from_text, load, moves, play, to_json, to_text
 from kabal.reading import Note, Reading, SeenCard, read
@@ -16,6 +16,7 @@ from kabal_engine.games import KlondikeRules as Rules
 
 __all__ = [
     "Card",
+    "Considered",
     "Finding",
     "FreeCellPosition",
     "FreeCellRules",

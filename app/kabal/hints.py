@@ -78,7 +78,7 @@ def hint(
     """
     table, wishes = (
         table_of(position),
-        (_wish(HintStyle, "style", style), _wish(HintAim, "aim", aim)),
+        (wish(HintStyle, "style", style), wish(HintAim, "aim", aim)),
     )
     if not isinstance(consider, str | None):
         raise KabalError(
@@ -135,7 +135,7 @@ def considered_of(position: Table, weighing: Weighing) -> Considered:
     )
 
 
-def _wish(kind: type[Wish], name: str, value: object) -> Wish:
+def wish(kind: type[Wish], name: str, value: object) -> Wish:
     try:
         return kind(str(value).strip().lower())
     except ValueError:

@@ -14,6 +14,7 @@ from kabal_engine.play import applied
 from kabal_engine.table import Table
 
 MOST_HOME = 4  # cards that one aim names
+SOON = 6  # moves, not counting turns
 # These lines go on for as long as the search can see, so they are told one stage at a time.
 _LONG = (Reason.WINS, Reason.MOST_CARDS, Reason.LONG_SHOT, Reason.BEST_GUESS)
 
@@ -22,6 +23,7 @@ class Point(Enum):
     FINISH = auto()  # every card can go straight home
     FINISH_RUN = auto()
     UNCOVER = auto()
+    EMPTY = auto()  # a column, in a game where that makes room
     FILL_AND_DEAL = auto()
     TIDY_AND_DEAL = auto()
     FREE = auto()  # cards of a pyramid
@@ -52,13 +54,11 @@ def aim_of(table: Table, advice: Advice) -> Aim:
     line = advice.moves
     if len(line) == len(table.in_play) > MOST_HOME and all(map(goes_home, line)):
         return Aim(Point.FINISH, line)
-    aims = list(_after_each(table, line, stops=advice.reason in _LONG))
-    if advice.reason not in _LONG:
-        finishes = any(aim.point is Point.FINISH_RUN for aim in aims)
-        return Aim(Point.FINISH_RUN, line) if finishes else aims[-1]
-    if aims[-1].point not in _PLAIN:
-        return aims[-1]
-    return next((aim for aim in aims if aim.point in (Point.HOME, Point.REMOVE)), aims[-1])
+    if advice.reason in _LONG:
+        return _first_stage(table, line)
+    *earlier, last = _after_each(table, line)
+    finishes = any(aim.point is Point.FINISH_RUN for aim in earlier)
+    return Aim(Point.FINISH_RUN, line) if finishes else last
 
 
 def goes_home(move: Move) -> bool:
@@ -78,15 +78,25 @@ def newly_free(before: Table, after: Table) -> tuple[Card, ...]:
     return tuple(card for card in (free_cards(after) if after.rows else []) if card not in was_free)
 
 
-def _after_each(start: Table, line: Line, *, stops: bool) -> Iterator[Aim]:
-    """What each move achieves. With `stops`, only as far as the end of the first stage."""
+def _first_stage(table: Table, line: Line) -> Aim:
+    """Cards that go home are a stage only where nothing greater follows soon."""
+    home, hides = None, any(column.down for column in table.columns)
+    for made, aim in enumerate(_after_each(table, line), 1):
+        is_far = sum(not isinstance(move, Turn) for move in line[:made]) > SOON
+        if home and (is_far or not hides):
+            return home
+        if not aim.is_plain or aim.point is Point.REMOVE:
+            return aim
+        home = home or (aim if aim.point is Point.HOME else None)
+    return home or aim
+
+
+def _after_each(start: Table, line: Line) -> Iterator[Aim]:
+    """What each move achieves."""
     table = start
     for count, move in enumerate(line, 1):
         before, table = table, applied(table, move)
-        aim = _of_move(start, before, table, line, count)
-        yield aim
-        if stops and (isinstance(move, Removal) or not aim.is_plain):
-            return
+        yield _of_move(start, before, table, line, count)
 
 
 def _of_move(start: Table, before: Table, after: Table, line: Line, count: int) -> Aim:
@@ -105,6 +115,9 @@ def _of_move(start: Table, before: Table, after: Table, line: Line, count: int) 
     if column := uncovered_column(before, after):
         return Aim(Point.UNCOVER, made, column=column)
     if not goes_home(move):
+        source = before.column_of(move.card)
+        if after.game.has_cells and count > 1 and source and after.columns[source - 1].is_empty:
+            return Aim(Point.EMPTY, made, column=source)
         return Aim(Point.PLAY, made, (move.card,))
     spell = list(takewhile(goes_home, line[count - 1 :]))[:MOST_HOME]
     cards = tuple(one.card for one in spell if isinstance(one, Transfer))

@@ -39,6 +39,7 @@ class Reason(Enum):
     SAFE = auto()
     UNCOVERS = auto()
     UNCOVERS_MOST = auto()
+    CLEARLY_BEST = auto()
     ONLY_WAY = auto()  # to uncover a card
     FEWEST_TURNS = auto()  # of the ways that are about as good
     GAP_FOR_KING = auto()
@@ -164,7 +165,7 @@ class Advice:
     obstacle: Obstacle | None = None
     evidence: tuple[float, ...] = ()  # what an estimated chance was worked out from
     purposes: tuple[Remark | None, ...] = ()  # of the first moves, each for itself
-    is_hopeless: bool = False  # no game that was tried was won, which is no proof
+    is_hopeless: bool = False  # next to no game that was tried was won, which is no proof
     can_play_on: bool = False  # it cannot be won, but more cards can be got out
 
     @property

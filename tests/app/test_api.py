@@ -31,29 +31,32 @@ def test_the_player_can_correct_a_card(picture):
 @pytest.mark.parametrize(
     ("table", "start"),
     [
-        (position("# AS"), "Move the ace of spades from column 1 to a new foundation:"),
+        (position("# AS"), "Uncover the card in column 1: move the ace of spades from column 1"),
         (
             replace(position("| # KH QS"), is_one_look=True),
-            "Move the king of hearts and what lies on it from column 2 to the empty column 1:",
+            "Uncover the card in column 2: move the king of hearts and what lies on it from",
         ),
         (position("7S", draw=3), "Turn three cards from the stock:"),
         (
             position("9S ||||||7S", stock="9H 8D"),
-            "Turn the stock until the eight of diamonds shows, then move the eight of diamonds",
+            "Uncover the card in column 7, in three moves: no column hides more. 1. Turn the stock "
+            "until the eight of diamonds shows. 2. Move the eight of diamonds from the waste onto "
+            "the nine of spades in column 1. 3. Move the seven of spades from column 7 onto",
         ),
         (position("||||||7S", waste="?? 9H", stock=""), "Turn the waste over, then turn a card"),
         (
             position("9S ||||||7S", waste="8D 9H", stock="9D"),
-            "Turn the stock, and the waste over when",
+            "Uncover the card in column 7, in three moves: no column hides more. 1. Turn the "
+            "stock, and the waste over when",
         ),
         (position("7S | # | # #"), "Turn up the last card in columns 2 and 3:"),
         (position("||||||7S", stock=""), "The game has stopped:"),
         (position("", "KC KD KH KS"), "You have won:"),
         (
             pyramid("5H | 6H 7S", "", "?? ?? ??"),
-            "Remove the six of hearts and the seven of spades:",
+            "Free the five of hearts: remove the six of hearts and the seven of spades.",
         ),
-        (pyramid("7S | 6H --", "", "5H 8H"), "No move can help: the last"),
+        (pyramid("7S | 6H --", "", "5H 8H"), "The game is lost: the last"),
     ],
 )
 def test_hints_are_in_plain_words(table, start):

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from enum import StrEnum
 from functools import partial, reduce
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,11 +15,13 @@ import click
 from kabal.cli.output import AS_JSON, write
 from kabal.wording.language import codes, error_text, nearest, words
 from kabal.wording.phrases import game_name
+from kabal_engine.answers import HintAim, HintStyle
 from kabal_engine.budget import LEAST_MEMORY, MEGABYTE, USUAL_MEMORY
 from kabal_engine.cards import Card
 from kabal_engine.description import UNLIMITED, HouseRule, Rules
 from kabal_engine.errors import KabalError
 from kabal_engine.games import GAMES, rules_from, rules_type
+from kabal_engine.moves import parse_move
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Flags = dict[str, Any]
@@ -118,6 +121,12 @@ def _preset(text: str) -> str:
     return name
 
 
+def _member(kind: type[StrEnum], text: str) -> StrEnum:
+    with suppress(ValueError):
+        return kind(text.strip().lower())
+    raise KabalError("give one of {choices}.", choices=", ".join(kind))
+
+
 def _rule_value(name: str, text: str) -> object:
     """One that some game allows."""
     value = text.strip().lower() if _integer(text) is None else int(text)
@@ -182,6 +191,13 @@ def seconds(flag: str = "--seconds", default: float = 1) -> Callable[[Command], 
     return with_default(flag, Parsed(_seconds, "S"), default)
 
 
+def one_of(flag: str, default: StrEnum) -> Callable[[Command], Command]:
+    kind = Parsed(partial(_member, type(default)), "|".join(type(default)))
+    return click.option(flag, type=kind, default=str(default), show_default=True)
+
+
+style, aim = one_of("--style", HintStyle.STRONGEST), one_of("--aim", HintAim.WIN)
+consider = click.option("--consider", type=Parsed(lambda text: str(parse_move(text)), "MOVE"))
 language = click.option("--language", type=Parsed(_language, "|".join(codes())), expose_value=False)
 output = together(click.option("--json", "as_json", is_flag=True, callback=_note_json), language)
 picture = click.option(

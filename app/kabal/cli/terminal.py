@@ -169,11 +169,22 @@ def say_how_to_answer(reading: Reading) -> None:
 
 
 def say_hint(hint: Hint, *, is_sure: bool = True) -> None:
-    say(words("terminal.hint" if is_sure else "terminal.unsure_hint", text=hint.text), bold=True)
+    first, *others = hint.lines
+    say(words("terminal.hint" if is_sure else "terminal.unsure_hint", text=first), bold=True)
+    for line in others:
+        say(f"  {line}")
     if 0 < hint.win_chance < 1:
         say(words("terminal.chance", chance=estimate(hint.win_chance)))
     for other in hint.runners_up:
-        say(words("terminal.runner_up", chance=estimate(other.win_chance), text=other.text))
+        kind = "close_" if other.about_as_good else "" if other.win_chance else "losing_"
+        say(words(f"terminal.{kind}runner_up", chance=estimate(other.win_chance), text=other.text))
+    if hint.considered:
+        say(words("terminal.considered", text=hint.considered.text), bold=True)
+
+
+def offer_to_play_on(hint: Hint) -> None:
+    if hint.can_play_on:
+        say(f"  {words('terminal.play_on')}")
 
 
 def say_verdict(verdict: Verdict) -> None:

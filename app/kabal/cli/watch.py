@@ -21,7 +21,7 @@ from kabal.wording.decks import gathering_text
 from kabal.wording.language import words
 from kabal.wording.problems import problem_text
 from kabal.wording.reviews import take_back_text
-from kabal_engine.answers import Reason
+from kabal_engine.answers import Outcome, Reason
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import to_json
 from kabal_engine.notation import names
@@ -36,6 +36,8 @@ from kabal_engine.problems import Problem
 @click.option("--save/--no-save", default=None)
 @click.option("--record", type=click.Path(file_okay=False, path_type=Path), metavar="FOLDER")
 @click.option("--window", is_flag=True)
+@options.style
+@options.aim
 @options.seconds()
 @options.rules
 @options.picture
@@ -55,12 +57,14 @@ def _follow(source: str, flags: Flags) -> None:
     save = is_live(source) if flags["save"] is None else flags["save"]
     house_rules = options.house_rules(flags)
     companion = companion_for(house_rules, save=save, spoilers=flags["spoilers"])
-    failed, said = False, Thoughts()
+    companion.settings.style = flags["style"]
+    failed, said, lost_in = False, Thoughts(), ""
     with ExitStack() as stack:
         stack.enter_context(closing(companion))
         display = stack.enter_context(closing(Display(flags["window"], flags["picture"])))
         stream = stack.enter_context(closing(frames(source)))
-        thinker = stack.enter_context(closing(Thinker(companion, flags["seconds"], is_eager=False)))
+        thinker = Thinker(companion, flags["seconds"], is_eager=False, aim=flags["aim"])
+        stack.enter_context(closing(thinker))
         recording = flags["record"] and Recording(flags["record"])
         watcher = Watcher(companion, house_rules, recording=recording)
         if not flags["no_hints"]:
@@ -82,7 +86,9 @@ def _follow(source: str, flags: Flags) -> None:
                 thoughts, news = thinker.thoughts, watcher.unsaid_news()
             new, said = _unsaid(thoughts, said), thoughts
             hint = _hint(new)
-            _report_thoughts(frame.number, new, hint, news)
+            _report_thoughts(frame.number, new, hint, news, knows_loss=lost_in == new.stamp.game)
+            if new.advice:
+                lost_in = new.stamp.game if new.advice.is_lost else ""
             if new.error:
                 terminal.fail(new.error, frame=frame.number, event="problem")
                 failed = True
@@ -110,13 +116,11 @@ def _unsaid(now: Thoughts, said: Thoughts) -> Thoughts:
 
 def _hint(thoughts: Thoughts) -> Hint | None:
     """A win is news, and needs no hint."""
-    position, advice = thoughts.position, thoughts.advice
-    if not position or not advice or advice.reason is Reason.WON:
+    progress, advice = thoughts.progress, thoughts.advice
+    if not progress or not advice or advice.reason is Reason.WON:
         return None
-    hint = hint_of(position, advice, is_followed=True)
-    if thoughts.take_back:
-        return replace(hint, text=f"{hint.text} {take_back_text(thoughts.take_back)}")
-    return hint
+    note = take_back_text(thoughts.take_back) if thoughts.take_back else ""
+    return hint_of(progress.start, progress.advice, is_followed=True, made=progress.made, note=note)
 
 
 def _report(frame: int, happening: Happening) -> None:
@@ -139,19 +143,25 @@ def _report(frame: int, happening: Happening) -> None:
             _write(frame, kind, **json_lines.note(note(one)))
 
 
-def _report_thoughts(frame: int, new: Thoughts, hint: Hint | None, news: Sequence[Problem]) -> None:
+def _report_thoughts(
+    frame: int, new: Thoughts, hint: Hint | None, news: Sequence[Problem], *, knows_loss: bool
+) -> None:
+    """A person is told only once that the game is lost."""
     for deck in new.decks:
         terminal.say_deck_verdict(deck)
         _write(frame, "deck", **json_lines.deck_verdict(deck))
     if hint and new.position:
-        terminal.say_hint(hint, is_sure=ASSUMED_READING not in new.position.assumed)
+        if hint.moves or not (knows_loss and new.advice and new.advice.is_lost):
+            terminal.say_hint(hint, is_sure=ASSUMED_READING not in new.position.assumed)
+            terminal.offer_to_play_on(hint)
         _write(frame, "hint", **asdict(hint), take_back=new.take_back)
     for one in news:
         terminal.say(problem_text(one), bold=True)
         _write(frame, "news", **json_lines.note(note(one)))
     if new.verdict and new.position:
         verdict = worded_verdict(new.position, new.verdict)
-        terminal.say(words("terminal.verdict", text=verdict.text))
+        if not (knows_loss and new.verdict.outcome is Outcome.UNWINNABLE):
+            terminal.say(words("terminal.verdict", text=verdict.text))
         _write(frame, "verdict", **vars(verdict))
 
 

@@ -34,7 +34,7 @@ def hint_view(seat: Seat, progress: Progress) -> Json:
         "action": sentence(step.action),
         "reason": " ".join(asides),
         "notes": " ".join(hint.notes),
-        "steps": [one.text for one in hint.steps],
+        "steps": [f"{sentence(one.action)}." for one in hint.steps],
         "step": done,
         "is_half_made": len(left) < len(step.moves),
         "moves": list(map(str, left)),
@@ -81,7 +81,7 @@ def _ideas(table: Table, key: str) -> tuple[list[Move], Remark | None, Card | No
     """The moves to ask about, why the card cannot be picked up, and the card."""
     if key == STOCK:
         return [Turn.RECYCLE if table.waste and not table.stock else Turn.DRAW], None, None
-    name, _, column = key.partition("@")
+    name, _, column = key.replace(" column ", "@").split(" ")[0].partition("@")
     card, source = (
         Card.parse(name),
         {str(n): n for n in range(1, len(table.columns) + 1)}.get(column),

@@ -8,7 +8,9 @@ from typing import TypeVar
 
 from kabal import positions
 from kabal.hindsight import cards_needed, hindsight_of
+from kabal.hints import wish
 from kabal.page.boards import line_view
+from kabal.page.coaching import answers_view
 from kabal.page.looking_back import history_view, review_view
 from kabal.page.race import Race, checked
 from kabal.page.room import BOTH, SOLO, Room
@@ -18,6 +20,7 @@ from kabal.thinking import SEARCH_MEMORY
 from kabal.winnable import winnable_deal
 from kabal.wording.reviews import hidden_text
 from kabal_engine import verdicts
+from kabal_engine.answers import HintStyle
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card
 from kabal_engine.dealing import deal_order, showing
@@ -30,6 +33,7 @@ from kabal_engine.records.corrections import possible_counts
 from kabal_engine.records.decks import Spread
 from kabal_engine.records.record import Stamp
 from kabal_engine.rescues import RANDOM_DEALS
+from kabal_engine.turns import waits_for_card
 from kabal_engine.unknowns import arrangement
 from kabal_engine.validity import unaccounted
 
@@ -179,6 +183,36 @@ def rules(room: Room, data: Json) -> None:
 @request
 def spoilers(room: Room, data: Json) -> None:
     room.solo.companion.set_spoilers(_field(data, "spoilers", bool))
+
+
+@request
+def style(room: Room, data: Json) -> None:
+    with room.solo.companion.changing():
+        room.settings.style = wish(HintStyle, "style", data.get("style"))
+        room.solo.companion.save_settings()
+
+
+@request
+def play_on(room: Room, data: Json) -> None:
+    if room.solo.companion.stamp.game == _at(data).game:
+        room.solo.thinker.play_on()
+
+
+@request
+def consider(room: Room, data: Json) -> Json:
+    """About the card, or the stock, that was tapped."""
+    companion = room.solo.companion
+    with companion.lock:
+        table, stamp, thoughts = companion.position, companion.stamp, room.solo.thinker.thoughts
+    if not table:
+        raise KabalError("There is no game yet.")
+    if stamp != _at(data):
+        return {"is_stale": True}
+    if waits_for_card(table):
+        raise KabalError("That move cannot be made yet. First name the card that shows as ?.")
+    view = answers_view(table, thoughts.advice, _field(data, "key", str))
+    companion.note_hint([one["move"] for one in view["answers"] if one["move"]], stamp)
+    return view
 
 
 @request

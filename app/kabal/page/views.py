@@ -2,24 +2,22 @@
 
 from dataclasses import asdict
 
-import numpy as np
-
 from kabal.decks import DeckVerdict
 from kabal.page.boards import board_view, taps
+from kabal.page.coaching import hint_view
 from kabal.page.race import Race, can_race
 from kabal.page.room import SOLO, Room
 from kabal.page.seat import Seat
 from kabal.races import SIDES
 from kabal.verdicts import worded_verdict
 from kabal.wording.decks import dealing_text, gathering_text
-from kabal.wording.hints import action_text, reason_text
 from kabal.wording.language import entry, error_text, words
-from kabal.wording.moves import instructions, steps
+from kabal.wording.moves import instructions
 from kabal.wording.phrases import estimate, game_name, rules_text, sentence
 from kabal.wording.problems import assumption_texts, problem_text
 from kabal.wording.reviews import take_back_text
 from kabal.wording.scores import rating_text
-from kabal_engine.answers import Advice, Outcome, Reason, Verdict
+from kabal_engine.answers import Outcome, Verdict
 from kabal_engine.dealing import as_seen, deal, shown_count
 from kabal_engine.description import Rules
 from kabal_engine.formats import to_text
@@ -28,7 +26,6 @@ from kabal_engine.notation import Json, names
 from kabal_engine.play import legal_moves
 from kabal_engine.problems import Problem, Trouble
 from kabal_engine.table import Table
-from kabal_vision.arrays import Array
 
 OPEN_CHOICES = (1, 2, 3, None)  # offered where any count is allowed
 
@@ -76,6 +73,7 @@ def room_view(room: Room) -> Json:
         "rules": {name: asdict(one) for name, one in rules.items()},
         "chosen": list(room.settings.rules),
         "spoilers": room.settings.spoilers,
+        "style": room.settings.style,
         "solo": _seat_view(room.solo, is_filmed=bool(cameras.get(SOLO))),
         "race": race and _race_view(race),
     }
@@ -167,8 +165,8 @@ def _thoughts_view(seat: Seat, has_lost_sight: bool) -> Json:
     if not record or not thoughts.position:
         return view
     view["course"] = [round(chance, 3) for chance in record.course]
-    if thoughts.advice and not has_lost_sight:
-        view["hint"] = _hint_view(seat, thoughts.position, thoughts.advice)
+    if thoughts.progress and not has_lost_sight:
+        view["hint"] = hint_view(seat, thoughts.progress)
     if record.loss:
         before, after = map(estimate, record.loss)
         view["warning"] = words("hints.threw_away", before=before, after=after)
@@ -177,25 +175,6 @@ def _thoughts_view(seat: Seat, has_lost_sight: bool) -> Json:
     if thoughts.verdict:
         view["verdict"] = verdict_view(thoughts.position, thoughts.verdict)
     return view
-
-
-def _hint_view(seat: Seat, table: Table, advice: Advice) -> Json:
-    """The page gives one step at a time, and the reason is that of the last."""
-    made = next(steps(table, advice.moves))[1] if advice.moves else []
-    reason = reason_text(table, advice)
-    if len(made) < len(advice.moves) and advice.reason is not Reason.WINS:
-        *_, last = instructions(table, advice.moves)
-        reason = words("hints.prepares", step=last, reason=reason)
-    return {
-        "action": sentence(action_text(table, advice, most_steps=1)),
-        "reason": sentence(reason),
-        "moves": list(map(str, made)),
-        "taps": taps(made[0]) if made else [],
-        "chance": advice.win_chance if advice.is_weighed else None,
-        "chance_text": estimate(advice.win_chance),
-        "proved": advice.is_certain and not table.assumed,
-        "pointing": _pointing(seat, str(made[0])) if made else None,
-    }
 
 
 def verdict_view(table: Table, found: Verdict) -> Json:
@@ -225,24 +204,4 @@ def _spread_view(seat: Seat) -> Json | None:
         "game": spread.game,
         "rating": None if spread.plain_wins is None else rating_text(spread.plain_wins),
         "games": list(map(_deck_view, seat.thinker.thoughts.decks)),
-    }
-
-
-def _pointing(seat: Seat, move: str) -> Json | None:
-    """As shares of the whole picture."""
-    seen = seat.watcher.seen
-    if not seen or not seen.shows_game or not seen.sight.cards:
-        return None
-    sight, (left, right) = seen.sight, seat.part
-    rings, arrow = sight.pointing(move)
-
-    def shares(pixel: Array) -> list[float]:
-        x, y = (sight.in_frame(pixel) / sight.size).tolist()
-        return [round(left + x * (right - left), 3), round(y, 3)]
-
-    width = np.median([named.face.indices["width"][0] for named in sight.cards]) / sight.size[0]
-    return {
-        "rings": list(map(shares, rings)),
-        "arrow": arrow and list(map(shares, arrow)),
-        "card": round(float(width) * (right - left), 3),
     }

@@ -6,7 +6,6 @@ from itertools import accumulate
 
 from kabal.wording.language import entry, section, words
 from kabal.wording.moves import carrying_text, steps
-from kabal.wording.moves import steps_text as steps_text
 from kabal.wording.phrases import card_name, listed, numbered, sentence
 from kabal.wording.verdicts import obstacle_text
 from kabal_engine.aims import Aim, Point, aim_of
@@ -80,14 +79,6 @@ def told(table: Table, advice: Advice, *, is_followed: bool = False) -> Told:
     if may_be_used_up and table.waste and table.rules.passes != table.pass_number:
         parts[0] = replace(parts[0], action=words("hints.if_used_up", text=parts[0].action))
     return Told(aim, reason, tuple(parts), notes)
-
-
-def action_text(table: Table, advice: Advice, most_steps: int = 1) -> str:
-    return told(table, advice).steps[most_steps - 1].action
-
-
-def reason_text(table: Table, advice: Advice) -> str:
-    return told(table, advice).reason
 
 
 def aim_text(aim: Aim, count: int = 1) -> str:

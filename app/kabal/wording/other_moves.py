@@ -2,22 +2,29 @@
 
 from kabal.wording.hints import aim_text, remark_text
 from kabal.wording.language import words
-from kabal.wording.moves import steps_text
-from kabal.wording.phrases import estimate, sentence
+from kabal.wording.moves import steps, steps_text
+from kabal.wording.phrases import card_name, estimate, listed, sentence
 from kabal_engine.aims import aim_of
 from kabal_engine.answers import Advice, Choice, Drawback, Reason, Remark
 from kabal_engine.drawbacks import why_worse
+from kabal_engine.moves import Transfer
 from kabal_engine.table import Table
 from kabal_engine.unknowns import completed
 from kabal_engine.weighing import Weighing
+
+MOST_SPELLED = 2  # steps of a runner-up. A longer one is told by its aim and its cards.
 
 
 def runner_up_texts(table: Table, advice: Advice, other: Choice) -> tuple[str, str]:
     """What it is, and how it compares."""
     table = completed(table)
-    action = steps_text(table, other.moves)
-    if aim := aim_text(aim_of(table, Advice(Reason.UNCOVERS, 0, other.moves))):
-        action = f"{aim}: {action}"
+    aim = aim_of(table, Advice(Reason.UNCOVERS, 0, other.moves))
+    if (count := len([*steps(table, other.moves)])) > MOST_SPELLED:
+        moved = dict.fromkeys(move.card for move in other.moves if isinstance(move, Transfer))
+        cards = listed(map(card_name, moved))
+        action = words("hints.by_moving", aim=aim_text(aim, count), cards=cards)
+    else:
+        action = ": ".join(filter(None, (aim_text(aim), steps_text(table, other.moves))))
     return action, _judgement(why_worse(table, advice, other), other.win_chance)
 
 

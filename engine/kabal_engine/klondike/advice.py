@@ -25,7 +25,7 @@ from kabal_engine.dealing import as_seen, deal
 from kabal_engine.games import KlondikeRules
 from kabal_engine.klondike import DEALT_HIDDEN, DEALT_STOCK, natural, playing_on
 from kabal_engine.klondike.search import beam, routes
-from kabal_engine.klondike.search.cardsets import KINGS, number
+from kabal_engine.klondike.search.cardsets import ACES, KINGS, number
 from kabal_engine.klondike.search.depth_first import play_out
 from kabal_engine.klondike.search.lines import LOOK, Step, finish, written_out
 from kabal_engine.klondike.search.most_cards import Gatherer
@@ -36,7 +36,7 @@ from kabal_engine.klondike.search.solving import search, walk_of
 from kabal_engine.moves import Transfer, Turn
 from kabal_engine.play import applied, is_won
 from kabal_engine.search.chances import Evidence, chance, evidence, weighed
-from kabal_engine.search.racing import HOPELESS, Style, race
+from kabal_engine.search.racing import Style, race
 from kabal_engine.table import Table
 from kabal_engine.turns import is_remembered, require_waste_card
 from kabal_engine.unknowns import arrangement, unknown_cards
@@ -136,8 +136,7 @@ class _Advisor:
         gaps = ", any in gap" if position.rules.any_in_gap else ""
         self.family = f"klondike, draw {position.rules.draw}, {passes}{gaps}"  # for win chances
         self.remembers = is_remembered(position)
-        # With limited passes the stock is never turned in vain, so the styles are one.
-        self.is_natural = style is HintStyle.NATURAL and bool(self.layout["endless"])
+        self.is_natural = style is HintStyle.NATURAL
         self.picks_up = self.is_natural and bool(self.layout["open_talon"])
 
     def advise(self) -> Advice:
@@ -216,8 +215,9 @@ class _Advisor:
         ranked, reason = recalled[0].ranked, recalled[0].reason
         if not ranked:
             return Advice(reason or Reason.STUCK, 0)
-        best = self._quickest(start, ranked) if self.is_natural else ranked[0]
-        options = _unlike([best, *ranked])[: RUNNERS_UP + 1]
+        best = self._natural(start, ranked) if self.is_natural else ranked[0]
+        others = (option for option in ranked if option is not best)
+        options = _unlike([best, *others])[: RUNNERS_UP + 1]
         picks_up = self.picks_up and not reason
         lines = [self._written(start, o.moves, picks_up and o is best) for o in options]
         told = [(line, option.evidence) for line, option in zip(lines, options, strict=True)]
@@ -228,12 +228,16 @@ class _Advisor:
         ]
         advice = weighed(reason or self._reason(best, ranked), self.family, told, close)
         purposes = self._in_passing(advice.moves, best) if picks_up else ()
-        return replace(advice, purposes=purposes, is_hopeless=ranked[0].score < HOPELESS)
+        return replace(advice, purposes=purposes, is_hopeless=ranked[0].score < STYLE.tolerance)
 
-    def _quickest(self, start: State, ranked: Sequence[_Option]) -> _Option:
-        """Each move towards the chosen plan makes it cheaper, so the choice is not turned past."""
+    def _natural(self, start: State, ranked: Sequence[_Option]) -> _Option:
+        """The quickest good plan. With limited passes, a good one that uncovers before a turn."""
+        if not self.layout["endless"]:
+            useful = (one for one in ranked if one.is_close and not one.moves[-1] & LOOK)
+            return next(useful, ranked[0]) if ranked[0].moves[0] & LOOK else ranked[0]
 
         def worth(option: _Option) -> float:
+            """Each move towards the chosen plan adds to this, so it is never turned past."""
             moves = natural.length(self.layout, self.state, self._routed(start, option.moves))
             return option.score - natural.MOVE_COST * moves
 
@@ -346,8 +350,11 @@ class _Advisor:
         if layout["talon"] >> (last & CARD) & 1:
             if last & LOOK and len(best.moves) == 1:
                 return Reason.NEW_CARD
-            if not layout["talon"] >> (best.moves[-1 - bool(last & LOOK)] & CARD) & 1:
+            played = best.moves[-1 - bool(last & LOOK)] & CARD
+            if not layout["talon"] >> played & 1:
                 return Reason.BEST_GUESS
+            if ACES >> played & 1:
+                return Reason.SAFE
             if clock < PASS:
                 return Reason.LAST_CHANCE
             return (
@@ -367,16 +374,20 @@ class _Advisor:
             KINGS >> (m & CARD) & 1 and m & TO_COLUMN for m in best.moves[emptying[0] :]
         ):
             return Reason.GAP_FOR_KING
-        if all(option.moves[-1] & CARD == last & CARD for option in ranked):
+        if all(o.moves[-1] & LOOK or o.moves[-1] & CARD == last & CARD for o in ranked):
             return Reason.ONLY_WAY
-        return Reason.UNCOVERS if best is ranked[0] else Reason.FEWEST_TURNS
+        if best is not ranked[0]:
+            return Reason.FEWEST_TURNS
+        rivals = (option for option in ranked if option.moves[-1] != last)
+        return Reason.UNCOVERS if any(o.is_close for o in rivals) else Reason.CLEARLY_BEST
 
 
 def _unlike(options: Iterable[_Option]) -> list[_Option]:
-    """The first of those that start alike and end alike, as the rest teach nothing new."""
-    firsts: dict[tuple[int, int], _Option] = {}
+    """Of the ways to one card, a good one and a worse one at most. More teach nothing new."""
+    firsts: dict[tuple[int, bool], _Option] = {}
     for option in options:
-        firsts.setdefault((option.moves[0], option.moves[-1]), option)
+        played = [move for move in option.moves if not move & LOOK] or option.moves
+        firsts.setdefault((played[-1] & ~TO_COLUMN, option.is_close), option)
     return list(firsts.values())
 
 

@@ -171,10 +171,10 @@ def test_the_space_bar_says_the_hint_wherever_the_focus_is(visit, camera, server
         page.evaluate("spoken.length = 0")
         page.keyboard.press("Tab")
         control.press("Space")
-        assert spoken(page).startswith("Move the ace of spades")
+        assert spoken(page).startswith("Uncover the card in column 6. Move the ace of spades")
     page.evaluate("spoken.length = 0")
     press(page, "Say it again")
-    assert spoken(page).startswith("Move the ace of spades")
+    assert "Move the ace of spades" in spoken(page)
     assert server.record.stamp == before.stamp
 
 
@@ -208,7 +208,7 @@ def test_a_thrown_game_is_warned_of_announced_and_reviewed(visit):
     for move in ("king of diamonds.*foundation", "king of hearts.*foundation", "jack", "queen"):
         has_hint(page)
         other_move(page, re.compile(move))
-    headline(page).to_have_text("The game has stopped")
+    headline(page).to_have_text(re.compile("The game (has stopped|is lost)"))
     expect(page.locator(".headline")).to_contain_text("took your chance")
     press(page, "Review the game")
     expect(page.locator(".finding")).to_contain_text("Move 4: a mistake")

@@ -1,5 +1,6 @@
 // Decides what is new enough to be said.
 
+import { nextMove, playOn } from "./coach.js";
 import { cameraNews, headline } from "./play.js";
 import { standing, troubleOf } from "./race.js";
 import { say } from "./speech.js";
@@ -33,13 +34,32 @@ function isNews(key) {
   return true;
 }
 
+/** The hint that the headline shows, if it shows one.
+ * @param {Seat} seat */
+const headlined = (seat) => (headline(seat)[1] === seat.hint?.action ? seat.hint : undefined);
+
 /** @param {Seat} seat */
 function shownHint(seat) {
   const [mood, text] = headline(seat);
+  const hint = headlined(seat);
+  if (mood === "hint" && hint) return nextMove(hint);
   if (mood === "hint") return text.endsWith(".") ? text : `${text}.`;
   return seat.failure && showsHint(seat) && headline(seat)[2] === seat.failure
     ? seat.failure
     : null;
+}
+
+/** @param {Seat} seat */
+const aimOf = (seat) => (headlined(seat)?.aim ? `${seat.hint?.aim}.` : "");
+
+/** The aim is said at the start of a plan. After that each move is, once, with its place.
+ * @param {Seat} seat */
+function newHint(seat) {
+  const [text, hint, aim] = [shownHint(seat), headlined(seat), aimOf(seat)];
+  const key = text === seat.failure ? seat.id : seat.at; // that there is no search is said once
+  const isUnderWay = hint?.is_half_made && `${said.hint}`.endsWith(` ${text}`);
+  if (!text || !isChanged("hint", `${key} ${text}`) || isUnderWay) return [];
+  return isChanged("aim", aim) || (aim && !hint?.step) ? [aim, text] : [text];
 }
 
 /** @param {Race} race */
@@ -50,12 +70,14 @@ const racersHints = (race) =>
 export function askForHint() {
   const { solo, race } = room();
   if (race) return say(racersHints(race).join(" ").trim() || standing(race));
+  if (headlined(solo)?.can_play_on) return playOn(solo);
   state.askedAt = solo.at;
   const [mood, large, small] = headline(solo);
   const text = shownHint(solo);
   said.hint = text && `${solo.at} ${text}`;
   const hint = mood === "trouble" && !solo.has_lost_sight && solo.hint;
-  const parts = hint ? [large, `${hint.action}.`] : [mood === "hint" ? text : large, small];
+  const aim = (said.aim = aimOf(solo));
+  const parts = hint ? [large, nextMove(hint)] : [aim, mood === "hint" ? text : large, small];
   say(parts.filter(Boolean).join(" "));
   update({});
 }
@@ -75,9 +97,11 @@ function announceGame(seat) {
   }
   const advice = [seat.warning, seat.take_back].filter(Boolean).join(" ");
   if (advice && prefs.hints !== "request" && isNews(`${at} advice`)) parts.push(advice);
-  const hint = shownHint(seat);
-  const key = hint === seat.failure ? seat.id : at; // that there is no search is said once a game
-  if (hint && isChanged("hint", `${key} ${hint}`)) parts.push(hint);
+  const ending = headline(seat)[0] === "stopped" ? seat.hint : undefined;
+  if (ending?.notes && isNews(`${seat.id} ended ${ending.can_play_on}`)) {
+    parts.push(ending.notes, ...(ending.can_play_on ? [t("space_plays_on")] : []));
+  }
+  parts.push(...newHint(seat));
   if (parts.length) say(parts.join(" "), { interrupts: isChanged("step", at + book.code) });
   announceTrouble(cameraNews() ?? [...seat.problems, ...seat.doubts][0]?.text);
 }

@@ -1,7 +1,7 @@
 // The plan behind the hint, the moves that came second, and the player's own idea.
 
 import { isWatched } from "./camera.js";
-import { button, closeDialog, h, openDialog } from "./dom.js";
+import { button, closeDialog, h, openDialog, toast } from "./dom.js";
 import { whileThinking } from "./lines.js";
 import { ask } from "./server.js";
 import { say } from "./speech.js";
@@ -44,6 +44,10 @@ export async function askAbout(seat, key, name) {
   /** @type {Answers | null} */
   const found = await whileThinking(title, "consider", { at: seat.at, key });
   if (!found) return;
+  if (found.is_stale) {
+    closeDialog();
+    return toast(t("moved_on"));
+  }
   /** @param {string} move */
   const make = (move) => ask("play", { at: seat.at, moves: [move] }).then(closeDialog);
   const answers = found.answers.map(({ move, text, is_good: isGood }) =>

@@ -2,6 +2,7 @@
 
 import { announce, askForHint } from "./announcing.js";
 import { filmedElsewhere, isFilming, isTaken, isWatched, startCamera } from "./camera.js";
+import { plan } from "./coach.js";
 import { button, byId, closeDialog, drawDialog, fieldOf, h, paint } from "./dom.js";
 import { gamesPanel, loadGames, noteHint } from "./games.js";
 import { openHelp, welcome } from "./help.js";
@@ -86,7 +87,7 @@ function render() {
   drawStage();
   paint("panel", h("div", { key: tab() }, panel(room)));
   paint("banner", race ? raceBanner(race) : banner(solo, askForHint));
-  paint("outlook", !race && [chance(solo), hintControls()]);
+  paint("outlook", !race && [plan(solo), chance(solo), hintControls()]);
   drawDialog();
   drawClock();
   react(room);

@@ -1,6 +1,7 @@
 // The game under way: the hint in large words, the chance of winning, and the drawing.
 
 import { isWatched } from "./camera.js";
+import { playOn } from "./coach.js";
 import { button, choice, h, row, toast } from "./dom.js";
 import { chooseMove, enterByHand } from "./entry.js";
 import { review } from "./review.js";
@@ -28,6 +29,11 @@ export function cameraNews() {
   return room().cameras.solo === null ? t("camera_dropped") : null;
 }
 
+/** A lost game that is played on has not stopped.
+ * @param {Seat} seat */
+const hasStopped = ({ result, hint, is_thinking: isThinking }) =>
+  result === "stopped" && (hint ? !hint.moves.length : !isThinking);
+
 /** The one thing that the player should read first: its mood, its words and a smaller line.
  * @param {Seat} seat
  * @returns {[string, string, string?]} */
@@ -40,18 +46,19 @@ export function headline(seat) {
   if (seat.spread && (!board || seat.has_lost_sight)) {
     return ["waiting", t("deal_spread")];
   }
-  if (result === "won") return ["won", t("won"), t("deal_again")];
+  if (result === "won") return ["won", t("won"), `${hint?.notes ?? ""} ${t("deal_again")}`.trim()];
   if (seat.has_lost_sight) return ["trouble", problem?.text ?? t("lost_sight")];
   if (problem && (!board || MISPLAYS.includes(problem.kind))) return ["trouble", problem.text];
   if (!board) return ["waiting", t("deal_now")];
   if (seat.awaits_name && !isWatched()) return ["hint", t("name_it")];
-  if (result === "stopped") return ["stopped", t("stopped"), hint && `${hint.reason}.`];
+  const why = hint && `${hint.reason} ${hint.notes}`.trim();
+  if (hasStopped(seat)) return ["stopped", hint?.action ?? t("stopped"), why];
   if (seat.failure) return ["waiting", t("your_move"), seat.failure];
   if (!showsHint(seat)) {
     if (seat.warning && prefs.hints === "warn") return ["trouble", seat.warning];
     return ["waiting", t("your_move"), t("space_bar")];
   }
-  return hint ? ["hint", hint.action, `${hint.reason}.`] : ["waiting", t("thinking")];
+  return hint ? ["hint", hint.action, why] : ["waiting", t("thinking")];
 }
 
 /** @param {Seat} seat */
@@ -69,9 +76,11 @@ export function banner(seat, askForHint) {
   const news = seat.news.filter((one) => isCurrent && !ENDINGS.includes(one.kind));
   const advice = isCurrent && prefs.hints !== "request" ? [seat.warning, seat.take_back] : [];
   const troubles = [cameraNews(), ...seat.problems.map((one) => one.text), ...advice];
-  const isPlaying = seat.board && isCurrent && !ENDINGS.includes(seat.result ?? "");
+  const isPlaying = seat.board && isCurrent && seat.result !== "won" && !hasStopped(seat);
   const isByHand = isPlaying && !isWatched();
   const hasHints = isPlaying && !seat.failure;
+  const hint = mood === "hint" && large === seat.hint?.action ? seat.hint : undefined;
+  const canPlayOn = mood === "stopped" && seat.hint?.can_play_on;
   const off = mood !== "hint" || !seat.hint?.moves.length || state.hasJustPlayed;
   const notes = [
     news.map((one) => h("li", {}, one.text)),
@@ -80,12 +89,21 @@ export function banner(seat, askForHint) {
   return h(
     "div",
     { class: `headline ${mood}` },
-    h("div", {}, h("h2", { id: "hint" }, large), small && h("p", {}, small), h("ul", {}, notes)),
+    h(
+      "div",
+      {},
+      hint?.aim && h("p", { id: "aim" }, hint.aim),
+      h("h2", { id: "hint", "data-step": hint?.steps[1] && hint.step + 1 }, large),
+      small && h("p", {}, small),
+      h("ul", {}, notes),
+    ),
     row(
       isByHand && hasHints && button(t("made_it"), () => followHint(seat), { class: "main", off }),
       isByHand && button(t("other_move"), () => chooseMove(seat)),
       hasHints && button(t(showsHint(seat) ? "say_again" : "hint_please"), askForHint),
-      mood === "stopped" && button(t("review_it"), () => review(seat.id), { class: "main" }),
+      canPlayOn && button(t("play_on"), () => playOn(seat), { class: "main" }),
+      mood === "stopped" &&
+        button(t("review_it"), () => review(seat.id), { class: canPlayOn ? null : "main" }),
     ),
   );
 }
@@ -137,7 +155,9 @@ export function playPanel(seat) {
   const taps = [
     ["move", t("tap_moves")],
     ["correct", t("tap_corrects")],
+    ["ask", t("tap_asks")],
   ];
+  const offered = taps.filter(([mode]) => mode !== "move" || !isWatched());
   const assumed = (seat.assumed ?? []).map((text) => ` ${t("assumed", { text })}`);
   return [
     row(
@@ -147,7 +167,7 @@ export function playPanel(seat) {
     ),
     table("solo", seat, { showsMove: showsHint(seat) && !state.offline }),
     seat.board && [
-      !isWatched() && choice(t("a_tap"), taps, tapping(seat), (tapping) => update({ tapping })),
+      choice(t("a_tap"), offered, tapping(seat), (tapping) => update({ tapping })),
       h("p", { class: "quiet" }, t(`tap_to_${tapping(seat)}`), assumed),
     ],
   ];

@@ -79,9 +79,17 @@ export function offerPresets(game) {
   ]);
 }
 
+/** @param {string} style */
+function chooseStyle(style) {
+  room().style = style; // shown at once, and the server's next view has the last word
+  return ask("style", { style });
+}
+
 export function hintControls() {
   /** @type {[string, string][]} */
   const modes = ["always", "request", "warn"].map((mode) => [mode, t(`hints_${mode}`)]);
+  /** @type {[string, string][]} */
+  const styles = ["natural", "strongest"].map((style) => [style, t(`style_${style}`)]);
   /** @param {boolean} speech */
   const speak = (speech) => {
     prefer({ speech });
@@ -89,6 +97,7 @@ export function hintControls() {
   };
   return row(
     choice(t("hints"), modes, prefs.hints, (hints) => prefer({ hints })),
+    choice(t("style"), styles, room().style, chooseStyle),
     tick(t("speak"), prefs.speech, speak),
     prefs.speech && !hasVoice() && h("small", {}, t("no_voice")),
   );

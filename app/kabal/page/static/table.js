@@ -3,6 +3,7 @@
 import { board } from "./board.js";
 import { isWatched } from "./camera.js";
 import { UNKNOWN } from "./cards.js";
+import { askAbout } from "./coach.js";
 import { correctCard, correctCount, question } from "./corrections.js";
 import { button, toast } from "./dom.js";
 import { ask } from "./server.js";
@@ -11,8 +12,10 @@ import { capital, cardName, t } from "./words.js";
 
 /** A table that was read from a picture is more often corrected than played on.
  * @param {Seat} seat */
-export const tapping = (seat) =>
-  isWatched() ? "correct" : (state.tapping ?? (seat.photo ? "correct" : "move"));
+export function tapping(seat) {
+  const chosen = state.tapping ?? (seat.photo ? "correct" : "move");
+  return chosen === "move" && isWatched() ? "correct" : chosen;
+}
 
 /** @param {Seat} seat
  * @param {string[]} moves */
@@ -60,6 +63,7 @@ function tapToMove(seat, spot, pile) {
  * @param {{ showsMove: boolean }} options */
 export function table(name, seat, { showsMove }) {
   const isMoving = name === "solo" && seat.result !== "won" && tapping(seat) === "move";
+  const isAsking = name === "solo" && tapping(seat) === "ask";
   const picked = isMoving ? pickedKey(seat) : undefined;
   const hinted = (showsMove && !picked && seat.hint?.taps) || [];
   /** @param {string} place */
@@ -69,6 +73,10 @@ export function table(name, seat, { showsMove }) {
     const { place } = spot;
     if (isMoving && spot.name !== UNKNOWN) {
       return spot.key ? () => tapToMove(seat, spot, pile) : undefined;
+    }
+    if (isAsking && spot.name !== UNKNOWN) {
+      const { key, name } = spot;
+      return key && (name || key === "stock") ? () => askAbout(seat, key, name) : undefined;
     }
     if (!place) return undefined;
     return () => (place === "stock" ? count(place) : correctCard(name, seat, place, spot.name));

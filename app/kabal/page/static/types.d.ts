@@ -80,14 +80,33 @@ interface Pointing {
 }
 
 interface Hint {
+  /** Empty where the one move is its own point. */
+  aim: string;
+  /** The next step, and why. */
   action: string;
   reason: string;
+  notes: string;
+  /** Every step to the aim, and how many are done. */
+  steps: string[];
+  step: number;
+  /** The player is in the middle of the step, such as a run of turns. */
+  is_half_made: boolean;
+  can_play_on: boolean;
+  runners_up: { text: string; chance_text: string | null }[];
+  /** What is left of the next step. */
   moves: string[];
   taps: string[];
   chance: number | null;
   chance_text: string;
   proved: boolean;
   pointing: Pointing | null;
+}
+
+/** To a tap that asks about a card. */
+interface Answers {
+  is_stale?: boolean;
+  answers: { move: string | null; text: string; is_good: boolean }[];
+  refusals: string[];
 }
 
 interface Spread {
@@ -162,6 +181,7 @@ interface Room {
   rules: Record<string, HouseRules>;
   chosen: string[];
   spoilers: boolean;
+  style: string;
   solo: Seat;
   race: Race | null;
 }
