@@ -5,6 +5,7 @@ from collections import Counter
 import click
 
 from kabal_engine.budget import Budget
+from kabal_engine.klondike import DEALT_STOCK
 from kabal_engine.klondike.search.packed import State, eased, pack
 from kabal_engine.klondike.search.solving import walk_of
 from kabal_engine.search.compiled import Record
@@ -27,9 +28,8 @@ def main(games: int, first: int) -> None:
             layout, start = pack(table)
             truth = wins_unpruned(layout, start, 20_000)
             tally[("lost", "won", "too large")[truth]] += 1
-            easier = [
-                eased(layout, relaxed=r, open_talon=o) for r in (False, True) for o in (False, True)
-            ]
+            orders = 0, 1 + seed % 8, DEALT_STOCK
+            easier = [eased(layout, relaxed=r, in_order=n) for r in (False, True) for n in orders]
             checked = [layout, *(easier if truth else ())] if truth >= 0 else []
             is_right = truth < 0 or is_sound(table, seed, steps=8)
             if not is_right or any(wins(game, start) != truth for game in checked):

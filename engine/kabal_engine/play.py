@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kabal_engine.cards import ACE, KING, Card, Pile
+from kabal_engine.cards import KING, Card, Pile
 from kabal_engine.description import Goal, Rules, Stock
 from kabal_engine.errors import KabalError
 from kabal_engine.moves import CELL, FOUNDATION, Move, Removal, Transfer, Turn
@@ -86,12 +86,10 @@ def most_carried(table: Table, target: int) -> int:
 def transfers(table: Table, only: Card | None = None) -> Iterator[Transfer]:
     """The legal ones, or those of one card."""
     game, rules = table.game, table.rules
-    for card, length, column in _in_reach(table):
-        if only and card != only:
-            continue
+    for card, length, column in _in_reach(table, only):
         source = column if game.decks > 1 else None
-        is_next_up = table.foundation_height(card.suit) == card.rank - 1
-        if length == 1 and game.goal is Goal.BUILD_UP and is_next_up:
+        may_go_up = length == 1 and game.goal is Goal.BUILD_UP
+        if may_go_up and table.foundation_height(card.suit) == card.rank - 1:
             yield Transfer(card, FOUNDATION, source)
         for target, pile in enumerate(table.columns, 1):
             if parent := pile.uncovered:
@@ -104,13 +102,19 @@ def transfers(table: Table, only: Card | None = None) -> Iterator[Transfer]:
             yield Transfer(card, CELL, source)
 
 
-def _in_reach(table: Table) -> Iterator[tuple[Card, int, int | None]]:
+def _in_reach(table: Table, only: Card | None) -> Iterator[tuple[Card, int, int | None]]:
     """Each card that can be picked up, how many cards that lifts, and the column that it is in."""
     for number, column in enumerate(table.columns, 1):
+        if only and not column.shows(only):
+            continue
         run = movable_run(table.rules, column.up)
-        yield from ((card, len(run) - n, number) for n, card in enumerate(run) if card)
+        for n, card in enumerate(run):
+            if card and (not only or card == only):
+                yield card, len(run) - n, number
     taken_back = table.foundations if table.rules.take_back else ()
-    yield from ((card, 1, None) for card in (*table.waste[-1:], *table.cells, *taken_back) if card)
+    for card in (*table.waste[-1:], *table.cells, *taken_back):
+        if card and (not only or card == only):
+            yield card, 1, None
 
 
 def applied(table: Table, move: Move) -> Table:
@@ -125,10 +129,10 @@ def applied(table: Table, move: Move) -> Table:
     if isinstance(move, Transfer):
         return settled(_transferred(table, move))
     if move is Turn.RECYCLE:
-        return replace(table, stock=table.waste, waste=(), pass_number=table.pass_number + 1)
+        return table.moved(stock=table.waste, waste=(), pass_number=table.pass_number + 1)
     if table.game.stock is Stock.TO_WASTE:
         count = table.rules.draw
-        return replace(table, stock=table.stock[count:], waste=table.waste + table.stock[:count])
+        return table.moved(stock=table.stock[count:], waste=table.waste + table.stock[:count])
     dealt = (Column(c.down, c.up + table.stock[n : n + 1]) for n, c in enumerate(table.columns))
     return settled(replace(table, columns=tuple(dealt), stock=table.stock[len(table.columns) :]))
 
@@ -143,7 +147,7 @@ def _transferred(table: Table, move: Transfer) -> Table:
         columns[source - 1], run = Column(down, up[:start]).turned_up(), up[start:]
     elif card in cells:
         cells = tuple(other for other in cells if other != card)
-    elif card in waste:
+    elif card in waste[-1:]:
         waste = waste[:-1]
     else:
         foundations = _with_height(foundations, card.suit, card.rank - 1)
@@ -153,12 +157,12 @@ def _transferred(table: Table, move: Transfer) -> Table:
         cells += (card,)
     else:
         foundations = _with_height(foundations, card.suit, card.rank)
-    return replace(table, columns=tuple(columns), cells=cells, foundations=foundations, waste=waste)
+    return table.moved(columns=tuple(columns), cells=cells, foundations=foundations, waste=waste)
 
 
 def _with_height(foundations: tuple[Card, ...], suit: str, height: int) -> tuple[Card, ...]:
-    heights = {card.suit: card.rank for card in foundations} | {suit: height}
-    return tuple(Card(rank, suit) for suit, rank in heights.items() if rank >= ACE)
+    highest = {card.suit: card for card in foundations}
+    return tuple(filter(None, (highest | {suit: Card(height, suit) if height else None}).values()))
 
 
 def settled(table: Table) -> Table:

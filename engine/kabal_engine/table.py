@@ -25,6 +25,13 @@ class Column:
     def uncovered(self) -> Card | None:
         return self.up[-1] if self.up else None
 
+    def shows(self, card: Card) -> bool:
+        """As `card in up`, which is several times slower, and long lines ask it for every move."""
+        for other in self.up:
+            if other and other.rank == card.rank and other.suit == card.suit:
+                return True
+        return False
+
     def turned_up(self) -> "Column":
         """An uncovered card is turned at once if it is known, and otherwise waits to be seen."""
         if self.up or not self.down or not self.down[-1]:
@@ -95,7 +102,13 @@ class Table:
 
     def column_of(self, card: Card) -> int | None:
         """The number of the first column in which `card` lies face up."""
-        return next((n for n, column in enumerate(self.columns, 1) if card in column.up), None)
+        return next((n for n, column in enumerate(self.columns, 1) if column.shows(card)), None)
+
+    def moved(self, **piles: object) -> "Table":
+        """As `replace`, at a tenth of its cost. It checks nothing, so it is only for a move."""
+        table = object.__new__(Table)
+        vars(table).update(vars(self), **piles)
+        return table
 
     def with_column(self, number: int, column: Column) -> "Table":
         return replace(self, columns=(*self.columns[: number - 1], column, *self.columns[number:]))

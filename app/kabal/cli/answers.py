@@ -190,8 +190,9 @@ def _solve(subject: Subject, flags: Flags) -> Json:
     else:
         limits = {"shorten": flags["shorten"], "memory": flags["memory"]}
         verdict = verdicts.solve(public(table), flags["seconds"], **limits)
-        _present(subject, flags)
-        terminal.say_verdict(verdict)
+        if flags["picture"] or not flags["as_json"]:  # or it is laid out for nobody
+            _present(subject, flags)
+            terminal.say_verdict(verdict)
         found = vars(verdict)
     return found | _assumed(table) | _about_photo(subject)
 

@@ -11,7 +11,7 @@ from kabal_engine.cards import ACE, Card
 from kabal_engine.description import Stock
 from kabal_engine.freecell.carrying import parts, run_of
 from kabal_engine.moves import CELL, Move, Removal, Transfer, Turn
-from kabal_engine.play import play
+from kabal_engine.play import applied
 from kabal_engine.table import Table
 
 
@@ -21,13 +21,13 @@ def instructions(table: Table, moves: Sequence[Move]) -> Iterator[str]:
 
 
 def steps(table: Table, moves: Sequence[Move]) -> Iterator[tuple[str, list[Move], Table]]:
-    """Each instruction, with its moves and the table that they are made on."""
+    """Each instruction, with its moves and the table that they are made on. They are legal."""
     has_waste = table.game.stock is Stock.TO_WASTE
     for is_turning, run in groupby(moves, lambda move: has_waste and isinstance(move, Turn)):
         for made in [list(run)] if is_turning else ([move] for move in run):
             before = table
             for move in made:
-                table = play(table, move)
+                table = applied(table, move)
             if isinstance(move, Transfer):
                 yield _transfer(before, move), made, before
             elif isinstance(move, Removal):

@@ -36,7 +36,7 @@ def _lost_with_them_afloat(table: Table, budget: Budget) -> bool:
     known = replace(table, columns=columns, stock=talon, waste=())
     layout, (held, leaders, done, clock) = pack(known)
     layout["afloat"] = afloat = bits(unknown_cards(table))
-    easier = eased(layout, relaxed=True, open_talon=True)
+    easier = eased(layout, relaxed=True, in_order=0)
     walk = walk_of(easier, (held, leaders, done & ~afloat, clock), budget.memory)
     return bool(first_answer([walk.disprove()], [], budget))
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -50,7 +51,13 @@ def inner(function: Function) -> Function:
 
 
 def record(**fields: Any) -> Record:
-    return np.zeros(1, np.dtype(list(fields.items()), align=True))[0]
+    return np.zeros(1, _record_type(tuple(fields.items())))[0]
+
+
+@cache
+def _record_type(fields: tuple[tuple[str, Any], ...]) -> np.dtype[np.void]:
+    """One for all records of a kind, as Numba is slow to look at a type that is new to it."""
+    return np.dtype(list(fields), align=True)
 
 
 def when_compiling(say: Callable[[], None]) -> None:
@@ -82,6 +89,14 @@ count = _instruction(lambda builder, bits, _: builder.ctpop(bits))
 lowest = _instruction(
     lambda builder, bits, zero_is_undefined: builder.cttz(bits, zero_is_undefined)
 )
+_leading_zeros = _instruction(
+    lambda builder, bits, zero_is_undefined: builder.ctlz(bits, zero_is_undefined)
+)
+
+
+@inner
+def highest(bits: int) -> int:
+    return 63 - _leading_zeros(bits)
 
 
 def _prefetch(_typing: Any, address: Any) -> Any:
@@ -105,6 +120,11 @@ def scrambled(number: int) -> int:
     """A hash of 47 bits. Of a counter, it serves as a random number."""
     number = (number ^ (number >> 31)) * 0x2545F4914F6CDD1D
     return ((number ^ (number >> 29)) * 0x5851F42D4C957F2D >> 17) & ((1 << 47) - 1)
+
+
+@inner
+def random_below(end: int, seed: int) -> int:
+    return (scrambled(scrambled(seed + 1)) & 0xFFFFFFFF) * end >> 32
 
 
 @inner

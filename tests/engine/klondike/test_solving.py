@@ -52,12 +52,16 @@ def test_no_shortcut_loses_a_win_or_invents_one(rules):
     assert min(truths.count(0), truths.count(1)) >= 5
 
 
-@given(seeds, rule_sets, st.booleans(), st.booleans())
-def test_an_easier_game_is_won_whenever_the_real_one_is(seed, rules, relaxed, open_talon):
+@given(seeds, rule_sets, st.booleans(), st.integers(0, 12))
+def test_an_easier_game_is_won_whenever_the_real_one_is(seed, rules, relaxed, in_order):
     layout, start = pack(endgame(seed, rules))
     assume(wins_unpruned(layout, start, 5000) == 1)
-    easier = eased(layout, relaxed=relaxed, open_talon=open_talon)
+    easier = eased(layout, relaxed=relaxed, in_order=in_order)
     assert isinstance(search(easier, start, ample()), list)
+
+
+def test_a_loss_with_millions_of_states_is_proved_in_far_fewer():
+    assert solve(deal(100049, KlondikeRules(3, 3)), Budget.of_states(200_000)) == LOSS
 
 
 @given(seeds, rule_sets)
@@ -83,12 +87,12 @@ def test_a_card_that_uncovered_another_may_have_to_be_taken_back():
 
 
 def test_the_memory_cap_ends_a_search_undecided():
-    verdict = solve(deal(100049, KlondikeRules(3, 3)), ample(LEAST_MEMORY))
+    verdict = solve(deal(100062, KlondikeRules(3, 3)), ample(LEAST_MEMORY))
     assert (verdict.outcome, verdict.out_of_memory) == (Outcome.UNDECIDED, True)
 
 
 def test_running_out_of_time_is_not_a_loss():
-    verdict = solve(deal(100049, KlondikeRules(3, None, True)), Budget.of_states(0))
+    verdict = solve(deal(100533, KlondikeRules(3, None, True)), Budget.of_states(0))
     assert (verdict.outcome, verdict.out_of_memory) == (Outcome.UNDECIDED, False)
 
 
@@ -96,7 +100,7 @@ def test_running_out_of_time_is_not_a_loss():
 def test_a_computer_with_too_little_memory_ends_a_search_undecided(allocator, ask, monkeypatch):
     solver_for(KlondikeRules.game)
     monkeypatch.setattr(f"kabal_engine.search.walks.{allocator}", lambda *_: np.zeros(2**55))
-    found = ask(deal(100049, KlondikeRules(3, 3)), ample())
+    found = ask(deal(100062, KlondikeRules(3, 3)), ample())
     assert found == Verdict(Outcome.UNDECIDED, is_machine_full=True)
 
 

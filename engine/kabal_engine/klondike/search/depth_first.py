@@ -1,7 +1,8 @@
 """The depth-first search, for one layout and for many samples of the unseen cards."""
 
 from kabal_engine.klondike.search.cardsets import heights
-from kabal_engine.klondike.search.options import worthwhile
+from kabal_engine.klondike.search.dead_ends import is_dead_end
+from kabal_engine.klondike.search.options import making_use, only_prepares, worthwhile
 from kabal_engine.klondike.search.ordering import MOVE_BITS, UNSCORED, put_in_order
 from kabal_engine.klondike.search.packed import (
     State,
@@ -12,7 +13,7 @@ from kabal_engine.klondike.search.packed import (
     is_unvisited,
     lay_out,
 )
-from kabal_engine.search.compiled import Ints, Record, inner, kernel, shuffle_into
+from kabal_engine.search.compiled import Ints, Record, count, inner, kernel, shuffle_into
 from kabal_engine.search.visited import CACHED_ENTRIES, NEAR_BITS, expect
 from kabal_engine.search.walks import GAVE_UP, LEFT, LOST, MOVES, PAUSED, WON
 
@@ -36,7 +37,9 @@ def step(
     until: int,
 ) -> int:
     depth, state = walk.depth, start
+    finds_dead_ends = not (layout.unseen or layout.any_in_gap)
     while walk.states < until:
+        move, is_halfway = 0, False
         if depth >= 0:
             frame = frames[depth]
             if not frame[LEFT]:
@@ -52,10 +55,10 @@ def step(
                         return GAVE_UP
                 continue
             frame[LEFT] -= 1
-            state = after(
-                layout, state_in(frame), frame[MOVES + frame[LEFT]] & (1 << MOVE_BITS) - 1
-            )
-        if not is_unvisited(layout, state, table, walk.stamp):
+            move = frame[MOVES + frame[LEFT]] & (1 << MOVE_BITS) - 1
+            is_halfway = only_prepares(layout, state_in(frame), move)
+            state = after(layout, state_in(frame), move)
+        if not (is_halfway or is_unvisited(layout, state, table, walk.stamp)):
             continue
         depth += 1
         walk.states += 1
@@ -66,7 +69,14 @@ def step(
             return GAVE_UP
         frame, reach = frames[depth], in_reach(layout, state)
         frame[0], frame[1], frame[2], frame[3] = state
-        options, seed = worthwhile(layout, state, reach), walk.seed + (walk.states << MOVE_BITS)
+        if is_halfway:
+            options = making_use(layout, state, reach, move)
+        else:
+            options = worthwhile(layout, state, reach)
+            has_choice = count(options[0]) + count(options[1]) > 1
+            if has_choice and finds_dead_ends and is_dead_end(layout, state, reach):
+                options = 0, 0
+        seed = walk.seed + (walk.states << MOVE_BITS)
         noise = walk.noise if walk.noise or walk.states < STATES_IN_ORDER else UNSCORED
         frame[LEFT] = put_in_order(
             layout, state, reach, options, weights, noise, seed, frame[MOVES:]

@@ -6,7 +6,7 @@ from kabal_engine.cards import Card
 from kabal_engine.klondike.search.cardsets import CARDS, number
 from kabal_engine.klondike.search.packed import CARD, TO_COLUMN
 from kabal_engine.moves import Move, Transfer
-from kabal_engine.play import is_won, legal_moves, next_turn, play, transfers
+from kabal_engine.play import is_won, next_turn, play, transfers
 from kabal_engine.table import Table
 
 LOOK = 2 * TO_COLUMN  # plus a card's number: turn until that card shows
@@ -17,7 +17,8 @@ Step = tuple[Move, Table]  # a move, and the table after it
 def written_out(table: Table, packed: Sequence[int]) -> Iterator[Step]:
     for n, code in enumerate(packed):
         card = CARDS[code & CARD]
-        while card in table.stock + table.waste[:-1] and (turn := next_turn(table)):
+        is_in_talon = card in table.stock + table.waste
+        while is_in_talon and card not in table.waste[-1:] and (turn := next_turn(table)):
             table = play(table, turn)
             yield turn, table
         is_made = bool(code & LOOK)
@@ -53,9 +54,10 @@ def _towards(table: Table, card: Card, code: int, later: Sequence[int]) -> Trans
 def finish(table: Table) -> Iterator[Step]:
     """The rest of a game that is as good as won."""
     while not is_won(table):
-        moves = list(legal_moves(table))
-        rising = [move for move in moves if isinstance(move, Transfer) and not move.column]
-        move = min(rising, key=lambda move: move.card.rank) if rising else moves[-1]
+        shown = (*(column.uncovered for column in table.columns), *table.waste[-1:])
+        due = [c for c in shown if c and c.rank == table.foundation_height(c.suit) + 1]
+        move = Transfer(min(due, key=lambda card: card.rank)) if due else next_turn(table)
+        assert move
         table = play(table, move)
         yield move, table
 

@@ -1,4 +1,4 @@
-"""The moves worth trying. Each rule looks at the state alone, never at the path that led to it."""
+"""The moves worth trying."""
 
 from kabal_engine.klondike.search.cardsets import (
     ALL,
@@ -12,7 +12,10 @@ from kabal_engine.klondike.search.cardsets import (
     unneeded,
 )
 from kabal_engine.klondike.search.packed import (
+    CARD,
+    TO_COLUMN,
     State,
+    always_in_reach,
     loose_cards,
     offset,
     places,
@@ -70,34 +73,67 @@ def leading_up_to(cards: int, through: int) -> int:
 
 
 @inner
+def _purposeful(layout: Record, state: State, reach: int) -> tuple[int, int, int]:
+    """The cards that have a reason to go to a foundation, and to a column. Then the spare ones.
+
+    A card on a foundation, or always in reach, is spare: it loses nothing by waiting there. So it
+    comes to a column only to carry a card with no other parent, or to take the run off a twin that
+    is due. It goes to its foundation only to let a card follow that is not spare.
+    """
+    held, leaders, done, _ = state
+    uncovered, _, awaited = places(layout, state)
+    face_up, fits = leaders | loose_cards(state), pairs(uncovered) >> 4
+    at_call = reach & always_in_reach(layout)
+    spare = at_call | (done & ~unneeded(done, True) if layout.take_back else 0)
+    needy = (leaders | reach) & ~at_call & ~fits
+    wanted = awaited | parents(needy) | twins(due(done) & face_up & ~pairs(uncovered))
+    rising = ~at_call | (leading_up_to(face_up | reach & ~at_call, at_call) if at_call else 0)
+    return rising, held & ~at_call | helpers(wanted, spare, done, fits), spare
+
+
+@inner
+def only_prepares(layout: Record, before: State, move: int) -> bool:
+    """Whether the move is of a card that is always in reach, and so could wait until it is used."""
+    waiting = 0 if layout.any_in_gap else before[0] & always_in_reach(layout)
+    if not move & TO_COLUMN:
+        waiting &= 0 if layout.relaxed else ~unneeded(before[2], layout.take_back)
+    return bool(waiting >> (move & CARD) & 1)
+
+
+@inner
+def making_use(layout: Record, state: State, reach: int, move: int) -> tuple[int, int]:
+    """As `legal`, for the state after a move that `only_prepares`: those that it prepared.
+
+    This looks at the path, so the state is part of a longer move and must not count as visited.
+    """
+    rising, landing = legal(layout, state, reach)
+    _, useful, spare = _purposeful(layout, state, reach)
+    card, face_up = 1 << (move & CARD), state[1] | loose_cards(state)
+    if move & TO_COLUMN:
+        return rising & twins(card) & face_up, landing & useful & pairs(card) >> 4
+    uncovered = pairs(places(layout, state)[0])
+    wanted = twins(successors(card) & face_up & ~uncovered)
+    return rising & successors(card), landing & helpers(wanted, spare, state[2], uncovered >> 4)
+
+
+@inner
 def worthwhile(layout: Record, state: State, reach: int) -> tuple[int, int]:
     """As `legal`, less the moves that no win needs."""
-    held, leaders, done, _ = state
     rising, landing = legal(layout, state, reach)
     safe = forced(layout, state, rising)
     if safe:
         return safe, 0
     if layout.relaxed:
         landing &= ~rising
-    uncovered, _, awaited = places(layout, state)
-    face_up, fits = leaders | loose_cards(state), pairs(uncovered) >> 4
-
-    # A card on a foundation, or in an open talon, loses nothing by waiting there. So it comes to a
-    # column only to carry a card with no other parent, or to take the run off a twin that is due.
-    at_call = reach if layout.open_talon else 0
-    spare = at_call | (done & ~unneeded(done, True) if layout.take_back else 0)
-    needy = (leaders | reach) & ~at_call & ~fits
-    wanted = awaited | parents(needy) | twins(due(done) & face_up & ~pairs(uncovered))
-    landing &= held & ~at_call | helpers(wanted, spare, done, fits)
-    if rising & at_call:
-        rising &= ~at_call | leading_up_to(face_up, at_call)
+    may_rise, may_land, spare = _purposeful(layout, state, reach)
+    rising, landing = rising & may_rise, landing & may_land
 
     # With take-back, a loose card goes to its foundation for free. A held card can as well move
     # after that, unless it needs the last place that the loose card's pair has to offer. With
     # any_in_gap it may also need the gap that the loose card's run goes to, so the rule is off.
-    free = rising & ~held if layout.take_back and not layout.any_in_gap else 0
+    free = rising & ~state[0] if layout.take_back and not layout.any_in_gap else 0
     if free:
-        pair = pairs(free)
+        pair, uncovered = pairs(free), places(layout, state)[0]
         needed = pair if count(pair) == 2 and uncovered & pair & FIRST_TWINS else 0
         return free | rising & needed, landing & (needed >> 4 | spare)
     return rising, landing

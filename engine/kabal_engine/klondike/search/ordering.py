@@ -58,7 +58,7 @@ def fitted_weights(name: str) -> Ints:
 def _sets(layout: Record, state: State, reach: int) -> tuple[int, ...]:
     held, leaders, done, _ = state
     uncovered, fits = fitting(layout, state)
-    talon, loose = held & layout.talon, loose_cards(state)
+    talon, loose = held & (layout.talon | layout.tail), loose_cards(state)
     hidden = held & ~leaders & ~talon
     waiting = leaders & ~fits & ~layout.grounded
     last_place = pairs(uncovered & FIRST_TWINS) >> 4
@@ -160,7 +160,8 @@ def put_in_order(
             kind = UNCOVERING if ahead else EMPTYING
         elif held >> card & 1:
             kind = TALON
-            turns, recycles = turns_to(layout, state, card)
+            if layout.talon >> card & 1:
+                turns, recycles = turns_to(layout, state, card)
         else:
             kind, ahead = LOOSE_OR_DONE, 0
         row = weights[kind + (move >= TO_COLUMN)]

@@ -62,6 +62,7 @@ def pack(table: Table, unseen: Iterable[Card] = ()) -> tuple[Record, State]:
         beneath=by_card,  # the card that each one lies on, as a set
         ahead=by_card,  # all the cards before each one in its pile
         talon=np.int64,
+        tail=np.int64,  # cards that an easier game takes off the talon's end, and keeps in reach
         grounded=np.int64,  # those with nothing beneath that may fill a gap, so need no move
         unseen=np.int64,
         afloat=np.int64,  # in a relaxed game, loose cards that need nothing to lie on
@@ -91,17 +92,25 @@ def pack(table: Table, unseen: Iterable[Card] = ()) -> tuple[Record, State]:
     return layout, (held, lay_out(layout, held), done, clock)
 
 
-def eased(layout: Record, *, relaxed: bool, open_talon: bool) -> Record:
+def eased(layout: Record, *, relaxed: bool, in_order: int) -> Record:
     """An easier game, with take-back at the least, in which a loss proves the real one lost.
+
+    Only the talon's first `in_order` cards have to be turned to. They are the hardest to reach,
+    and when they show does not depend on those after them.
 
     In a relaxed game a loose card goes to its foundation as soon as it is due, even from under a
     run, and still serves as a parent there. Every real move stays possible, in far fewer states.
     """
     easier = layout.copy()
     easier["relaxed"], easier["take_back"] = relaxed, not relaxed
-    if open_talon:
+    start, end = layout["ends"][COLUMNS - 1 :]
+    if not in_order:
         easier["draw"], easier["strides"] = 1, -1
         easier["endless"] = easier["open_talon"] = True
+    elif start + in_order < end:
+        easier["ends"][COLUMNS] = start + in_order
+        easier["tail"] |= (1 << layout["cards"][start + in_order : end]).sum()
+        easier["talon"] &= ~easier["tail"]
     return easier
 
 
@@ -128,6 +137,11 @@ def lay_out(layout: Record, held: int) -> int:
 @inner
 def is_blind(layout: Record, state: State) -> bool:
     return bool(state[3] // PASS == layout.blind_pass)
+
+
+@inner
+def always_in_reach(layout: Record) -> int:
+    return int(layout.tail | (layout.talon if layout.open_talon else 0))
 
 
 @inner
@@ -188,10 +202,10 @@ def in_reach(layout: Record, state: State) -> int:
     held, _, _, clock = state
     talon: int = held & layout.talon
     if layout.open_talon:
-        return talon
+        return int(held & always_in_reach(layout))
     size = count(talon)
     sizes = stops(layout, clock & WASTE, size) | (stops(layout, 0, size) if clock >= PASS else 0)
-    return talon_cards_at(layout, held, sizes)
+    return int(talon_cards_at(layout, held, sizes) | held & layout.tail)
 
 
 @inner
@@ -212,7 +226,7 @@ def after(layout: Record, state: State, move: int) -> State:
     bit = 1 << card
     if leaders & bit:
         leaders ^= bit | layout.beneath[card]
-    elif held & bit:
+    elif held & layout.talon & bit:
         spends_pass = not layout.endless and turns_to(layout, state, card)[1]
         clock = (clock & ~WASTE) - PASS * spends_pass + count(held & layout.ahead[card])
     held &= ~bit
@@ -225,7 +239,7 @@ def after(layout: Record, state: State, move: int) -> State:
 @inner
 def is_as_good_as_won(layout: Record, state: State) -> bool:
     """With nothing hidden or out of reach, the lowest card can always go to its foundation."""
-    return not state[0] & ~state[1] & ~(layout.talon if layout.open_talon else 0)
+    return not state[0] & ~state[1] & ~always_in_reach(layout)
 
 
 @inner
@@ -233,7 +247,7 @@ def offset(layout: Record, state: State) -> int:
     """How far the waste is out of step with a fresh pass."""
     waste: int = state[3] & WASTE
     shift: int = waste % 3 if layout.draw == 3 else waste & layout.draw - 1  # dividing is slow
-    return 0 if waste == count(state[0] & layout.talon) else shift
+    return 0 if waste >= count(state[0] & layout.talon) else shift
 
 
 @inner

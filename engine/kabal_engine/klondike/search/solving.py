@@ -17,6 +17,7 @@ from kabal_engine.search.walks import Ending, Walk
 from kabal_engine.table import Table
 
 BEAM_WIDTHS = (100, 1000)
+CARDS_IN_ORDER = (0, 4, 8, 13)  # of the talon, in each of the easier games
 RESTART_STATES, RESTART_GROWTH = 500, 1.03
 RESTART_NOISES = (200, 600, 2000)
 
@@ -53,12 +54,13 @@ def walk_of(layout: Record, start: State, memory: int) -> Walk:
 
 
 def _easier_games(layout: Record) -> Iterator[Record]:
-    yield eased(layout, relaxed=True, open_talon=True)
-    if not layout["open_talon"]:
-        yield eased(layout, relaxed=False, open_talon=True)
-        yield eased(layout, relaxed=True, open_talon=False)
+    yield eased(layout, relaxed=True, in_order=0)
+    size = int(layout["talon"]).bit_count()
+    for in_order in () if layout["open_talon"] else CARDS_IN_ORDER:
+        if in_order < size:
+            yield eased(layout, relaxed=False, in_order=in_order)
     if not layout["take_back"]:
-        yield eased(layout, relaxed=False, open_talon=False)
+        yield eased(layout, relaxed=False, in_order=size)
 
 
 def _proofs(layout: Record, start: State, memory: int) -> Search[Ending]:
