@@ -48,7 +48,9 @@ def reviews(rules: Rules, count: int) -> None:
             seconds += time.process_time() - start
             causes[found.cause.value] += 1
             blamed += bool(found.mistakes)
-        print(f"  {player.__name__}: a mistake in {blamed} of {count}, {seconds / count:.1f} s each")
+        print(
+            f"  {player.__name__}: a mistake in {blamed} of {count}, {seconds / count:.1f} s each"
+        )
         print(f"    {dict(causes)}", flush=True)
 
 

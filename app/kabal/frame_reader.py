@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 
 from kabal.reading import look_at
 from kabal_engine.cards import Card
+from kabal_engine.description import Game
 from kabal_engine.following.evidence import Look
 from kabal_vision.arrays import Array
 from kabal_vision.cards.detector import Detections
 from kabal_vision.cards.knowledge import DeckKnowledge
 from kabal_vision.cards.reading import cards_in
+from kabal_vision.layouts.choosing import fit_layouts
 from kabal_vision.piles.piles import Piles
 from kabal_vision.sight import Sight, sight_of
 from kabal_vision.tracking.tracker import Tracker
@@ -35,6 +37,11 @@ class FrameReader:
             return sight_of(self._picture, self._piles, self._tracker.believe(believed))
         layout = self._tracker.likeliest(stands_alone=not is_confirming)
         return sight_of(self._picture, self._piles, None if self._is_between_games else layout)
+
+    def likeliest_game(self) -> Game | None:
+        """In the last frame, whichever one was asked for."""
+        layout = next(fit_layouts(self._piles, None), None)
+        return layout.ground.game if layout else None
 
     @staticmethod
     def taught(deck: object, sight: Sight, read: Card, real: Card) -> object:

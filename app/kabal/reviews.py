@@ -12,6 +12,7 @@ from kabal.position_types import AnyPosition, public
 from kabal.saves import Store, load_game
 from kabal.wording import reviews as wording
 from kabal.wording.language import words
+from kabal.wording.moves import steps_text
 from kabal.wording.phrases import sentence
 from kabal_engine.answers import Line, Outcome
 from kabal_engine.appraisal import Appraisal, Cause, Judged, Stroke, appraisal
@@ -22,6 +23,7 @@ from kabal_engine.errors import KabalError
 from kabal_engine.machine import minding_memory
 from kabal_engine.moves import Turn
 from kabal_engine.records.record import Record
+from kabal_engine.unknowns import completed
 
 MOVE_SECONDS = 0.25
 
@@ -137,10 +139,10 @@ def _mistakes(steps: Iterable[Judged]) -> Iterator[Finding]:
             before.is_proved and after.is_proved,
             wording.mistake_title(step),
             wording.change_text(before, after),
-            f"{sentence(wording.moves_text(table, [move]))}.",
+            wording.mistake_text(step, move),
             str(move),
             tuple(map(str, better)),
-            f"{sentence(wording.moves_text(table, better))}.",
+            f"{sentence(steps_text(completed(table), better))}.",
         )
 
 

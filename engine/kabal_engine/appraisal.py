@@ -11,16 +11,17 @@ from itertools import groupby
 from random import Random
 from statistics import fmean
 
-from kabal_engine.answers import Line, Outcome
+from kabal_engine.answers import Advice, Line, Outcome, Remark
 from kabal_engine.budget import Budget
 from kabal_engine.description import Stock
-from kabal_engine.moves import Turn
-from kabal_engine.play import applied, is_legal, is_won, legal_moves
+from kabal_engine.moves import Move, Turn
+from kabal_engine.play import applied, is_won, legal_moves
 from kabal_engine.records.knowledge import Known, as_known
 from kabal_engine.records.record import Record, Result
 from kabal_engine.solvers import solver_for
 from kabal_engine.table import Table
 from kabal_engine.unknowns import arrangement
+from kabal_engine.weighing import weigh
 
 GLANCE = 0.1  # of the budget, which every move gets. Those that seem to matter then get all of it.
 WASTE_SAMPLES = 6  # of an uncovered card that the camera missed
@@ -55,6 +56,7 @@ class Judged:
     chance: Chance | None = None  # None where it cannot be told
     kept: Chance | None = None  # by the move, before any card that it uncovers shows
     better: Line = ()
+    drawback: Remark | None = None  # what the move gave up
 
     @property
     def cost(self) -> float:
@@ -113,38 +115,45 @@ def appraisal(record: Record, budget: Budget) -> Appraisal:
 def judged(known: Known, budget: Budget) -> Judged:
     """A move that Kabal hinted, or that was forced, is nobody's mistake."""
     table, move = replace(known.table, assumed=()), known.move
-    chance, best = _outlook(table, budget)
-    kept = chance
-    is_chosen = move and is_legal(table, move) and [*legal_moves(table)] != [move]
-    is_own = is_chosen and not known.was_hinted and best[:1] != (move,)
-    if move and is_own and chance and chance.share >= NOISE:
-        kept = _outlook(applied(table, move), budget)[0] or chance
+    chance, advice = _outlook(table, budget)
+    step = Judged(known, chance, chance)
+    if move and chance and chance.share >= NOISE and not known.was_hinted:
+        moves = list(legal_moves(table))
+        if move in moves and len(moves) > 1:
+            step = _weighed(step, table, move, advice, budget)
     if known.table.assumed:
-        chance, kept = (one and Chance(one.share) for one in (chance, kept))
-    step = Judged(known, chance, kept)
-    if step.is_mistake:
-        best = best or solver_for(table.game).advise(table, budget.anew()).moves
-        if best[:1] in ((), (move,)):
-            return Judged(known, chance, chance)
-    return replace(step, better=best)
+        chance, kept = (one and Chance(one.share) for one in (step.chance, step.kept))
+        return replace(step, chance=chance, kept=kept)
+    return step
 
 
-def _outlook(table: Table, budget: Budget) -> tuple[Chance | None, Line]:
+def _weighed(step: Judged, table: Table, move: Move, best: Advice | None, budget: Budget) -> Judged:
+    kept = None if table.unknown_count else _outlook(applied(table, move), budget)[0]
+    if not (best or kept == Chance(0, True)):
+        return step
+    found = weigh(table, move, budget.anew(), best)
+    if not found.best.moves or found.is_hinted or not (kept or found.cost):
+        return step
+    kept = kept or Chance(found.win_chance or 0, found.is_proved)
+    return replace(step, kept=kept, better=found.best.moves, drawback=found.drawback)
+
+
+def _outlook(table: Table, budget: Budget) -> tuple[Chance | None, Advice | None]:
     """With every card known the chance is 0 or 1, and a bare verdict is far quicker than a hint."""
     solver = solver_for(table.game)
     if is_won(table):
-        return Chance(1, True), ()
+        return Chance(1, True), None
     if not table.unknown_count:
         outcome = solver.solve(table, budget.anew(), write=False).outcome
         is_open = outcome is Outcome.UNDECIDED
-        return None if is_open else Chance(int(outcome is Outcome.WINNABLE), True), ()
+        return None if is_open else Chance(int(outcome is Outcome.WINNABLE), True), None
     if None in table.waste[-1:]:
         tops = (arrangement(table, Random(seed)).waste[-1] for seed in range(WASTE_SAMPLES))
         tables = (replace(table, waste=(*table.waste[:-1], top)) for top in tops)
         each = (solver.advise(one, budget.anew(1 / WASTE_SAMPLES)).win_chance for one in tables)
-        return Chance(fmean(each)), ()
+        return Chance(fmean(each)), None
     advice = solver.advise(table, budget.anew())
-    return Chance(advice.win_chance, advice.is_certain), advice.moves
+    return Chance(advice.win_chance, advice.is_certain), advice
 
 
 def _stays_lost(last: Judged, known: Known) -> bool:

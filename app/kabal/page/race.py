@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from kabal.page.seat import Seat
 from kabal.races import SIDES, RaceRecord, StoredRace
+from kabal_engine.answers import HintAim
 from kabal_engine.description import Game, Goal
 from kabal_engine.errors import KabalError
 from kabal_engine.records.record import Result
@@ -40,6 +41,7 @@ class Race:
                 changed,
                 half if self.record.shares_camera else (0, 1),
                 has_neighbour=True,
+                aim=HintAim.CARDS,
             )
             for side, half in zip(SIDES, HALVES, strict=True)
         }
@@ -56,10 +58,14 @@ class Race:
         game = self.seats[side].companion.record
         return self.record.start is None and game is not None and not is_fresh(game.table)
 
+    def other_game(self, side: str) -> Game | None:
+        """That lies where the race's own should."""
+        return self.seats[side].other_game if self.record.start is None else None
+
     @property
     def is_ready(self) -> bool:
         is_dealt = all(seat.companion.record for seat in self.seats.values())
-        return is_dealt and not any(map(self.is_half_played, SIDES))
+        return is_dealt and not any(self.is_half_played(s) or self.other_game(s) for s in SIDES)
 
     @property
     def is_counting_down(self) -> bool:
@@ -81,7 +87,13 @@ class Race:
         return game.result if game else None
 
     def is_stuck(self, side: str) -> bool:
-        return side in self.record.gave_up or self._result(side) is Result.STOPPED
+        """A game that cannot be won goes on for as long as more cards can go up."""
+        if side in self.record.gave_up:
+            return True
+        thoughts = self.seats[side].thinker.thoughts
+        # A restart must not open a race again while the hint is being worked out.
+        is_out_of_moves = not thoughts.advice.moves if thoughts.advice else bool(self.record.ended)
+        return self._result(side) is Result.STOPPED and is_out_of_moves
 
     def judge(self) -> None:
         """Ends the race if it is over, and lets it go on if a correction shows that it is not."""

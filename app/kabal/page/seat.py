@@ -8,6 +8,8 @@ from collections.abc import Callable
 from kabal.companion import Companion
 from kabal.thinking import Thinker
 from kabal.watching import Watcher
+from kabal_engine.answers import HintAim
+from kabal_engine.description import Game
 from kabal_vision.arrays import Array
 from kabal_vision.frames.pictures import close_up, fitted
 from kabal_vision.tracking.settling import Settler
@@ -26,12 +28,14 @@ class Seat:
         part: tuple[float, float] = (0, 1),
         *,
         has_neighbour: bool = False,
+        aim: HintAim = HintAim.WIN,
     ) -> None:
         self.companion, self.part = companion, part  # which of the picture's width is this player's
         companion.listeners.append(changed)
         settler = Settler(STILL_SECONDS)
         self.watcher = Watcher(companion, settler=settler, has_neighbour=has_neighbour)
-        self.thinker = Thinker(companion, HINT_SECONDS)
+        self.thinker = Thinker(companion, HINT_SECONDS, aim=aim)
+        self.other_game: Game | None = None  # that lies there, while one game is waited for
         self._photo: tuple[str, Array] | None = None
         self._looked_at, self._looking = companion.stamp, threading.Lock()
 
@@ -60,6 +64,7 @@ class Seat:
         """True if another frame is wanted at once."""
         with self._looking:
             self.watcher.look(self._own(frame), time.monotonic())
+            self.other_game = self._other_game()
         if seen := self.watcher.seen:
             self._looked_at = seen.stamp
         return self.watcher.wants_another(time.monotonic())
@@ -69,6 +74,13 @@ class Seat:
             self._photo = secrets.token_hex(8), photo
             self.watcher.look(photo, None)
             self.watcher.look_again()  # another device may be filming
+
+    def _other_game(self) -> Game | None:
+        wanted = self.companion.game
+        if not wanted or self.companion.is_pinned or self.watcher.follower.look:
+            return None
+        game = self.watcher.reader.likeliest_game()
+        return game if game and game.name != wanted else None
 
     def _own(self, picture: Array) -> Array:
         left, right = (round(share * picture.shape[1]) for share in self.part)

@@ -89,6 +89,7 @@ def _race_view(race: Race) -> Json:
             "wants_hints": side in record.want_hints,
             "stuck": side in record.gave_up or (race.has_hints and race.is_stuck(side)),
             "is_half_played": race.is_half_played(side),
+            "other_game": (game := race.other_game(side)) and game.name,
             "seat": _seat_view(race.seats[side], is_filmed=True, has_hints=race.has_hints),
         }
         for side, name in zip(SIDES, record.names, strict=True)

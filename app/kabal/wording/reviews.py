@@ -1,12 +1,10 @@
 """Reviews in words."""
 
-from collections.abc import Sequence
-from functools import reduce
-
+from kabal.wording.hints import remark_text
 from kabal.wording.language import words
-from kabal.wording.moves import instructions, joined
+from kabal.wording.moves import steps_text
 from kabal.wording.phrases import card_name, estimate, listed, sentence
-from kabal_engine.answers import Outcome
+from kabal_engine.answers import Drawback, Outcome
 from kabal_engine.appraisal import Appraisal, Cause, Chance, Judged, Stroke
 from kabal_engine.cards import Card
 from kabal_engine.errors import KabalError
@@ -37,13 +35,9 @@ def take_back_text(count: int) -> str:
     return words("reviews.take_back", count=count)
 
 
-def moves_text(table: Table, moves: Sequence[Move]) -> str:
-    return reduce(joined, instructions(table, moves))
-
-
 def _made(moment: Moment) -> str:
     try:
-        return moves_text(moment.table, [*map(parse_move, moment.moves)])
+        return steps_text(moment.table, [*map(parse_move, moment.moves)])
     except KabalError:  # a card in it went unseen, or was renamed later
         return " ".join(moment.moves)
 
@@ -88,6 +82,13 @@ def change_text(before: Chance, after: Chance) -> str:
 
 def mistake_title(step: Judged) -> str:
     return words("appraisal.mistake", number=step.known.made + 1)
+
+
+def mistake_text(step: Judged, move: Move) -> str:
+    texts = [steps_text(step.known.table, [move])]
+    if step.drawback and step.drawback.kind is not Drawback.UNNAMED:
+        texts.append(remark_text(step.drawback))
+    return " ".join(f"{sentence(text)}." for text in texts)
 
 
 def luck_title(stroke: Stroke) -> str:

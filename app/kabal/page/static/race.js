@@ -10,6 +10,7 @@ import { gameNamed, t } from "./words.js";
 
 const SIDES = ["left", "right"];
 const MINUTES = [null, 5, 10, 15];
+const NO_GAME = ["no_cards", "no_table", "other_game"];
 const LONGEST_NAME = 30;
 
 const wishes = {
@@ -47,7 +48,7 @@ export function raceForm(games) {
     [true, t("one_camera")],
     [false, t("two_cameras")],
   ];
-  const game = wishes.game ?? games[0].name;
+  const game = wishes.game ?? (games.find((one) => one.name === room().solo.game) ?? games[0]).name;
   const setUp = async () => {
     const hasCamera = wishes.shared ? isWatched() : isFilming();
     if ((await ask("race", { ...wishes, game })) && !hasCamera) startCamera();
@@ -130,14 +131,15 @@ export function raceBanner(race) {
  * @param {Race} race
  * @param {string} side */
 export function troubleOf(race, side) {
-  const { name, seat, is_half_played: isHalfPlayed } = race.players[side];
+  const { name, seat, is_half_played: isHalfPlayed, other_game: other } = race.players[side];
   if (race.time !== null) return null;
   const camera = room().cameras[race.shared ? "both" : side];
   if (!camera) return t(camera === null ? "racer_dropped" : "racer_unfilmed", { name });
+  const game = gameNamed(race.game)?.title;
+  if (other) return t("racer_other_game", { name, game, other: gameNamed(other)?.title });
   if (isHalfPlayed) return t("half_played", { name });
-  const problem = seat.problems[0]?.text;
-  if (seat.board || !problem) return problem;
-  return `${t("racer_undealt", { game: gameNamed(race.game)?.title })} ${problem}`;
+  const [problem] = seat.problems;
+  return NO_GAME.includes(problem?.kind) ? t("racer_unseen", { name, game }) : problem?.text;
 }
 
 /** @param {Race} race

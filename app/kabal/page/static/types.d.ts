@@ -153,6 +153,8 @@ interface Racer {
   wants_hints: boolean;
   stuck: boolean;
   is_half_played: boolean;
+  /** That lies where the race's own should. */
+  other_game: string | null;
   seat: Seat;
 }
 
