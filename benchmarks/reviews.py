@@ -48,10 +48,8 @@ def reviews(rules: Rules, count: int) -> None:
             seconds += time.process_time() - start
             causes[found.cause.value] += 1
             blamed += bool(found.mistakes)
-        print(
-            f"  {player.__name__}: a mistake in {blamed} of {count}, {seconds / count:.1f} s each"
-        )
-        print(f"    {dict(causes)}", flush=True)
+        print(f"  {player.__name__}: a mistake in {blamed} of {count}")
+        print(f"    {seconds / count:.1f} s of CPU each, {dict(causes)}", flush=True)
 
 
 def difficulties(rules: Rules, count: int) -> None:
