@@ -103,6 +103,13 @@ class Companion:
             if self.record and moves and at in (None, self.stamp):
                 self.record = self.record.with_hint(moves)
 
+    def note_help(self, at: Stamp | None = None) -> None:
+        """The player's own move was weighed. That is a hint too, but does not excuse the move."""
+        with self.changing():
+            record = self.record
+            if record and at in (None, self.stamp) and record.step not in dict(record.hints or ()):
+                self.record = record.with_hint(())
+
     def set_spoilers(self, spoilers: bool) -> None:
         with self.changing():
             self.settings.spoilers = spoilers

@@ -66,6 +66,18 @@ def test_hints_can_be_followed_and_no_hidden_card_is_shown(sitting, game):
     assert Store().load(Store().ids()[-1]).hints
 
 
+def test_a_move_is_weighed_without_being_made_and_that_counts_as_a_hint(sitting):
+    _, one, other = sitting("2 --json --seconds 0.05", "? ah", "3d 3?").lines
+    assert (one["move"], one["legal"], other["legal"]) == ("AH>F", True, False)
+    record = Store().load(Store().ids()[-1])
+    assert (record.move_count, record.hints) == (0, ((1, ()),))
+
+
+def test_a_lost_game_is_played_on_for_the_most_cards(sitting):
+    run = sitting(f"2 --game freecell --cells 0 --seconds {AMPLE}", "h", "y")
+    assert run.out.index("Type y to play on") < run.out.index("Played:")
+
+
 def test_it_goes_on_with_the_game_unless_another_is_asked_for(sitting):
     sitting("2", "ah", "", "u", "q", "ac")
     (line,) = sitting("--json").lines
@@ -82,6 +94,8 @@ def test_it_goes_on_with_the_game_unless_another_is_asked_for(sitting):
         ("7" * 5000, "understand"),
         ("KS", "No legal move fits"),
         ("99 1", "No legal move fits"),
+        ("3D 3", "not one lower"),
+        ("??", "understand"),
         ("u", "nothing to undo"),
     ],
 )

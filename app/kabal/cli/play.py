@@ -14,15 +14,18 @@ from kabal.cli.deals import chosen_deal, deal_choice
 from kabal.cli.games import course_line, say_course, title
 from kabal.cli.options import Flags
 from kabal.companion import Companion
-from kabal.hints import hint_of
+from kabal.hints import considered_of, hint_of
 from kabal.saves import Store
 from kabal.settings import Settings
 from kabal.thinking import SEARCH_MEMORY, Thinker, Thoughts
+from kabal.wording.hints import remark_text
 from kabal.wording.language import ENGLISH, phrasebook, section, words
 from kabal.wording.moves import instructions, steps
 from kabal.wording.phrases import sentence
 from kabal.wording.problems import problem_text
 from kabal.wording.reviews import take_back_text
+from kabal_engine.answers import HintStyle
+from kabal_engine.budget import Budget
 from kabal_engine.description import Rules
 from kabal_engine.errors import KabalError, quoted
 from kabal_engine.formats import to_json
@@ -30,8 +33,10 @@ from kabal_engine.formats.typed_moves import attempted, meant, words_in
 from kabal_engine.moves import FOUNDATION, Move, Transfer, Turn
 from kabal_engine.play import applied, legal_moves
 from kabal_engine.problems import Trouble
-from kabal_engine.records.record import Record, Result
+from kabal_engine.records.record import NO_GAME, Record, Result
+from kabal_engine.refusals import refusal, with_source
 from kabal_engine.table import Table
+from kabal_engine.weighing import weigh
 
 LONGEST_LINE = 200
 
@@ -39,13 +44,15 @@ LONGEST_LINE = 200
 @click.command()
 @deal_choice
 @click.option("--resume", type=options.whole(1, metavar="GAME"))
+@options.one_of("--style", HintStyle.NATURAL)
+@options.aim
 @options.seconds()
 @options.rules
 @options.output
 def play(**flags: Any) -> None:
     terminal.announce_compiling()
-    companion = Companion(store=Store(), settings=Settings(spoilers=False))
-    thinker = Thinker(companion, flags["seconds"], is_eager=False)
+    companion = Companion(store=Store(), settings=Settings(spoilers=False, style=flags["style"]))
+    thinker = Thinker(companion, flags["seconds"], is_eager=False, aim=flags["aim"])
     with closing(companion), closing(thinker), suppress(KeyboardInterrupt):
         sitting = Sitting(companion, thinker, flags)
         sitting.begin()
@@ -86,6 +93,7 @@ class Sitting:
     def __init__(self, companion: Companion, thinker: Thinker, flags: Flags) -> None:
         self._companion, self._thinker, self._flags = companion, thinker, flags
         self._said: set[str] = set()
+        self._hinted_at = NO_GAME
 
     @property
     def _record(self) -> Record:
@@ -127,15 +135,14 @@ class Sitting:
             return False
         if command:
             getattr(self, command)()
+        elif "?" in (line[0], line[-1]):
+            self._consider(line.strip("? "))
         else:
-            self._play([self._move(line)])
+            self._make(self._move(line))
         return True
 
     def turn(self) -> None:
-        turns = [move for move in legal_moves(self._table) if isinstance(move, Turn)]
-        if not turns:
-            raise KabalError(words("play.no_turn" if self._table.stock else "play.no_stock"))
-        self._play(turns)
+        self._make(_turn(self._table))
 
     def home(self) -> None:
         table, moves = self._table, list[Move]()
@@ -148,20 +155,36 @@ class Sitting:
 
     def hint(self) -> Sequence[Move]:
         thoughts = self._thoughts()
-        assert thoughts.position and thoughts.advice
-        hint = hint_of(thoughts.position, thoughts.advice, is_followed=True)
+        progress = thoughts.progress
+        assert progress
+        note = take_back_text(thoughts.take_back) if thoughts.take_back else ""
+        hint = hint_of(
+            progress.start, progress.advice, is_followed=True, made=progress.made, note=note
+        )
         self._companion.note_hint(hint.moves)
+        self._hinted_at = self._record.stamp
         terminal.say_hint(hint)
         json_lines.write({"event": "hint"} | asdict(hint))
-        if thoughts.take_back:
-            terminal.say(take_back_text(thoughts.take_back))
-        return thoughts.advice.moves
+        if hint.can_play_on:
+            terminal.say(words("play.play_on"))
+        return progress.rest.moves
 
     def follow(self) -> None:
-        hints, advice = self._record.hints, self._thinker.thoughts.advice
-        is_shown = advice and hints and hints[-1].step == self._record.step
-        if moves := advice.moves if advice and is_shown else self.hint():
+        """Yes to the hint, or to its offer to play on for the most cards."""
+        advice = self._thinker.thoughts.advice if self._hinted_at == self._record.stamp else None
+        if advice and advice.can_play_on:
+            self._thinker.play_on()
+        if moves := advice.moves if advice and advice.moves else self.hint():
             self._play(next(steps(self._table, moves))[1])
+
+    def _consider(self, text: str) -> None:
+        table = self._table
+        move = _turn(table) if _command(text.lower()) == "turn" else self._move(text)
+        best, budget = self._thoughts().advice, Budget(self._flags["seconds"], SEARCH_MEMORY)
+        considered = considered_of(table, weigh(table, move, budget, best))
+        self._companion.note_help()
+        terminal.say(considered.text)
+        json_lines.write({"event": "considered"} | asdict(considered))
 
     def undo(self) -> None:
         self._companion.undo()
@@ -190,6 +213,7 @@ class Sitting:
         terminal.say(words(f"play.how_{self._table.game.name}"))
         for name, keys in section("play_commands").items():
             terminal.say(f"  {', '.join(keys.split()[:2]):<16} {words(f'play.{name}')}")
+        terminal.say(words("play.consider"))
 
     def _deal(self, flags: Flags, rules: Rules) -> None:
         number, winnable = chosen_deal(flags, rules)
@@ -216,6 +240,12 @@ class Sitting:
         if move := found[0] if found else attempted(table, typed):
             return move
         raise KabalError(words("play.no_move", text=quoted(text)))
+
+    def _make(self, move: Move) -> None:
+        move = with_source(self._table, move)
+        if why := refusal(self._table, move):
+            raise KabalError(f"{sentence(remark_text(why))}.")
+        self._play([move])
 
     def _play(self, moves: Sequence[Move]) -> None:
         self._companion.play([str(move) for move in moves])
@@ -252,6 +282,10 @@ class Sitting:
         for problem in (*(one.problem for one in news), *companion.problems):
             if problem.kind not in (Trouble.NEW_GAME, Trouble.CERTAIN_WIN):
                 terminal.say(problem_text(problem), bold=True)
+
+
+def _turn(table: Table) -> Turn:
+    return Turn.RECYCLE if table.waste and not table.stock else Turn.DRAW
 
 
 def _going_home(table: Table) -> Iterator[Transfer]:

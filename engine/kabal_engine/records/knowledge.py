@@ -64,7 +64,7 @@ def _hinted(record: Record) -> set[tuple[int, int]]:
     hints, found = dict(record.hints or ()), set()
     left: tuple[str, ...] = ()
     for step, event in enumerate(record.events):
-        left = () if event.undone else hints.get(step, left)
+        left = () if event.undone else hints.get(step) or left
         for n, move in enumerate(event.moves):
             if left[:1] != (move,):
                 left = ()
