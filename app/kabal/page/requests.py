@@ -211,7 +211,7 @@ def consider(room: Room, data: Json) -> Json:
     if waits_for_card(table):
         raise KabalError("That move cannot be made yet. First name the card that shows as ?.")
     view = answers_view(table, thoughts.advice, _field(data, "key", str))
-    companion.note_hint([one["move"] for one in view["answers"] if one["move"]], stamp)
+    companion.note_help(stamp)
     return view
 
 
