@@ -61,6 +61,9 @@ def show(names: Sequence[str], **flags: Any) -> None:
 
 @click.command()
 @_given
+@options.style
+@options.aim
+@options.consider
 @options.seconds()
 @_shared
 def hint(names: Sequence[str], **flags: Any) -> None:
@@ -123,6 +126,7 @@ def _present(subject: Subject, flags: Flags, hint: hints.Hint | None = None) -> 
         terminal.draw_table(subject)
     if hint:
         terminal.say_hint(hint, is_sure=not isinstance(subject, Photo) or subject.reading.sure)
+        terminal.offer_to_play_on(hint)
     if isinstance(subject, Photo) and flags["picture"]:
         from kabal.overlay import annotated, caption
         from kabal_vision.frames.pictures import save_picture
@@ -177,7 +181,8 @@ def _assumed(table: Table) -> Json:
 
 def _hint(subject: Subject, flags: Flags) -> Json:
     table = _checked(subject, flags)
-    hint = hints.hint(public(table), flags["seconds"])
+    wishes = {name: flags[name] for name in ("style", "aim", "consider")}
+    hint = hints.hint(public(table), flags["seconds"], **wishes)
     _present(subject, flags, hint)
     return asdict(hint) | _assumed(table) | _about_photo(subject)
 
