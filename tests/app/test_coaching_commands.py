@@ -58,7 +58,7 @@ def test_a_lost_game_offers_to_play_on_and_gives_the_vegas_score(hint):
 
 
 def test_the_terminal_numbers_each_move_under_the_aim(hint):
-    lines = hint(position("TS ||||||7S", stock="2H 9H 2C 8D")).out.splitlines()
+    lines = hint(position("TS ||||||7D", stock="2H 9H 2C 8C")).out.splitlines()
     start = lines.index("Hint: Uncover the card in column 7, in five moves: no column hides more.")
     assert [line[:4] for line in lines[start + 1 : start + 6]] == [f"  {n}." for n in range(1, 6)]
 

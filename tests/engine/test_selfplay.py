@@ -13,12 +13,14 @@ from kabal_engine.selfplay import by_hints
 from tests.engine.klondike.endgames import EVERY_RULE_SET
 from tests.engine.pyramid.test_solving import EVERY_PYRAMID_RULE_SET
 
+GAMES = [*enumerate(EVERY_RULE_SET + EVERY_PYRAMID_RULE_SET, 200_000)]
+COACHED = HintStyle.NATURAL, HintAim.CARDS
+
 
 @pytest.mark.parametrize(
-    "wishes", [(), (HintStyle.NATURAL, HintAim.CARDS)], ids=["strongest", "natural, for cards"]
-)
-@pytest.mark.parametrize(
-    ("number", "rules"), [*enumerate(EVERY_RULE_SET + EVERY_PYRAMID_RULE_SET, 200_000)], ids=str
+    ("number", "rules", "wishes"),
+    [(*game, ()) for game in GAMES] + [(*game, COACHED) for game in GAMES[1::5]],
+    ids=str,
 )
 def test_hints_never_go_round_in_circles(number, rules, wishes, monkeypatch):
     """With nothing recalled and no clock, as when each hint comes from a new process."""

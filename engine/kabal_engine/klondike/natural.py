@@ -35,10 +35,13 @@ def as_they_come(layout: Record, state: State, plan: Sequence[int], *, picks_up:
     """The plan with its nearest moves first, and perhaps with the cards that it turns past."""
     made, rest = [], list(plan)
     while rest:
-        ready = [
+        # If a move that can be undone came early, the next hint might undo it.
+        lasting = state[0] if layout["take_back"] else -1
+        ready = rest[:1] + [
             move
-            for n, move in enumerate(rest[:-1] or rest)
-            if not n or routes.is_playable(layout, state, [move, *rest[:n], *rest[n + 1 :]])
+            for n, move in enumerate(rest[1:-1], 1)
+            if lasting >> (move & CARD) & 1
+            and routes.is_playable(layout, state, [move, *rest[:n], *rest[n + 1 :]])
         ]
         if picks_up:
             wanted = {move & CARD for move in rest}
