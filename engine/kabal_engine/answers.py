@@ -92,6 +92,7 @@ class Drawback(Enum):
     TAKES_CELL = auto()
     OTHER_PACKETS = auto()
     BLIND = auto()  # it is chosen before the stock has been seen
+    UNPROVED = auto()  # beside a certain win
     UNNAMED = auto()  # the search found it worse, for none of these reasons
 
 

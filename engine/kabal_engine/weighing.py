@@ -67,6 +67,8 @@ def weigh(table: Table, move: Move, budget: Budget, best: Advice | None = None) 
     is_proved = bool(then and then.is_certain)
     if is_about_as_good(best, own) and not (then and then.is_lost):
         return Weighing(move, best, None, own.win_chance, is_proved)
+    if best.is_certain and not is_proved:
+        return Weighing(move, best, None, own.win_chance, False, Remark(Drawback.UNPROVED))
     flaw = drawback(table, best.moves, line) if best.moves else Remark(Drawback.UNNAMED)
     return Weighing(move, best, None, own.win_chance, is_proved, flaw)
 

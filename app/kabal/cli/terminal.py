@@ -169,7 +169,7 @@ def say_how_to_answer(reading: Reading) -> None:
 
 
 def say_hint(hint: Hint, *, is_sure: bool = True) -> None:
-    first, *others = hint.lines
+    first, *others = hint.lines or (hint.text,)
     say(words("terminal.hint" if is_sure else "terminal.unsure_hint", text=first), bold=True)
     for line in others:
         say(f"  {line}")
