@@ -128,8 +128,9 @@ def _appraised(record: Record, states: int, memory: int) -> Appraisal:
 def _mistakes(steps: Iterable[Judged]) -> Iterator[Finding]:
     for step in steps:
         table, move, before, after = step.known.table, step.known.move, step.chance, step.kept
-        assert move and before and after
-        better = _first_play(step.better) if table.game.stock is Stock.TO_WASTE else step.better[:1]
+        assert move and before and after and step.best
+        line = step.best.moves
+        better = _first_play(line) if table.game.stock is Stock.TO_WASTE else line[:1]
         yield Finding(
             "mistake",
             step.known.made + 1,

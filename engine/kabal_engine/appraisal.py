@@ -7,14 +7,14 @@ before any card turns. Luck is what the chance then does as the card shows.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import groupby
+from itertools import groupby, pairwise
 from random import Random
 from statistics import fmean
 
-from kabal_engine.answers import Advice, Line, Outcome, Remark
+from kabal_engine.answers import Advice, Outcome, Remark
 from kabal_engine.budget import Budget
 from kabal_engine.description import Stock
-from kabal_engine.moves import Move, Turn
+from kabal_engine.moves import Turn
 from kabal_engine.play import applied, is_won, legal_moves
 from kabal_engine.records.knowledge import Known, as_known
 from kabal_engine.records.record import Record, Result
@@ -50,12 +50,15 @@ class Chance:
     is_proved: bool = False
 
 
+LOST = Chance(0, True)
+
+
 @dataclass(frozen=True)
 class Judged:
     known: Known
     chance: Chance | None = None  # None where it cannot be told
     kept: Chance | None = None  # by the move, before any card that it uncovers shows
-    better: Line = ()
+    best: Advice | None = None
     drawback: Remark | None = None  # what the move gave up
 
     @property
@@ -93,12 +96,7 @@ class Appraisal:
 
 def appraisal(record: Record, budget: Budget) -> Appraisal:
     """`budget` is for one move."""
-    steps: list[Judged] = []
-    for known in as_known(record):
-        is_lost = steps and _stays_lost(steps[-1], known)
-        steps.append(
-            Judged(known, Chance(0, True)) if is_lost else judged(known, budget.anew(GLANCE))
-        )
+    steps = _glanced(as_known(record), budget.anew(GLANCE))
     weighed = _weigh_again(steps, budget)
     mistakes = [steps[n] for n in weighed if steps[n].is_mistake]
     mistakes = sorted(mistakes, key=lambda step: -step.cost)[:MOST_MISTAKES]
@@ -112,30 +110,46 @@ def appraisal(record: Record, budget: Budget) -> Appraisal:
     )
 
 
-def judged(known: Known, budget: Budget) -> Judged:
+def _glanced(course: Sequence[Known], budget: Budget) -> list[Judged]:
+    steps: list[Judged] = []
+    for known in course:
+        is_lost = steps and _stays_lost(steps[-1], known)
+        steps.append(Judged(known, LOST, LOST) if is_lost else _unweighed(known, budget))
+    weighed = (_weighed(a, budget) if _may_have_cost(a, b) else a for a, b in pairwise(steps))
+    return [*weighed, steps[-1]]
+
+
+def _may_have_cost(step: Judged, then: Judged) -> bool:
+    """Where no card showed, the next chance tells. That spares most turns of the stock."""
+    if then.known.table.unknown_count < step.known.table.unknown_count:
+        return True
+    return not (step.chance and then.chance) or step.chance.share - then.chance.share >= NOISE
+
+
+def _unweighed(known: Known, budget: Budget) -> Judged:
+    chance, best = _outlook(replace(known.table, assumed=()), budget)
+    chance = chance and Chance(chance.share, chance.is_proved and not known.table.assumed)
+    return Judged(known, chance, chance, best)
+
+
+def _weighed(step: Judged, budget: Budget) -> Judged:
     """A move that Kabal hinted, or that was forced, is nobody's mistake."""
+    known, chance = step.known, step.chance
     table, move = replace(known.table, assumed=()), known.move
-    chance, advice = _outlook(table, budget)
-    step = Judged(known, chance, chance)
-    if move and chance and chance.share >= NOISE and not known.was_hinted:
-        moves = list(legal_moves(table))
-        if move in moves and len(moves) > 1:
-            step = _weighed(step, table, move, advice, budget)
-    if known.table.assumed:
-        chance, kept = (one and Chance(one.share) for one in (step.chance, step.kept))
-        return replace(step, chance=chance, kept=kept)
-    return step
-
-
-def _weighed(step: Judged, table: Table, move: Move, best: Advice | None, budget: Budget) -> Judged:
-    kept = None if table.unknown_count else _outlook(applied(table, move), budget)[0]
-    if not (best or kept == Chance(0, True)):
+    moves = list(legal_moves(table))
+    if not (move and chance and chance.share >= NOISE and move in moves and len(moves) > 1):
         return step
-    found = weigh(table, move, budget.anew(), best)
-    if not found.best.moves or found.is_hinted or not (kept or found.cost):
+    if known.was_hinted:
         return step
-    kept = kept or Chance(found.win_chance or 0, found.is_proved)
-    return replace(step, kept=kept, better=found.best.moves, drawback=found.drawback)
+    verdict = None if table.unknown_count else _outlook(applied(table, move), budget)[0]
+    if not (step.best or verdict == LOST):
+        return step
+    found = weigh(table, move, budget.anew(), step.best)
+    if not found.best.moves or found.is_hinted or not (verdict or found.cost):
+        return step
+    kept = verdict or Chance(found.win_chance or 0, found.is_proved)
+    kept = Chance(kept.share, kept.is_proved and not known.table.assumed)
+    return replace(step, kept=kept, best=found.best, drawback=found.drawback)
 
 
 def _outlook(table: Table, budget: Budget) -> tuple[Chance | None, Advice | None]:
@@ -158,7 +172,7 @@ def _outlook(table: Table, budget: Budget) -> tuple[Chance | None, Advice | None
 
 def _stays_lost(last: Judged, known: Known) -> bool:
     follows = last.known.move is not None and last.known.table.rules == known.table.rules
-    return follows and last.chance == Chance(0, True)
+    return follows and last.chance == LOST
 
 
 def _weigh_again(steps: list[Judged], budget: Budget) -> set[int]:
@@ -167,8 +181,8 @@ def _weigh_again(steps: list[Judged], budget: Budget) -> set[int]:
 
     def weigh(places: Sequence[int]) -> None:
         for n in set(places) - weighed:
-            if not (steps[n].chance == Chance(0, True) and not steps[n].cost):
-                steps[n] = judged(steps[n].known, budget)
+            if steps[n].chance != LOST:
+                steps[n] = _weighed(_unweighed(steps[n].known, budget), budget)
             weighed.add(n)
 
     costly = sorted(range(len(steps)), key=lambda n: -steps[n].cost)[:MOST_SUSPECTS]
@@ -215,7 +229,7 @@ def _cause(steps: Sequence[Judged], mistakes: Sequence[Judged]) -> Cause:
     chances = [step.chance for step in steps if step.chance]
     if not chances or chances[-1].share >= min(HOPELESS, chances[0].share / 2) > 0:
         return Cause.OPEN
-    if chances[0] == Chance(0, True):
+    if chances[0] == LOST:
         return Cause.DEAL
     by_play, by_luck = sum(step.cost for step in steps), -sum(_gains(steps).values())
     if mistakes:

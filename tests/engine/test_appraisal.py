@@ -31,7 +31,7 @@ def test_a_move_that_throws_a_sure_win_away_is_a_mistake_unless_it_was_hinted():
     found = appraised(played(None, "KH>F", record))
     (mistake,) = found.mistakes
     assert (found.cause, found.luck) == (Cause.MISTAKES, ())
-    assert (mistake.known.made, str(mistake.better[0])) == (3, "QC>3")
+    assert (mistake.known.made, str(mistake.best.moves[0])) == (3, "QC>3")
     assert found.course == tuple((n, Chance(n < 4, True)) for n in range(5))
     assert not appraised(played(None, "KH>F", record.with_hint(["KH>F"]))).mistakes
 
