@@ -12,6 +12,7 @@ from kabal_engine.table import Table
 # How well a card lies. A move is worth what its card gains, and a turn of the stock is worth 0.
 IN_CELL, LOOSE, BUILT, IN_RUN, HOME = -1.0, 0.0, 1.0, 2.0, 4.0
 SHOWS_CARD, EMPTIES_COLUMN, NEARS_WANTED_CARD, USES_GAP, IDLE = 1.5, 0.5, 1.5, -1.0, -0.5
+UNTANGLES = 0.25
 WHIM = 1.0  # the most that chance adds to a move's worth
 MOST_IDLE_MOVES, MOST_IDLE_PASSES = 40, 2
 
@@ -73,12 +74,14 @@ def _worth(table: Table, move: Transfer) -> float:
         return gain + SHOWS_CARD if card in table.waste[-1:] else -HOME
     column = table.columns[source - 1]
     under = column.up[: len(column.up) - 1 - column.up[::-1].index(card)]
+    is_to_gap = move.column and table.columns[move.column - 1].is_empty
     if under:
         loss = _standing(table, card, under[-1])
+        if is_to_gap and not loss and table.game.goal is Goal.FINISH_RUNS:
+            return UNTANGLES  # which is what an empty column is for, where there are no cells
         return gain - loss + IDLE + (0 if loss and table.stock else _nearness(table, under))
     if column.down:
         return gain + SHOWS_CARD
-    is_to_gap = move.column and table.columns[move.column - 1].is_empty
     return -HOME if is_to_gap else gain + EMPTIES_COLUMN
 
 
