@@ -66,6 +66,6 @@ def test_the_terminal_numbers_each_move_under_the_aim(hint):
 def test_each_runner_up_says_how_it_compares():
     twins = "7S | # 6H | # # 9C | # # # 9S | # # # # JC | # # # # # JS | # # # # # # 6D"
     (other,) = kabal.hint(replace(position(twins, draw=3), is_one_look=True), 0.3).runners_up
-    worse = "worse: column 2 hides only one card, which is fewer"
+    worse = "worse: column 2 hides fewer cards, only one"
     assert other.reason == ("about as good" if other.about_as_good else worse)
     assert other.text.startswith("Uncover the card in column 2: move the six of hearts")
