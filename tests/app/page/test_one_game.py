@@ -162,14 +162,14 @@ def test_a_game_put_away_by_mistake_can_be_resumed(visit, server):
 
 def test_a_double_tap_is_one_move(visit, server):
     page = visit(**PHONE)
-    paste(page, known("KC | KD | KH | KS", "QC QD QH QS"))
+    paste(page, known("KC QC | KD QD", "JC JD KH KS"))
     has_hint(page)
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
     made = button(page, "I did that")
     made.dispatch_event("click")
     # The worst case: the next hint is there before the second tap.
-    expect(page.locator(".foundation-pile [data-card^=K]")).to_have_count(1)
+    expect(page.locator(".foundation-pile [data-card^=Q]")).to_have_count(1)
     has_hint(page)
     page.clock.run_for(300)
     made.dispatch_event("click")
