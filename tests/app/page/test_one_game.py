@@ -162,7 +162,7 @@ def test_a_game_put_away_by_mistake_can_be_resumed(visit, server):
 
 def test_a_double_tap_is_one_move(visit, server):
     page = visit(**PHONE)
-    paste(page, known("KC QC | KD QD", "JC JD KH KS"))
+    paste(page, known("| KC QC | KD QD", "JC JD KH KS"))
     has_hint(page)
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
