@@ -1,22 +1,25 @@
 """`python -m training`: train the nets on rendered scenes, and export them."""
 
 import ctypes
+import math
+import multiprocessing
 import os
+from functools import partial
 from pathlib import Path
 
 import click
+import cv2
 import numpy as np
 import torch
 
+from training.courses import FINDER, NAMER, Course
 from training.loop import train
 from training.quantising import feed_bytes, quantise
+from training.scenes import Scenes
 from training.sources import gathered_assets
-from training.supply import packet
-from training.trainer import DEVICE
 
-CALIBRATION_PACKETS = 3
+SCENE_FILES = 120
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
-EXAMPLES = {"finder": "tiles", "namer": "crops"}
 
 
 @click.command()
@@ -25,23 +28,40 @@ EXAMPLES = {"finder": "tiles", "namer": "crops"}
     type=click.Path(file_okay=False, path_type=Path),
     default="build/training",
     show_default=True,
-    help="Folder for fonts and art, the checkpoint and the exported nets.",
+    help="Folder for fonts and art, the scenes, the checkpoints and the exported nets.",
 )
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True)
-@click.option("--steps", type=click.IntRange(1), default=30_000, show_default=True)
-def main(work: Path, seed: int, steps: int) -> None:
+@click.option(
+    "--length",
+    type=click.FloatRange(0, min_open=True),
+    default=1.0,
+    show_default=True,
+    help="Multiplies the number of scenes and of steps.",
+)
+def main(work: Path, seed: int, length: float) -> None:
     """Train the nets and export them. Run it again to resume."""
-    assets, _ = gathered_assets(work).split()
-    # Read by the processes that render, each of which has one core.
+    gathered_assets(work)
+    scenes = Scenes(work, seed, math.ceil(length * SCENE_FILES))
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    torch.set_num_threads(1 if DEVICE.type == "cuda" else os.cpu_count() or 1)
+    with multiprocessing.get_context("spawn").Pool(initializer=_on_one_core) as pool:
+        pool.map(scenes.render, range(scenes.files), chunksize=1)
+        for _ in pool.imap_unordered(partial(_make, length=length, scenes=scenes), (FINDER, NAMER)):
+            pass
+    feed_bytes(work / "finder.onnx")
+    click.echo(f"finder.onnx and namer.onnx are in {work}")
+
+
+def _on_one_core() -> None:
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     # Or glibc hands every large tensor back to the system, and training is a third slower.
     for option, value in ((M_MMAP_MAX, 0), (M_TRIM_THRESHOLD, 2**31 - 1)):
         ctypes.CDLL("libc.so.6").mallopt(option, value)
-    train(steps, work, seed)
-    samples = [packet(assets, seed, number) for number in range(CALIBRATION_PACKETS)]
-    for name, kind in EXAMPLES.items():
-        pictures = np.concatenate([sample[kind][0] for sample in samples])
-        quantise(work / f"float-{name}.onnx", work / f"{name}.onnx", pictures)
-    feed_bytes(work / "finder.onnx")
-    click.echo(f"finder.onnx and namer.onnx are in {work}")
+
+
+def _make(course: Course, length: float, scenes: Scenes) -> None:
+    train(course, math.ceil(length * course.steps), scenes)
+    work, rng = scenes.work, np.random.default_rng(scenes.seed)
+    pictures = np.concatenate([batch for batch, _ in course.batches(rng, scenes.file(0), work, 0)])
+    quantise(work / f"float-{course.name}.onnx", work / f"{course.name}.onnx", pictures)

@@ -10,9 +10,9 @@ from kabal_vision.cards.marks import Kind
 from kabal_vision.frames.pixels import gain_for, scaled
 from training.render.paint import Array, Rng, log_uniform
 
-TILE = 192
+TILE = 160
 CELLS = TILE // finder.STRIDE
-SCALES_PER_SCENE, TILES_PER_SCALE = 2, 3
+TILES_PER_SCENE = 4
 PLAINLY_VISIBLE, HARDLY_VISIBLE = 0.6, 0.3  # between the two, neither answer is a mistake
 NEAR = np.mgrid[-3:4, -3:4].reshape(2, -1).T  # the cells around a mark
 
@@ -22,17 +22,16 @@ POSE_WEIGHT, IS_INDEX = COUNTS.stop, COUNTS.stop + 1
 
 
 def examples(rng: Rng, image: Array, labels: Array) -> Iterator[tuple[Array, Array]]:
-    for _ in range(SCALES_PER_SCENE):
-        # The first look at a frame meets cards of any size, the second only the usual one.
-        width = log_uniform(rng, 54, 96) if rng.random() < 0.72 else log_uniform(rng, 20, 130)
-        side = max(TILE, round(len(image) * min(width / np.median(labels["width"]), 2.2)))
-        scale, marks = side / len(image), labels.copy()
-        look = cv2.convertScaleAbs(scaled(image, (side, side)), alpha=gain_for(image))
-        marks["at"] = (marks["at"] + 0.5) * scale - 0.5
-        for name in ("glyph", "width", "length"):
-            marks[name] *= scale
-        for _ in range(TILES_PER_SCALE if side > 1.5 * TILE else 1):
-            yield _tile(rng, look, marks)
+    # The first look at a frame meets cards of any size, the second only the usual one.
+    width = log_uniform(rng, 52, 88) if rng.random() < 0.78 else log_uniform(rng, 22, 110)
+    side = max(TILE, round(len(image) * min(width / np.median(labels["width"]), 2.2)))
+    scale, marks = side / len(image), labels.copy()
+    look = cv2.convertScaleAbs(scaled(image, (side, side)), alpha=gain_for(image))
+    marks["at"] = (marks["at"] + 0.5) * scale - 0.5
+    for name in ("glyph", "width", "length"):
+        marks[name] *= scale
+    for _ in range(min(TILES_PER_SCENE, round((side / TILE) ** 2))):
+        yield _tile(rng, look, marks)
 
 
 def _tile(rng: Rng, image: Array, labels: Array) -> tuple[Array, Array]:
@@ -68,7 +67,7 @@ def _target(labels: Array) -> Array:
     across = offsets[:, 0] * up[:, 1] - offsets[:, 1] * up[:, 0]
     bump = np.exp(-0.5 * ((along / 0.8) ** 2 + (across / sideways) ** 2))
 
-    target = np.zeros((IS_INDEX + 1, CELLS, CELLS), np.float16)
+    target = np.zeros((IS_INDEX + 1, CELLS, CELLS), np.float32)
     target[COUNTS] = 1
     either = ~is_plain & (bump > 0.1)
     target[COUNTS][kinds[either], y[either], x[either]] = 0

@@ -1,71 +1,76 @@
-"""Trains both nets side by side, from one stream of scenes."""
+"""Trains one net on one core, from a checkpoint if there is one."""
 
+import copy
 import time
 from pathlib import Path
-from typing import Any
 
 import click
+import numpy as np
+import onnx
 import torch
+from torch import nn
 
-from kabal_vision.cards import namer
-from training import losses, nets
-from training.finder_examples import TILE
-from training.supply import SCENES_PER_PACKET, packets
-from training.trainer import DEVICE, Examples, Trainer
+from training.courses import DRAFT, DRAFT_MADE, FINDER, Course
+from training.optimising import Optimiser
+from training.scenes import Scenes
 
-TILES, CROPS = 96, 1024  # in a batch
-CROPS_IN_A_RUN = 16
-NEW_SCENES = 3  # for each step
-BYTES_PER_BATCH = 34_000_000
-MEMORY_FOR_EXAMPLES = 6_000_000_000  # on a CPU; on a GPU it is two thirds of what that has
-HEAD_START = 300  # scenes that are gathered before the first step
-LEARNING_RATE = 4e-3
-WARM_UP_STEPS = 200  # also after resuming, since a checkpoint holds the weights alone
-COOLING_SHARE = 0.6
-STEPS_PER_CHECKPOINT = 2000
+LEARNING_RATE, WARM_UP_STEPS, COOLING_SHARE = 0.02, 100, 0.75
+LONGEST_GRADIENT = 5
+FILES_PER_CHECKPOINT = 20
 
 
-def train(steps: int, work: Path, seed: int) -> None:
-    """Carry on from the last checkpoint. Each leaves the nets in `work`, as float-*.onnx."""
-    torch.manual_seed(seed)
-    torch.backends.cudnn.benchmark = True
-    trainers = {
-        "finder": Trainer(nets.Finder(), losses.finder_loss),
-        "namer": Trainer(nets.Namer(), losses.namer_loss),
-    }
-    saved: dict[str, Any] = {"step": 0, "packet": 0}
-    if (checkpoint := work / "checkpoint.pt").exists():
-        saved = torch.load(checkpoint, DEVICE)
-        for name, trainer in trainers.items():
-            trainer.resume(saved[name])
-    memory = 2 * torch.cuda.mem_get_info()[0] // 3 if DEVICE.type == "cuda" else MEMORY_FOR_EXAMPLES
-    tiles, crops = (Examples(memory // BYTES_PER_BATCH * batch) for batch in (TILES, CROPS))
-    first, taken, waited = saved["step"], 0, 0.0
-    supply, started = packets(work, seed, saved["packet"]), time.monotonic()
-    for step in range(first, steps):
-        while taken * SCENES_PER_PACKET < NEW_SCENES * (step - first) + min(HEAD_START, steps):
-            asked = time.monotonic()
-            packet, taken = next(supply), taken + 1
-            waited += time.monotonic() - asked
-            tiles.add(*packet["tiles"])
-            crops.add(*packet["crops"])
-        cooling = (steps - step) / (COOLING_SHARE * steps)
-        rate = LEARNING_RATE * min(1, (step - first + 1) / WARM_UP_STEPS, cooling)
-        pictures, answers = tiles.drawn(TILES)
-        trainers["finder"].learn(losses.recoloured(pictures), answers, rate)
-        pictures, answers = crops.drawn(CROPS, CROPS_IN_A_RUN)
-        trainers["namer"].learn(losses.varied_crops(pictures), answers, rate)
-        if (step + 1) % STEPS_PER_CHECKPOINT == 0 or step + 1 == steps:
-            latest = ", ".join(f"{name} {one.latest_loss():.4f}" for name, one in trainers.items())
-            took = f"{time.monotonic() - started:.0f} s, {waited:.0f} s of it waiting for scenes"
-            click.echo(f"Step {step + 1} of {steps}: {latest} ({took})")
-            _save(trainers, checkpoint, {"step": step + 1, "packet": saved["packet"] + taken})
+def train(course: Course, steps: int, scenes: Scenes) -> None:
+    """Each checkpoint leaves the net beside the scenes, as float-NAME.onnx."""
+    work = scenes.work
+    torch.manual_seed(scenes.seed)
+    net = course.net().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser, checkpoint = Optimiser(net), work / f"{course.name}.pt"
+    step = files = 0
+    if checkpoint.exists():
+        step, files, weights, state = torch.load(checkpoint)
+        net.load_state_dict(weights)
+        optimiser.resume(state)
+    losses = []
+    while step < steps:
+        rng = np.random.default_rng([scenes.seed, files])
+        batches = course.batches(rng, scenes.file(files % scenes.files), work, step / steps)
+        for pictures, answers in batches[: steps - step]:
+            loss = course.loss(net, torch.from_numpy(pictures), torch.from_numpy(answers))
+            net.zero_grad()
+            torch.autograd.backward(loss)
+            nn.utils.clip_grad_norm_(net.parameters(), LONGEST_GRADIENT)
+            cooling = (steps - step) / (COOLING_SHARE * steps)
+            step += 1
+            optimiser.step(LEARNING_RATE * min(1, step / WARM_UP_STEPS, cooling))
+            losses.append(loss.item())
+        files += 1
+        if (
+            course.name == FINDER.name
+            and step >= DRAFT_MADE * steps
+            and not (work / DRAFT).exists()
+        ):
+            _export(net, course, work / DRAFT)
+        if files % FILES_PER_CHECKPOINT == 0 or step == steps:
+            _export(net, course, work / f"float-{course.name}.onnx")
+            unfinished = checkpoint.with_suffix(".part")
+            torch.save([step, files, net.state_dict(), optimiser.state()], unfinished)
+            unfinished.replace(checkpoint)
+            progress = f"step {step} of {steps}, loss {np.mean(losses):.3f}"
+            click.echo(f"{course.name}: {progress}, {time.process_time() / 60:.0f} CPU minutes")
+            losses = []
 
 
-def _save(trainers: dict[str, Trainer], checkpoint: Path, place: dict[str, int]) -> None:
-    axes = "count", "height", "width"
-    trainers["finder"].export(checkpoint.with_name("float-finder.onnx"), (TILE, TILE), axes)
-    trainers["namer"].export(checkpoint.with_name("float-namer.onnx"), namer.SHAPE, axes[:1])
-    weights = {name: trainer.weights() for name, trainer in trainers.items()}
-    torch.save(weights | place, checkpoint.with_suffix(".part"))
-    checkpoint.with_suffix(".part").replace(checkpoint)
+def _export(net: nn.Module, course: Course, file: Path) -> None:
+    unfinished = file.with_suffix(".part")
+    # The tracing exporter, because the newer one writes source paths into the file.
+    torch.onnx.export(
+        copy.deepcopy(net).eval(),
+        (torch.zeros(2, *course.shape, 3, dtype=torch.uint8),),
+        unfinished,
+        input_names=["pictures"],
+        dynamic_axes={"pictures": dict(enumerate(course.free_axes))},
+        opset_version=17,
+        dynamo=False,
+    )
+    onnx.checker.check_model(unfinished.read_bytes())
+    unfinished.replace(file)

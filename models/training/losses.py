@@ -25,7 +25,6 @@ UNDER_RANK = slice(round(namer.GLYPH_ROW + 0.6 * namer.GLYPH), namer.CROP)
 
 def finder_loss(output: Tensor, target: Tensor) -> Tensor:
     """CenterNet's focal loss on the heat, and plain errors on the pose near each mark."""
-    target = target.float()
     logits, heat = output[:, finder.HEAT], target[:, finder.HEAT]
     chance, peaks = logits.sigmoid(), heat == 1
     missed = -logsigmoid(logits) * (1 - chance) ** 2
@@ -54,11 +53,11 @@ def _by_kind(values: Tensor) -> Tensor:
 def namer_loss(output: Tensor, answers: Tensor) -> Tensor:
     """The card's end is scored alone too, or the index would leave it nothing to learn."""
     whole, glance = output[:, : namer.OUTPUTS], output[:, namer.OUTPUTS :]
-    loss = sign_loss(whole, answers) + 0.1 * cross_entropy(glance[:, namer.RANK], answers[:, SIGN])
+    loss = _sign_loss(whole, answers) + 0.1 * cross_entropy(glance[:, namer.RANK], answers[:, SIGN])
     return loss + 0.6 * cross_entropy(glance[:, namer.SUIT], answers[:, SUIT_AND_INK])
 
 
-def sign_loss(output: Tensor, answers: Tensor) -> Tensor:
+def _sign_loss(output: Tensor, answers: Tensor) -> Tensor:
     sign, suit_and_ink, way_round, rank, suit, scene = answers.unbind(1)
     loss = cross_entropy(output[:, namer.RANK], sign, label_smoothing=0.003)
     loss += cross_entropy(output[:, namer.SUIT], suit_and_ink, label_smoothing=0.002)
@@ -78,23 +77,9 @@ def _pair_loss(embeddings: Tensor, meanings: Tensor, scenes: Tensor) -> Tensor:
     return 2 * errors / weights.sum().clamp(min=1)
 
 
-def recoloured(pictures: Tensor) -> Tensor:
-    """A picture is shown many times, so its colours and its grain must not give it away."""
-
-    def between(low: float, high: float, channels: int = 1) -> Tensor:
-        chance = torch.rand(len(pictures), 1, 1, channels, device=pictures.device)
-        return low + (high - low) * chance
-
-    colours = pictures.float()
-    level = colours.mean((1, 2, 3), keepdim=True) / 128
-    colours = torch.lerp(colours.mean(3, keepdim=True), colours, between(0.65, 1.2))
-    colours *= between(0.8, 1.1) * between(0.92, 1.08, 3)
-    return colours.addcmul_(torch.randn_like(colours), level * between(-2, 3).relu()).clamp_(0, 255)
-
-
 def varied_crops(crops: Tensor) -> Tensor:
     """They come in no order, so every so many are as good as any."""
-    crops = recoloured(crops)
+    crops = crops.float()
     crops[::INDEX_ALONE_EVERY, namer.CROP :] = 128
     signs = crops[1::SMUDGED_EVERY, UNDER_RANK].permute(0, 3, 1, 2)
     signs[:] = avg_pool2d(signs, SMUDGE, 1, SMUDGE // 2, count_include_pad=False)

@@ -15,6 +15,7 @@ from training.render.styles import Style
 
 READABLE, UNREADABLE = 0.5, 0.35  # of a rank sign showing; between the two, any answer will do
 SMALLEST_GLYPH = 4.5
+PLAIN_GLYPH = 12  # smaller ones are shown less often, as there is less to learn from them
 MOST_PER_SCENE = 40
 NO_ANSWER = -100  # what cross_entropy ignores
 NO_FACE = JOKER + 1
@@ -31,9 +32,10 @@ def examples(
     halves, indices = Halves(image), labels[labels["kind"] == Kind.INDEX]
     indices, slivers = (indices[(indices["visible"] > UNREADABLE) == is_so] for is_so in (1, 0))
     readable = indices[(indices["visible"] >= READABLE) & (indices["glyph"] > SMALLEST_GLYPH)]
-    if not len(readable):
+    sizes = np.minimum(readable["glyph"], readable["width"] / 6)  # in a steep view, either shrinks
+    is_shown = rng.random(len(readable)) < sizes / PLAIN_GLYPH
+    if not len(chosen := rng.permutation(readable[is_shown])[:MOST_PER_SCENE]):
         return
-    chosen = rng.permutation(readable)[:MOST_PER_SCENE]
     decoys = np.concatenate([_decoys(rng, labels, chosen), rng.permutation(slivers)[:2]])
     batches = [_with_faces(_shaken(rng, chosen), chosen["face"]), _unless_on_index(decoys, indices)]
     if finder_net and rng.random() < FOUND_SHARE:

@@ -70,9 +70,7 @@ class Finder(nn.Module):
 
 
 def _doubled(features: Tensor) -> Tensor:
-    # Autocast would make this, and all that is added to it, single precision.
-    with torch.autocast(features.device.type, enabled=False):
-        doubled: Tensor = nn.functional.interpolate(features, scale_factor=2)
+    doubled: Tensor = nn.functional.interpolate(features, scale_factor=2)
     return doubled
 
 

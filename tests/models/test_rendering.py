@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 
 import kabal_models
@@ -15,12 +16,13 @@ def scene(seed):
 
 
 def test_a_scene_depends_only_on_its_seed():
-    assert scene(1)[0].tobytes() == scene(1)[0].tobytes() != scene(2)[0].tobytes()
+    assert scene(1)[0] == scene(1)[0] != scene(2)[0]
 
 
 def test_labels_lie_on_the_indices_that_they_name():
     detector, right = Detector(), []
-    for image, labels, _ in map(scene, range(12)):
+    for jpeg, labels, _ in map(scene, range(12)):
+        image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
         clear = labels[
             (labels["kind"] == Kind.INDEX) & (labels["visible"] == 1) & (labels["face"] < JOKER)
         ]

@@ -158,8 +158,8 @@ def _on_cards(matrices: Array, points: Array) -> Array:
     return pixels
 
 
-def training_scene(rng: Rng, assets: Assets) -> tuple[Array, Array, Style]:
-    """Part of a random table as a camera sees it, its labels, and the style of its deck."""
+def training_scene(rng: Rng, assets: Assets) -> tuple[bytes, Array, Style]:
+    """Part of a random table as a camera's JPEG, its labels, and the style of its deck."""
     card, style = log_uniform(rng, 40, 120), any_style(rng)
     placements = any_layout(rng)
     spots = np.array([(p.x, p.y) for p in placements])
@@ -192,14 +192,14 @@ def training_scene(rng: Rng, assets: Assets) -> tuple[Array, Array, Style]:
     )
 
 
-def _through_any_camera(rng: Rng, image: Array, glyph: float) -> Array:
+def _through_any_camera(rng: Rng, image: Array, glyph: float) -> bytes:
     kind = rng.random()
-    if kind < 0.06:
-        return cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 0.7))
-    if kind < 0.21:
-        image = in_dim_light(rng, cv2.GaussianBlur(image, (0, 0), glyph * rng.uniform(0.03, 0.08)))
+    if kind < 0.08:
+        image, worst = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 0.7)), 95
+    elif kind < 0.2:
+        blurred = cv2.GaussianBlur(image, (0, 0), glyph * rng.uniform(0.03, 0.08))
+        image, worst = in_dim_light(rng, blurred), 72
     else:
-        image = photographed(rng, image, glyph)
-    quality = int(rng.integers(72 if kind < 0.21 else 40, 96))
-    _, jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])
-    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+        image, worst = photographed(rng, image, glyph), 40
+    quality = int(rng.integers(worst, 97))
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
