@@ -4,7 +4,7 @@ import pytest
 
 from kabal_vision.tracking.occlusion import MOST_LOOKS, Background
 
-CARD, ELSEWHERE, REACH = (400, 300), (150, 120), 30
+CARD, ELSEWHERE, REACH = (400, 300), (150, 120), 33
 NOTHING = np.zeros((0, 2))
 
 

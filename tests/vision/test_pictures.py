@@ -11,7 +11,7 @@ import kabal
 from kabal_engine.errors import KabalError
 from kabal_vision.frames import pictures
 from kabal_vision.frames.pictures import load_picture
-from tests.tables import MID_GAME, SHOT, assert_shows, showing
+from tests.tables import MID_GAME, SHOT, assert_shows
 
 EXIF_ORIENTATION = 0x0112
 
@@ -102,7 +102,7 @@ def test_a_heic_that_is_cut_short_says_so(heic, size):
 
 def test_fifty_megapixels_give_the_same_reading(picture):
     large = cv2.resize(picture, (8640, 5805), interpolation=cv2.INTER_CUBIC)
-    assert showing(kabal.read(large).position) == showing(MID_GAME)
+    assert_shows(kabal.read(large).position, MID_GAME)
 
 
 def test_a_mirrored_picture_gives_the_same_reading_at_its_own_pixels(picture):

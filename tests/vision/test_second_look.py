@@ -10,7 +10,7 @@ from kabal_engine.dealing import deal
 from kabal_engine.games import KlondikeRules
 from kabal_vision.cards.detector import Detector
 from kabal_vision.cards.faces import join_faces
-from kabal_vision.cards.marks import Kind
+from kabal_vision.cards.marks import CLEAR_END, Kind
 from kabal_vision.cards.runtime import Net
 from training.render.games import Film, Shot
 from training.sample import casually_played
@@ -34,7 +34,7 @@ def pixels(monkeypatch):
 
 def seen(detections):
     cards = sorted(int(face.chances.argmax()) for face in join_faces(detections) if face.real > 0.5)
-    ends = detections.ends[detections.ends["score"] > 0.3]
+    ends = detections.ends[detections.ends["score"] > CLEAR_END]
     return cards, int(np.sum(ends["kind"] == Kind.BACK_END))
 
 

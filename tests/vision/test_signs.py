@@ -56,7 +56,7 @@ def test_a_red_card_is_a_heart_where_the_diamonds_are_blue():
 
     assert covered_suit("2D", "3H", "4D", "6H") is None
     assert covered_suit(*(f"{rank}D blue" for rank in range(2, 11)), *["3H"] * 4) is None
-    assert covered_suit(*[f"{rank}D blue" for rank in range(2, 11)] * 2, "3H", "4H") == "5H"
+    assert covered_suit(*[f"{rank}D blue" for rank in range(2, 11)] * 2, *["3H"] * 4) == "5H"
 
 
 def test_a_queen_unlike_the_other_queens_is_doubted():

@@ -11,18 +11,18 @@ from kabal_vision.arrays import Array
 from kabal_vision.cards import namer
 from kabal_vision.cards.changes import changed_boxes
 from kabal_vision.cards.finder import find_marks
-from kabal_vision.cards.marks import MARK, Kind
+from kabal_vision.cards.marks import MARK, Kind, usual
 from kabal_vision.cards.runtime import Net
 from kabal_vision.cards.straightening import view_from_above
 from kabal_vision.frames.pixels import Halves, gain_for, lightened, outline_of, placing
 
-FIRST_LOOKS = (560, 960, 280, 1600)  # the frame's longer side in pixels, tried until cards show
+FIRST_LOOKS = (448, 896, 280, 1600)  # the frame's longer side in pixels, tried until cards show
 # A card's width in pixels: as the finder is best given it, where it may miss whole piles, and
 # where two frames are compared.
-BEST_WIDTH, LEAST_WIDTH, COMPARED_WIDTH = 78.0, 30.0, 50.0
+BEST_WIDTH, LEAST_WIDTH, COMPARED_WIDTH = 78.0, 22.0, 50.0
 MOST_PIXELS = 2_500_000
 # In card widths: around what the first look found, around a change, and around that as context.
-MARGIN, CHANGE_REACH, CONTEXT = 1.4, 0.8, 0.5
+MARGIN, CHANGE_REACH, CONTEXT = 1.2, 0.55, 0.4
 STRAIGHTENINGS, AS_CLEAR = 2, 0.9  # one that makes the marks less clear than this is dropped
 SAME_MARK = 0.08  # card widths
 CLEAR_MARK = 0.4
@@ -39,10 +39,11 @@ BATCH, MOST_RECUT = 64, 100
 class Basis:
     """What a look rests on, and the next is compared with."""
 
-    picture: Array  # a small copy of the frame
+    picture: Array  # a small copy of the frame's green
     box: Array  # two corners of the part that has the cards
     card_width: float
     view: Array  # through which the finder was given that part
+    changes: tuple[Array, ...] = ()  # the boxes that this look found changed
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Detector:
             if np.sum(marks["score"] > CLEAR_MARK) > len(clear):
                 clear = marks[marks["score"] > CLEAR_MARK]
                 likely = marks["at"][marks["score"] > CLEAR_MARK / 2]
-                width = float(np.median(clear["width"]))
+                width = float(usual(clear["width"], clear))
             if len(clear) >= ENOUGH_MARKS and width * scale >= LEAST_WIDTH:
                 break
         if not len(clear):
@@ -105,17 +106,21 @@ class Detector:
             if _clarity(again) < AS_CLEAR * _clarity(marks):
                 break
             marks, view = again, from_above
-        return marks, Basis(halves.coarsest(COMPARED_WIDTH / width)[0].copy(), box, width, view)
+        return marks, Basis(_compared(halves, width)[0], box, width, view)
 
     def _look_again(self, halves: Halves, previous: Detections) -> Detections | None:
-        """None when much has changed, or nothing has and a second opinion is what is wanted."""
+        """None when much has changed.
+
+        When nothing has, a second opinion is wanted: first on the last change, then on everything.
+        """
         if not (basis := previous.basis):
             return None
         width = basis.card_width
-        picture, factor = halves.coarsest(COMPARED_WIDTH / width)
+        picture, factor = _compared(halves, width)
         if picture.shape != basis.picture.shape:
             return None
-        boxes, picture = changed_boxes(basis.picture, picture, CHANGE_REACH * width / factor)
+        changes, picture = changed_boxes(basis.picture, picture, CHANGE_REACH * width / factor)
+        boxes = changes or basis.changes
         if not 0 < factor**2 * sum(map(_area, boxes)) < _area(basis.box) / 2:
             return None
         marks, gain = (
@@ -141,7 +146,7 @@ class Detector:
             np.concatenate([previous.ends[old_ends], found[~is_index]]),
             np.concatenate([previous.outputs[old_indices], outputs]),
             previous.is_mirrored,
-            replace(basis, picture=picture),
+            replace(basis, picture=picture, changes=tuple(changes)),
         )
 
     def _outputs(self, halves: Halves, indices: Array) -> Array:
@@ -149,8 +154,7 @@ class Detector:
             return np.zeros((0, namer.OUTPUTS), np.float32)
         crops = namer.cut_indices(halves, indices)
         starts = range(0, len(crops), BATCH)
-        outputs = np.concatenate([self._namer(crops[n : n + BATCH]) for n in starts])
-        return namer.with_measured_blue(outputs, crops)
+        return np.concatenate([self._namer(crops[n : n + BATCH]) for n in starts])
 
     def _made_clearer(self, halves: Halves, indices: Array, outputs: Array) -> Array:
         signs, suits = (namer.chances(outputs[:, head]) for head in (namer.RANK, namer.SUIT))
@@ -158,10 +162,18 @@ class Detector:
         unclear = signs.max(axis=1) * shapes.max(axis=1) < CLEAR_NAME
         unclear &= (signs[:, namer.NO_INDEX] < CLEAR_NAME) | (indices["score"] > CLEAR_MARK)
         unclear &= unclear.cumsum() <= MOST_RECUT  # the marks come clearest first
+        if not unclear.any():
+            return outputs
         again = np.concatenate([_recut(indices[unclear], *crop) for crop in OTHER_CROPS])
         others = self._outputs(halves, again).reshape(len(OTHER_CROPS), -1, namer.OUTPUTS)
         outputs[unclear] = (outputs[unclear] + others.sum(axis=0)) / (1 + len(OTHER_CROPS))
         return outputs
+
+
+def _compared(halves: Halves, card_width: float) -> tuple[Array, int]:
+    """Green alone, since red ink is as dark in it as black. And the size of its pixels."""
+    picture, factor = halves.coarsest(COMPARED_WIDTH / card_width)
+    return cv2.extractChannel(picture, 1), factor
 
 
 def _clarity(marks: Array) -> float:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -9,12 +10,13 @@ from kabal_engine.cards import DECK
 from kabal_vision.arrays import Array
 from kabal_vision.cards import namer
 from kabal_vision.cards.detector import Detections
-from kabal_vision.cards.marks import clear_face_ends
+from kabal_vision.cards.marks import MARK, clear_face_ends
 from kabal_vision.cards.signs import card_chances
 
 LEAST_REAL = 0.05  # an index less likely than this to be one is dropped at once
 MISJUDGED = 0.003  # the chance that an index says nothing true, however plain it looks
 SIZE_RANGE = 1.9  # a card this much wider or narrower than the others is something else
+SMALLEST_END = 1.4  # times narrower than any face
 # How far, in card widths, two indices of one card disagree about where its middle is.
 SAME_END_SPREAD, OPPOSITE_END_SPREAD = 0.07, 0.12
 ACROSS_SPREAD = 0.13
@@ -24,7 +26,7 @@ PLAINLY_TWO_CARDS = -3.0  # such odds are not outweighed by a third mark that wo
 TO_INDEX_END = 0.455  # from a card's middle to the outer end of a rank sign, in card lengths
 SURE_SIDE = 0.9  # two indices that are surely in the same corner are on two cards
 LONER = 0.7
-SAME_SPOT = 0.55  # in glyph heights
+SAME_SPOT = 0.8  # in glyph heights
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,16 +64,15 @@ class Face:
 
     @cached_property
     def shows_both_ends(self) -> bool:
-        return bool(min(self.indices["up"] @ self.indices["up"][0]) < 0)
+        (x, y), *others = self.indices["up"].tolist()
+        return any(x * across + y * along < 0 for across, along in others)
 
-    @property
+    @cached_property
     def showing(self) -> Array:
         """A spot that shows even in a run: between the corners at the card's clearest end."""
-        indices = self.indices
-        index = indices[np.argmin(indices["at"][:, 1])] if self.shows_both_ends else indices[0]
-        spot: Array = index["at"] + index["across"] * (
-            (self.middle - index["at"]) @ index["across"]
-        )
+        n = self.indices["at"][:, 1].argmin() if self.shows_both_ends else 0
+        at, across = self.indices["at"][n], self.indices["across"][n]
+        spot: Array = at + across * ((self.middle - at) @ across)
         return spot
 
     @cached_property
@@ -111,33 +112,48 @@ def join_faces(detections: Detections) -> list[Face]:
     trust = (real * (1 - MISJUDGED) * ~jokers)[:, None]
     chances = trust * chances + (1 - trust) / len(DECK)
 
-    faces, spots = [], middles(indices)
-    for group in _groups(indices, chances):
-        together = chances[group].prod(axis=0) ** (1 / len(group) ** 0.35)
-        is_card = 1 - float(np.prod(1 - real[group]))
-        joker = bool(real[group] @ jokers[group] > real[group].sum() / 2)
-        shares = real[group] / real[group].sum()
-        means = spots[group].mean(axis=0), shares @ outputs[group], shares @ chances[group]
-        face = Face(indices[group], together / together.sum(), is_card, joker, *means)
-        # An unknown sign is no better known for being printed in four corners.
-        faces.append(face if face.letter else replace(face, chances=face.untaught))
+    spots = middles(indices)
+    members = _groups(indices, spots, chances)
+    counts, shares = members.sum(axis=1, keepdims=True), members * real
+    shares /= shares.sum(axis=1, keepdims=True)
+    means, untaught = shares @ outputs, shares @ chances
+    together = namer.chances(members @ np.log(chances) / counts**0.35)
+    # An unknown sign is no better known for being printed in four corners.
+    is_known = means[:, namer.RANK].argmax(axis=1, keepdims=True) < len(namer.SIGNS)
+    parts = (
+        [indices[row] for row in members],
+        np.where(is_known, together, untaught),
+        (1 - np.prod(1 - members * real, axis=1)).tolist(),
+        (shares @ jokers > 0.5).tolist(),
+        members @ spots / counts,
+    )
+    faces = list(map(Face, *parts, means, untaught))
     return _doubting_loners(_without_echoes(faces), detections.ends)
+
+
+def of_their_size(ends: Array, faces: list[Face]) -> Array:
+    """The ends that could be of the same deck as the faces. The keys of a keyboard are not."""
+    if not faces:
+        return ends
+    widths = [face.indices["width"][0] for face in faces]
+    kept: Array = ends[ends["width"] > min(widths) / SMALLEST_END]
+    return kept
 
 
 def _doubting_loners(faces: list[Face], ends: Array) -> list[Face]:
     """A card with no other near it shows its far end too. One end alone is likelier clutter."""
     spots = np.reshape([face.middle for face in faces], (-1, 2))
     clear = clear_face_ends(ends)
-
-    def is_loner(face: Face) -> bool:
-        if face.shows_both_ends:
-            return False
-        index = face.indices[0]
-        far_ends = clear["at"][clear["up"] @ index["up"] < 0]
-        away = np.hypot(*(np.concatenate([spots, far_ends]) - face.middle).T)
-        return bool(np.sum(away < index["length"]) == 1)
-
-    return [replace(f, real=min(f.real, LONER)) if is_loner(f) else f for f in faces]
+    first = np.array([face.indices[0] for face in faces], MARK)
+    away = np.linalg.norm(spots[:, None] - np.vstack([spots, clear["at"]]), axis=2)
+    is_near = away < first["length"][:, None]
+    is_near[:, len(faces) :] &= first["up"] @ clear["up"].T < 0
+    return [
+        replace(face, real=min(face.real, LONER))
+        if near == 1 and not face.shows_both_ends
+        else face
+        for face, near in zip(faces, is_near.sum(axis=1).tolist(), strict=True)
+    ]
 
 
 def _without_echoes(faces: list[Face]) -> list[Face]:
@@ -166,20 +182,22 @@ def _realness(indices: Array, no_index: Array) -> Array:
     return real
 
 
-def _distinct(indices: Array, real: Array) -> list[int]:
+def _distinct(indices: Array, real: Array) -> Array:
     """The likely indices, the likeliest first, and one only where several share a spot."""
     apart = np.linalg.norm(indices["at"][:, None] - indices["at"], axis=2) / indices["glyph"]
-    kept: list[int] = []
-    for n in np.argsort(-real * (1 + indices["score"]), kind="stable").tolist():
-        if real[n] > LEAST_REAL and np.all(apart[n, kept] > SAME_SPOT):
-            kept.append(n)
+    order = np.argsort(-real * (1 + indices["score"]), kind="stable")
+    order = order[real[order] > LEAST_REAL]
+    is_kept = np.ones(len(order), bool)
+    for later, earlier in np.argwhere(np.tril(apart[order][:, order] <= SAME_SPOT, -1)).tolist():
+        is_kept[later] &= not is_kept[earlier]
+    kept: Array = order[is_kept]
     return kept
 
 
-def _groups(indices: Array, chances: Array) -> list[list[int]]:
-    """Merge the pairs that most plainly belong together first, one index to a corner."""
+def _groups(indices: Array, spots: Array, chances: Array) -> Array:
+    """For each card, which indices are its own. The plainest pairs merge first, one to a corner."""
     alignment = indices["up"] @ indices["up"].T
-    gap = middles(indices)[:, None] - middles(indices)
+    gap = spots[:, None] - spots
     width = (indices["width"][:, None] + indices["width"]) / 2
     along = np.einsum("ijk,ik->ij", gap, indices["up"]) / width
     across = np.einsum("ijk,ik->ij", gap, indices["across"]) / width
@@ -202,8 +220,10 @@ def _groups(indices: Array, chances: Array) -> list[list[int]]:
     pairs = list(map(tuple, np.argwhere(np.triu(odds > 0, 1)).tolist()))
     for one, other in sorted(pairs, key=lambda pair: -odds[pair]):
         first, second = group_of[one], group_of[other]
-        between = odds[np.ix_(first, second)]
-        if first is not second and between.mean() > 0 and between.min() > PLAINLY_TWO_CARDS:
+        between = [odds[pair] for pair in product(first, second)]
+        if first is not second and sum(between) > 0 and min(between) > PLAINLY_TWO_CARDS:
             merged = sorted(first + second)
             group_of.update(dict.fromkeys(merged, merged))
-    return [group for n, group in group_of.items() if group[0] == n]
+    leaders = np.array([group[0] for group in group_of.values()], int)
+    members: Array = np.unique(leaders)[:, None] == leaders
+    return members

@@ -15,8 +15,8 @@ from kabal_vision.cards.signs import likeness
 PLAINLY_READ = 0.95
 MARGIN = 4.5  # log odds by which a taught meaning wins, on a sign that is read as the example was
 # The likeness from which a sign is taken for the example's. Unknown rank signs look more alike to
-# the namer than they are: on rendered decks equal ones measure over 4.5, and most others under 4.
-SAME_SIGN = {"rank": 4.3, "suit": 3.0}
+# the namer than they are: on rendered decks five in six equal ones pass, and one other in 200.
+SAME_SIGN = {"rank": 3.5, "suit": 3.0}
 SHARPNESS = 6  # log odds for each unit of likeness beyond that
 MOST_LESSONS = 40
 # For the two signs of an index: where the namer gives its embedding, and its meaning on each card.

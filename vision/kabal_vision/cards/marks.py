@@ -33,6 +33,13 @@ MARK = np.dtype(
 )
 
 
+def usual(values: Array, marks: Array) -> Array:
+    """The median over the marks, in which a few clear ones outweigh many faint ones."""
+    weights = marks["score"] ** 4
+    median: Array = np.quantile(values, 0.5, axis=0, weights=weights, method="inverted_cdf")
+    return median
+
+
 def clear_face_ends(ends: Array) -> Array:
     clear: Array = ends[(ends["kind"] == Kind.FACE_END) & (ends["score"] > CLEAR_END)]
     return clear

@@ -11,10 +11,6 @@ SHAPE = 2 * CROP, CROP  # the index, and below it the card's end with the index 
 GLYPH = 15.0  # how high the rank sign is in a crop
 GLYPH_ROW = 13.0
 INWARD_SHIFT = 7.0  # towards the middle of the card, to take in the nearest big pip
-RANK_SIGN = np.s_[6:21, 13:35]  # in a crop
-# How much more red than blue light an ink absorbs, and the log odds that this gives for blue ink.
-# Of rendered black signs, 99 in 100 measure under 0.2.
-BLUE_ODDS = (0.2, 0.5), (0, 8)
 GREATEST_SHEAR = 0.7
 CARD_WIDTH, CARD_LENGTH, CARD_CORNER = 46.0, 64.0, 6.0  # in the crop of the card's end
 
@@ -30,7 +26,7 @@ INKS = ("black", "red", "blue", "green", "yellow")
 RANK, SUIT, MIRRORED = slice(0, 29), slice(29, 54), slice(54, 56)
 RANK_EMBEDDING, SUIT_EMBEDDING = slice(56, 80), slice(80, 92)
 OUTPUTS = 92
-EDITION = 1  # goes up with each training, since embeddings are saved and hold for one net only
+EDITION = 2  # goes up with each training, since embeddings are saved and hold for one net only
 # The log odds that two signs are equal are SAME_SLOPE * (their cosine - SAME_COSINE).
 SAME_SLOPE, SAME_COSINE = 20.0, 0.65
 
@@ -61,18 +57,6 @@ def _cut(halves: Halves, crops: Array, right: Array, down: Array, corner: Array)
         level, factor = halves.coarsest(scale)
         within = matrix / factor - (0, 0, 0.5)
         cv2.warpAffine(level, within, (CROP, CROP), crop, flags, cv2.BORDER_REPLICATE)
-
-
-def with_measured_blue(outputs: Array, crops: Array) -> Array:
-    """The net's convolutions know only black and red ink, and take blue for black."""
-    pixels = crops[:, *RANK_SIGN].reshape(len(crops), -1, 3).astype(np.float32)
-    pixels = np.take_along_axis(pixels, pixels.sum(axis=2, keepdims=True).argsort(axis=1), 1)
-    sixth = pixels.shape[1] // 6
-    absorbed = 1 - pixels[:, :sixth].mean(axis=1) / (pixels[:, -2 * sixth :].mean(axis=1) + 1)
-    blueness = (absorbed[:, 2] - absorbed[:, 0]) / (abs(absorbed).max(axis=1) + 0.05)
-    blue = slice(SUIT.start + INKS.index("blue"), SUIT.stop, len(INKS))
-    outputs[:, blue] += np.interp(blueness, *BLUE_ODDS)[:, None]
-    return outputs
 
 
 def chances(logits: Array) -> Array:

@@ -12,7 +12,7 @@ from kabal_vision.arrays import Array
 from kabal_vision.cards.faces import Face
 from kabal_vision.cards.knowledge import DeckKnowledge
 
-ROUNDS, SETTLED = 30, 0.002
+ROUNDS, SETTLED = 30, 0.005
 # The chance that a card is on the table twice, against once. It lets two clear sights of one card
 # both stand, where otherwise one would be given a name that nothing speaks for.
 DOUBLE = 0.002
@@ -36,9 +36,9 @@ def joint_chances(looks: Array) -> Array:
     for _ in range(ROUNDS):
         weights = looks * free
         claims = looks / (weights.sum(axis=1, keepdims=True) - weights + 1e-9)
-        change = (np.maximum(1 / (1 + claims.sum(axis=0) - claims), DOUBLE) - free) / 2
-        free += change
-        if np.all(abs(change) < SETTLED * free):
+        # It only ever falls, so it needs no damping.
+        before, free = free, np.maximum(1 / (1 + claims.sum(axis=0) - claims), DOUBLE)
+        if np.all(before < (1 + SETTLED) * free):
             break
     chances: Array = looks * free / (looks * free).sum(axis=1, keepdims=True)
     return chances

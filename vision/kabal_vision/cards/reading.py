@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from kabal_engine.cards import Card
 from kabal_engine.problems import Problem, Trouble
 from kabal_vision.arrays import Array
-from kabal_vision.cards.colours import without_grain
+from kabal_vision.cards.colours import doubting_ornaments, with_dark_backs, without_grain
 from kabal_vision.cards.detector import Detections
-from kabal_vision.cards.faces import join_faces
+from kabal_vision.cards.faces import join_faces, of_their_size
 from kabal_vision.cards.knowledge import DeckKnowledge
 from kabal_vision.cards.naming import NamedCard, mistrusted, name_faces
 from kabal_vision.cards.second_deck import second_deck
@@ -46,6 +46,7 @@ def cards_in(
     if misread:
         named = name_faces(mistrusted(named, misread))
     upright = frame[:, ::-1] if detections.is_mirrored else frame
-    ends = without_grain(upright, detections.ends)
+    ends = with_dark_backs(upright, of_their_size(detections.ends, legible))
+    ends = doubting_ornaments(upright, without_grain(upright, ends))
     problems = jokers + second_deck(upright, named, ends)
     return Cards(named, ends, size, problems, detections.is_mirrored)

@@ -37,7 +37,7 @@ USUAL_INKS = np.array(
 USUAL_INKS_WEIGHT = 1.0
 FOREIGN = 0.01  # the chance of a letter that is not of the deck's alphabet
 MISREAD = 0.001  # the chance that the namer is wrong however certain it is
-UNKNOWN_WEIGHT = 4.0  # the namer leans to the signs that it knows
+UNKNOWN_WEIGHT = 2.0  # the namer leans to the signs that it knows
 ONE_INDEX = 0.5  # as a witness to the deck, since a card's indices err together
 LIKENESS = -5.0, 1.0  # the most that two signs' looks count against and for their being equal
 # What a sign may mean that the namer does not know, on a court and on another card.
@@ -65,6 +65,7 @@ def card_chances(outputs: Array, real: Array) -> Array:
     ranks = known * signs[:, : len(namer.SIGNS)].sum(axis=1, keepdims=True) + others @ OTHER_RANKS
     ranks /= ranks.sum(axis=1, keepdims=True)
     suits /= suits.sum(axis=1, keepdims=True)
+    suits = _consistent(suits, outputs[:, namer.SUIT_EMBEDDING], weights)
     chances: Array = (suits[:, :, None] * ranks[:, None]).reshape(len(outputs), 4 * 13)
     return chances
 
@@ -97,12 +98,12 @@ def _suits(shapes_and_inks: Array, weights: Array) -> Array:
     return suits
 
 
-def _consistent(ranks: Array, embeddings: Array, weights: Array) -> Array:
-    """A sign that does not look like the table's other queens is no sure queen."""
-    witnesses = weights[:, None] * ranks
+def _consistent(meanings: Array, embeddings: Array, weights: Array) -> Array:
+    """A sign that does not look like the table's other queens, or clubs, is no sure one."""
+    witnesses = weights[:, None] * meanings
     alike = np.clip(likeness(embeddings, embeddings), *LIKENESS)
     np.fill_diagonal(alike, 0)
     support = alike @ witnesses / (witnesses.sum(axis=0) - witnesses + ONE_INDEX)
-    ranks = ranks * np.exp(support) + MISREAD / 13
-    shares: Array = ranks / ranks.sum(axis=1, keepdims=True)
+    meanings = meanings * np.exp(support) + MISREAD / 13
+    shares: Array = meanings / meanings.sum(axis=1, keepdims=True)
     return shares

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from kabal_vision.arrays import Array
-from kabal_vision.frames.pixels import placing, projected
+from kabal_vision.frames.pixels import placing
 
 FOCAL_LENGTH = 0.8  # of a usual camera, as a share of the frame's longer side
 TILTS = np.radians([0, 10, 20, 30, 38, 45, 50, 55, 60, 65])
 STEEP = np.radians(25)
-FEWEST_MARKS = 8
+FEWEST_MARKS, MOST_MARKS = 8, 40
 WIDTH_SPREAD, ANGLE_SPREAD = 0.05, 0.05  # a logarithm, and radians
 # The camera leans towards one of the frame's four sides.
 _LEANS = np.array(
@@ -25,11 +25,13 @@ def view_from_above(marks: Array, size: Array, card_width: float) -> Array | Non
     """The homography that shows the cards alike and `card_width` wide, if the view is steep."""
     if len(marks) < FEWEST_MARKS:
         return None
+    marks = marks[:: -(-len(marks) // MOST_MARKS)]
     views = _TURNS @ np.linalg.inv(placing(FOCAL_LENGTH * size.max(), size / 2))
     points = marks["at"] + np.array([0 * marks["up"], marks["up"], marks["across"]])
-    at, above, beside = (
-        np.array([projected(view, points) for view in views]).view(complex)[..., 0].swapaxes(0, 1)
+    x, y, depth = (
+        np.tensordot(views[..., :2], points, (2, 2)).swapaxes(0, 1) + views.T[2, ..., None, None]
     )
+    at, above, beside = ((x + 1j * y) / np.maximum(depth, 1e-3)).swapaxes(0, 1)
     widths = np.log(abs(beside - at) * marks["width"] + 1e-12)
     usual = np.median(widths, axis=1, keepdims=True)
     # Squared, the directions of cards that lie either way up agree.

@@ -1,5 +1,7 @@
 """Resizes a picture and measures its light, quickly."""
 
+from functools import reduce
+
 import cv2
 import numpy as np
 
@@ -38,7 +40,7 @@ class Halves:
         steps = projected(view, middle + np.eye(2)) - projected(view, middle)
         level, factor = self.coarsest(np.hypot(*steps.T).max())
         size = np.maximum(np.round(outline[1] - outline[0]), 1).astype(int)
-        if np.any(view != np.diag(view.diagonal())):
+        if view[0, 1] or view[1, 0] or view[2, :2].any():
             back = np.linalg.inv(view) @ placing(1, outline[0])
             within = np.linalg.inv(placing(factor, (factor - 1) / 2)) @ back
             flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
@@ -83,11 +85,16 @@ def scaled(image: Array, size: tuple[int, int]) -> Array:
     return cv2.resize(Halves(image).coarsest(size[0] / image.shape[1])[0], size)
 
 
+def sampled(image: Array, longest: int) -> Array:
+    """Evenly spaced pixels, no more than that along either side. Slicing is much slower."""
+    step = -(-max(image.shape[:2]) // longest)
+    size = [-(-side // step) for side in image.shape[1::-1]]
+    return cv2.resize(image, size, interpolation=cv2.INTER_NEAREST)
+
+
 def brightness(image: Array) -> float:
     """How bright the brightest things are, glints aside. Where there are cards, that is paper."""
-    step = max(1, max(image.shape) // 100)
-    blue, green, red = cv2.split(image[::step, ::step])
-    return level_of(np.maximum(np.maximum(blue, green), red), 0.99)
+    return level_of(reduce(cv2.max, cv2.split(sampled(image, 100))), 0.99)
 
 
 def level_of(grey: Array, share: float) -> int:

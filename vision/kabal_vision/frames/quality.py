@@ -7,7 +7,7 @@ import numpy as np
 
 from kabal_engine.problems import Problem, Trouble
 from kabal_vision.arrays import Array
-from kabal_vision.frames.pixels import brightness, level_of, scaled
+from kabal_vision.frames.pixels import brightness, level_of, sampled, scaled
 
 DARKEST = 45  # of 255, for the brightest things in view
 STEEPEST = 45  # degrees, as the cards tell it, which is some ten too few
@@ -29,8 +29,7 @@ def picture_problems(frame: Array, indices: Array, tilt: float) -> list[Problem]
 
 
 def is_grey(frame: Array) -> bool:
-    step = max(1, max(frame.shape) // 200)
-    channels = cv2.split(frame[::step, ::step])
+    channels = cv2.split(sampled(frame, 200))
     return all(cv2.absdiff(*pair).max() <= 2 for pair in combinations(channels, 2))
 
 

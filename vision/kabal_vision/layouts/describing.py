@@ -170,6 +170,7 @@ def _renamed(fit: Fit, spread: list[NamedCard]) -> Names:
     for parent, child in pairs:
         prior[row[child]] *= 1 + parent.face.chances @ odds
         prior[row[parent]] *= 1 + odds @ child.face.chances
+    prior = np.minimum(prior, Odds.FITS_BOTH)
     for pile in fit.sides.foundations if game.goal is Goal.BUILD_UP else ():
         highest = DECK.index(card := pile.buried_first[-1].card)
         under = Odds.UNDER_FOUNDATION ** (lawful if game.shows_only_runs else 2)

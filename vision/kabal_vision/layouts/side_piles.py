@@ -92,6 +92,7 @@ def possible_side_piles(
     in_columns = [named.card for pile in columns for named in pile.run]
     as_foundations = cache(lambda chosen: _as_foundations(chosen, in_columns, game))
     apart = cache(lambda one, other: _apart(one, other) / geometry.pitch)
+    kinds = {pile: _kinds_there(pile, known) for pile in usable}
     for waste in [None, *face_up[:MOST_CANDIDATES]] if WASTE in game.piles else [None]:
         rest = [pile for pile in face_up if pile is not waste]
         for foundations, stock in product(_possible_foundations(rest, game), [*stocks, None]):
@@ -104,9 +105,11 @@ def possible_side_piles(
             if cost + (Cost.AS_BEFORE * len(used) if known else 0) < most_cost:
                 strays = tuple(pile for pile in piles if pile not in used)
                 sides = SidePiles(stock, waste, foundations, cells, removed, strays)
-                cost += _arrangement(sides, geometry, apart)
                 cost += _contents(sides, geometry, game, in_columns)
-                cost += _strangeness(sides, known, geometry.pitch) if known else 0
+                cost += _strangeness(sides, known, kinds, geometry.pitch) if known else 0
+                if cost >= most_cost:
+                    continue
+                cost += _arrangement(sides, geometry, apart)
                 most_cost = min(most_cost, cost + margin)
                 yield sides, cost
 
@@ -199,20 +202,25 @@ def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: list
     return cost + unaccounted(placed, game)
 
 
-def _strangeness(sides: SidePiles, known: Mapping[str, Spot], pitch: float) -> float:
+def _kinds_there(pile: Pile, known: Mapping[str, Spot]) -> set[str]:
+    """The initials of the roles that piles have had in its place."""
+    return {
+        name[0]
+        for name, spot in known.items()
+        if any(math.dist(face.at, spot) < Length.SAME_PLACE for face in pile.faces)
+    }
+
+
+def _strangeness(
+    sides: SidePiles, known: Mapping[str, Spot], there: Mapping[Pile, set[str]], pitch: float
+) -> float:
     """The cost of the piles' lying otherwise than they have."""
     started = [spot for name, spot in known.items() if name.startswith(FOUNDATION)]
     # One photo seldom catches an ace on the waste, but a follower sees every one.
     cost = -Cost.ACE_ON_WASTE if _ranks(sides.waste) == [ACE] else 0.0
     for role, pile in sides.roles:
-        kinds = {
-            name[0]
-            for name, spot in known.items()
-            if any(math.dist(face.at, spot) < Length.SAME_PLACE for face in pile.faces)
-        }
-        if role == WASTE:  # a fanned waste's first card may seem to lie where the stock does
-            kinds.discard(STOCK[0])
-        if kinds:
+        # A fanned waste's first card may seem to lie where the stock does.
+        if kinds := there[pile] - {STOCK[0]} if role == WASTE else there[pile]:
             cost += Cost.AS_BEFORE if role[0] in kinds else Cost.ROLE_CHANGED
         elif role[0] == FOUNDATION and started and WASTE not in known:
             is_far = all(math.dist(pile.last, spot) > Share.IN_ONE_ROW * pitch for spot in started)

@@ -63,7 +63,8 @@ class Share:
 class Odds:
     """How many times likelier."""
 
-    FITS_RUN = 25.0  # enough for a close call, but not against a clear sight
+    # With one neighbour, and with both: enough to doubt a plain sight, but not a perfect one.
+    FITS_RUN, FITS_BOTH = 300.0, 600.0
     UNDER_FOUNDATION = 0.1
     LEGIBLE = 0.5  # a mark whose best name is less likely than this may well be no card
     AS_DEALT, MORE_THAN_DEALT = 2.0, 0.003

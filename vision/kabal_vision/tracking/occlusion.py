@@ -5,12 +5,14 @@ import numpy as np
 
 from kabal_vision.arrays import Array
 from kabal_vision.frames.pictures import fitted
+from kabal_vision.frames.pixels import sampled
 from kabal_vision.tracking.settling import camera_movement, warped
 
 THUMBNAIL = 320  # pixels along the longer side
 CHANGE = 11  # levels, in any colour
 GREATEST_BUMP = 40  # pixels of the thumbnail
 LEAST_AREA, GREATEST_AREA = 0.004, 0.4  # of the picture
+NARROWEST_ARM = 4  # changed pixels along the edges
 SHARP_OUTLINE = 0.15  # the share of an outline that must be new for something to have come
 MOST_LOOKS = 20  # at one covered table, about a minute. What stays longer is part of the table.
 NEAR = np.ones((3, 3), np.uint8)
@@ -26,7 +28,7 @@ class Background:
         self._looks_covered = 0
 
     def show(self, frame: Array) -> None:
-        self._next = cv2.blur(fitted(frame, THUMBNAIL), (2, 2))
+        self._next = cv2.blur(fitted(sampled(frame, 2 * THUMBNAIL), THUMBNAIL), (2, 2))
         self._scale = self._next.shape[1] / frame.shape[1]
 
     def covers(self, lost: Array, read: Array, reach: float) -> Array:
@@ -63,6 +65,8 @@ def _at(picture: Array, spots: Array) -> Array:
 
 def _intruders(before: Array, now: Array) -> tuple[Array, list[Array]]:
     """`before` as the camera would now show it, and a mask for each thing that has reached in."""
+    if not _differs_at_edge(before, now):
+        return before, []
     known: Array = np.ones(now.shape[:2], np.uint8)
     movement = camera_movement(now[..., 1].copy(), before[..., 1].copy(), GREATEST_BUMP)
     if movement is not None:
@@ -83,6 +87,13 @@ def _intruders(before: Array, now: Array) -> tuple[Array, list[Array]]:
         if n and LEAST_AREA < boxes[n, cv2.CC_STAT_AREA] / changed.size < GREATEST_AREA
     ]
     return before, [region for region in regions if _has_come(region, before, now)]
+
+
+def _differs_at_edge(before: Array, now: Array) -> bool:
+    """Most looks have no arm, and this is much cheaper than finding one."""
+    old, new = (np.vstack([*one[[0, -1]], one[:, 0], one[:, -1]]) + 1.0 for one in (before, now))
+    differences = abs(new - old * np.median(new / old, axis=0))
+    return bool(np.sum(differences.max(axis=1) > CHANGE) >= NARROWEST_ARM)
 
 
 def _strongest(colours: Array) -> Array:

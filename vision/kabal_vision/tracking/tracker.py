@@ -13,7 +13,7 @@ from kabal_vision.arrays import Array
 from kabal_vision.layouts.choosing import fit_layouts, refit_layouts
 from kabal_vision.layouts.layout import Ground, Layout
 from kabal_vision.piles.piles import Piles
-from kabal_vision.piles.plane import Plane
+from kabal_vision.piles.plane import Plane, Spot
 from kabal_vision.tracking.occlusion import Background
 
 # In card widths
@@ -29,8 +29,8 @@ class Tracker:
     def __init__(self, game: str | None = None) -> None:
         self._asked_for = game
         self._known: Layout | None = None
-        self._anchors: list[tuple[Card, Array]] = []  # where each card's middle last lay
-        self._shown: list[tuple[Card, Array]] = []  # and the part of it that showed
+        self._anchors: list[tuple[Card, Spot]] = []  # where each card's middle last lay
+        self._shown: list[tuple[Card, Spot]] = []  # and the part of it that showed
         self._background = Background()
         self._offered: dict[Look, Layout] = {}
 
@@ -57,9 +57,10 @@ class Tracker:
         plane, old = layout.ground.plane, [] if look.stands_alone else self._anchors
         names = {named.card for named in layout.cards}
         self._known, self._anchors = layout, [one for one in old if one[0] not in names]
-        self._shown = [(n.card, plane.from_picture(n.face.showing)) for n in layout.cards]
-        for named in layout.cards:
-            spot = plane.from_picture(named.face.middle)
+        pixels = np.reshape([(n.face.middle, n.face.showing) for n in layout.cards], (-1, 2, 2))
+        spots = list(zip(layout.cards, plane.from_picture(pixels).tolist(), strict=True))
+        self._shown = [(named.card, showing) for named, (_, showing) in spots]
+        for named, (spot, _) in spots:
             # An anchor that followed every small change would let the whole map drift.
             near = (at for card, at in old if card == named.card and dist(at, spot) <= UNMOVED)
             self._anchors.append((named.card, next(near, spot)))
@@ -78,10 +79,10 @@ class Tracker:
     def _under_arm(self, piles: Piles, plane: Plane) -> frozenset[Card]:
         """The cards that showed in the last look, and now have an arm in their place."""
         pixels = np.array([named.face.showing for named in piles.on_table]).reshape(-1, 2)
-        now = list(zip(piles.on_table, plane.from_picture(pixels), strict=True))
+        now = list(zip(piles.on_table, plane.from_picture(pixels).tolist(), strict=True))
         before = {card for card, _ in self._shown}
 
-        def is_in_sight(card: Card, spot: Array) -> bool:
+        def is_in_sight(card: Card, spot: Spot) -> bool:
             """The spot is, if that card or a new one lies within a card's width of it."""
             near = {named.card for named, at in now if dist(spot, at) < 1}
             return card in near or not near <= before
