@@ -1,7 +1,7 @@
 """Winnable deals that are easy, medium or hard, by how often the plain player wins them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import count
 from random import Random
@@ -61,7 +61,9 @@ def winnable(start: int, rules: Rules, wanted: Difficulty | None, budget: Budget
     for number in count(start):
         if misses and search.is_spent:
             break
-        verdict = solver.solve(deal(number, rules), budget.anew(), write=False)
+        # In too little time no deal of Spider is ever proved, and the search would not end.
+        each = replace(budget, seconds=max(budget.seconds, 1)) if search.is_spent else budget
+        verdict = solver.solve(deal(number, rules), each.anew(), write=False)
         if verdict.outcome is not Outcome.WINNABLE:
             continue
         won = 0

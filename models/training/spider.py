@@ -1,96 +1,74 @@
-"""`python -m training.spider`: fit Spider's value net by self-play, with TD(lambda).
+"""`python -m training.spider`: fit Spider's value nets by self-play, with TD(lambda).
 
-A game scores 1 if it is won. A lost one scores a little for each card that was turned and each run
-that was finished, so that there is something to learn from in hopeless games too.
+The net for one suit starts from rules of thumb, and each of the others from the one before. Nothing
+depends on the clock, so a run gives the shipped weights, up to the rounding of the machine's BLAS.
 """
 
 import json
 import time
 from collections import deque
 from itertools import count
-from pathlib import Path
 
 import click
 import numpy as np
 
 from kabal_engine.cards import KING
-from kabal_engine.search.compiled import Ints, inner, kernel
+from kabal_engine.search.compiled import Ints, kernel
 from kabal_engine.spider.search import value
-from kabal_engine.spider.search.piles import CARD, DOWN, RANK, SUIT, UNDER, Piles
-from kabal_engine.spider.search.plans import ROOM, best_plan, find_plans
-from kabal_engine.spider.search.tree import COLUMNS, SHOWS_NEWS, WINNER, Tree, new_tree, set_root
-from kabal_engine.spider.search.value import TRAITS, UNITS, Floats, Net, new_net
+from kabal_engine.spider.search.piles import SUIT, forget, new_piles
+from kabal_engine.spider.search.plans import PACK, best_plan, find_plans
+from kabal_engine.spider.search.steps import COLUMNS
+from kabal_engine.spider.search.tree import Tree, start, start_after, tree_on
+from kabal_engine.spider.search.value import (
+    OF_COLUMNS,
+    ONE,
+    TRAITS,
+    UNITS,
+    WEIGHTS_FILE,
+    Floats,
+    Net,
+    Weights,
+    fitted,
+    new_net,
+    note_column,
+    note_table,
+)
 
-FILE = Path(value.__file__).with_suffix(".json")
-MOST_HINTS, DEALT_HIDDEN, PACK = 50, 44, 104
-FOR_TURNING, FOR_FINISHING = 0.15, 0.15  # the most that a lost game scores for each
-LAMBDA = 0.5
-GAMES = {1: 30, 2: 70, 4: 100}  # in one round, by the number of suits
-ROUNDS_KEPT, BATCH, STEPS = 60, 2048, 60
-# Each trait is divided by about its spread while fitting.
-SCALE = np.ones(TRAITS, np.float32)
-SCALE[[value.ALL_HIDDEN, value.SHOWN]] = 12
-SCALE[[value.OFF_SUIT, value.BREAKS, value.ON_LOWER, value.UNDER_KINGS, value.RUN_LENGTHS]] = 5
-SCALE[[value.OFF_SUIT_LAST, value.BEST_SUIT, value.BEST_SUIT_LAST, value.RANKS_LAST]] = 2
-SCALE[[value.EASIEST, value.NEXT_EASIEST, value.RUN_LENGTHS + 1, value.TURNED + 2]] = 2
-SCALE[[*range(value.OUTS, value.TURNED), value.SHORTAGE]] = 0.2
-
-
-@inner
-def _settle(cards: Ints, sizes: Ints, column: int) -> None:
-    size, run = sizes[column], 1
-    while run < size and cards[column, size - run - 1] == cards[column, size - run] + 1:
-        run += 1
-    if run == KING:
-        size = sizes[column] = size - KING
-    if size and cards[column, size - 1] == DOWN:
-        cards[column, size - 1] = 0
+COURSES = {1: (300, 200), 2: (120, 400), 4: (200, 600)}  # by suits: rounds, and states for a hint
+GAMES, GAMES_KEPT, GAMES_REPLAYED = 100, 12_000, 700  # played in a round, kept, and fitted to
+MOST_HINTS, MOST_STATES, MOST_PILES = 50, 10_000, 100_000
+LAMBDA, BATCH = 0.6, 384
+FIRST_RATE, LAST_RATE, DECAY = 0.002, 0.0001, 0.02
+SURE, PLAYED_OUT = 0.985, 6  # all but one game in so many stop at that score, as the rest is dull
+DEALT = [[0] * size for size in [6] * 4 + [5] * 6]
 
 
 @kernel
-def _turn_up(cards: Ints, sizes: Ints, pack: Ints, taken: int, unseen: Floats) -> int:
-    """Name each unknown card that shows, from `pack`. Gives how many of that are now taken."""
+def _note_traits(tree: Tree, net: Net, index: int) -> None:
+    state = tree.states[index]
+    net.traits[:OF_COLUMNS] = 0
     for column in range(COLUMNS):
-        while sizes[column] and not cards[column, sizes[column] - 1]:
-            cards[column, sizes[column] - 1], taken = pack[taken], taken + 1
-            _settle(cards, sizes, column)
-    unseen[:] = 0
-    for card in pack[taken:]:
-        unseen[card & RANK] += 1 / (PACK - taken)
-    return taken
-
-
-@kernel
-def _lay_out(state: Ints, piles: Piles, cards: Ints, sizes: Ints) -> None:
-    """The columns of `state`, and an unknown card on each if it is one to draw in."""
-    for column in range(COLUMNS):
-        pile, size = state[column], 0
-        while pile:
-            pile, size = piles[pile, UNDER], size + 1
-        pile, cards[column, size], sizes[column] = state[column], 0, size + 1 - state[SHOWS_NEWS]
-        for place in range(size - 1, -1, -1):
-            cards[column, place], pile = piles[pile, CARD], piles[pile, UNDER]
+        if state.columns[column]:
+            note_column(tree.piles.rows, state.columns[column], net.traits)
+    note_table(tree.piles.rows, state, net)
 
 
 def play(
-    tree: Tree, net: Net, suits: int, pack: Ints, states: int, met: Floats
+    tree: Tree, net: Net, pack: Ints, states: int, enough: float, met: Floats
 ) -> tuple[int, float]:
     """Play a game. Gives the number of hints, whose traits are put in `met`, and the score."""
-    cards, sizes = np.full((COLUMNS, PACK), DOWN), np.array([6] * 4 + [5] * 6)
-    cards[np.arange(COLUMNS), sizes - 1] = 0
-    unseen, taken, draws_left = np.zeros(KING + 1, np.float32), 0, 5
+    forget(tree.piles, 1)
+    start(tree, DEALT, 5)
+    best = 1
     for hints in count():
-        taken = _turn_up(cards, sizes, pack, taken, unseen)
-        set_root(tree, cards, sizes, draws_left)
-        deque(find_plans(tree, False, states), 0)
-        best, _ = best_plan(tree, net, suits, False, unseen)
-        if not best:
+        pack = pack[start_after(tree, tree.states, best, pack) :]
+        deque(find_plans(tree, states), 0)
+        best, score = best_plan(tree, net, pack)
+        if not best or score > enough:
             break
+        _note_traits(tree, net, best)
         met[hints] = net.traits
-        _lay_out(tree.states[best], tree.piles, cards, sizes)
-        draws_left -= 1 - int(tree.states[best, SHOWS_NEWS])
-    turned, finished = 1 - (PACK - taken) / DEALT_HIDDEN, 1 - sizes.sum() / PACK
-    return hints, 1 if tree.counters[WINNER] else FOR_TURNING * turned + FOR_FINISHING * finished
+    return hints, score
 
 
 def shuffled(suits: int, rng: np.random.Generator) -> Ints:
@@ -100,89 +78,109 @@ def shuffled(suits: int, rng: np.random.Generator) -> Ints:
 
 
 class Learner:
-    def __init__(self, weights: Floats, outputs: Floats) -> None:
-        self._fitted = [weights * SCALE[:, None], outputs.copy()]
+    """Works on traits less their mean and over their spread, which Adam fits much sooner."""
+
+    def __init__(self, weights: Weights, sample: Floats) -> None:
+        self._mean, self._spread = sample.mean(0), np.sqrt(sample.var(0) + 0.03)
+        self._mean[ONE], self._spread[ONE] = 0, 1
+        self._fitted = [weights[0] * self._spread[:, None], weights[1].copy()]
+        self._fitted[0][ONE] += self._mean @ weights[0]
         self._means = [np.zeros_like(one) for one in self._fitted]
         self._squares = [np.ones_like(one) / 1000 for one in self._fitted]
 
     @property
-    def weights(self) -> tuple[Floats, Floats]:
-        return self._fitted[0] / SCALE[:, None], self._fitted[1]
+    def weights(self) -> Weights:
+        weights = self._fitted[0] / self._spread[:, None]
+        weights[ONE] -= self._mean @ weights
+        return weights, self._fitted[1].copy()
+
+    def scaled(self, traits: Floats) -> Floats:
+        return np.asarray((traits - self._mean) / self._spread)
 
     def forward(self, traits: Floats) -> tuple[Floats, Floats]:
-        units = traits @ self.weights[0]
-        units[:, 1:] = np.maximum(units[:, 1:], 0)
-        return units, 1 / (1 + np.exp(-units @ self._fitted[1]))
+        linear = traits @ self._fitted[0]
+        units = np.maximum(linear, 0)
+        units[:, 0] = linear[:, 0]
+        return units, 1 / (1 + np.exp(-(units @ self._fitted[1])))
 
     def step(self, traits: Floats, targets: Floats, rate: float) -> None:
         """Adam, on the cross-entropy."""
         units, scores = self.forward(traits)
         errors = (scores - targets) / len(targets)
         back = np.outer(errors, self._fitted[1]) * (units != 0)
-        slopes = traits.T @ back / SCALE[:, None], units.T @ errors
-        for fitted, mean, square, slope in zip(
+        slopes = traits.T @ back, units.T @ errors
+        for weights, mean, square, slope in zip(
             self._fitted, self._means, self._squares, slopes, strict=True
         ):
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
-            fitted -= rate * (mean / (np.sqrt(square) + 1e-6) + 0.02 * fitted)
+            weights -= rate * (mean / (np.sqrt(square) + 1e-6) + DECAY * weights)
+
+    def replay(self, traits: Floats, lengths: Ints, scores: Floats, rate: float) -> None:
+        """Fit to games that are padded to one length, with fresh targets."""
+        values = self.forward(traits.reshape(-1, TRAITS))[1].reshape(len(traits), -1)
+        targets = np.repeat(scores[:, None], MOST_HINTS, axis=1)
+        for n in range(MOST_HINTS - 2, -1, -1):
+            blend = (1 - LAMBDA) * values[:, n + 1] + LAMBDA * targets[:, n + 1]
+            targets[:, n] = np.where(n + 1 < lengths, blend, scores)
+        game, hint = np.nonzero(np.arange(MOST_HINTS) < lengths[:, None])
+        order = np.random.default_rng(len(game)).permutation(len(game))
+        for batch in np.array_split(order, len(order) // BATCH):
+            self.step(traits[game[batch], hint[batch]], targets[game[batch], hint[batch]], rate)
 
 
-def first_weights(rng: np.random.Generator) -> tuple[Floats, Floats]:
+def first_weights(rng: np.random.Generator) -> Weights:
     """A player's rules of thumb in the linear unit, and the others close to silent."""
-    weights = rng.normal(0, 0.1, (TRAITS, UNITS)) / SCALE[:, None]
-    outputs = rng.normal(0, 0.01, UNITS)
+    weights, outputs = rng.normal(0, 0.05, (TRAITS, UNITS)), rng.normal(0, 0.05, UNITS)
+    weights[value.COUNTS : OF_COLUMNS] /= 10  # which are large numbers, as are the next
+    weights[value.OFF_SUIT_RANKS : value.CLEAN] /= 5
+    weights[value.TOTALS :] /= 5
     weights[:, 0], outputs[0] = 0, 1
-    thumb = [value.ONE, value.ALL_HIDDEN, value.OFF_SUIT, value.BREAKS, value.MOVABLE + 1]
-    weights[thumb, 0] = 3, -0.1, -0.05, -0.12, 0.08
-    weights[value.GAPS_OVER : value.SHAPES, 0] = 0.25
+    thumb = [ONE, value.HIDDEN, value.OFF_SUIT, value.BREAKS, value.MOVABLE + 1]
+    weights[thumb, 0] = 5, -0.1, -0.08, -0.12, 0.08
+    weights[value.GAPS : value.MOVABLE, 0] = 0.25 * np.arange(5)
     return weights.astype(np.float32), outputs.astype(np.float32)
 
 
-def returns(learner: Learner, traits: Floats, lengths: Ints, scores: Floats) -> Floats:
-    """For games that are padded to one length, the target of each hint."""
-    values = learner.forward(traits.reshape(-1, TRAITS))[1].reshape(len(traits), -1)
-    targets = np.repeat(scores[:, None], MOST_HINTS, axis=1)
-    for n in range(MOST_HINTS - 2, -1, -1):
-        blend = (1 - LAMBDA) * values[:, n + 1] + LAMBDA * targets[:, n + 1]
-        targets[:, n] = np.where(n + 1 < lengths, blend, scores)
-    return targets
+def trained(weights: Weights, suits: int, rounds: int, states: int) -> Weights:
+    rng, learner = np.random.default_rng(suits), None
+    tree = tree_on(new_piles(MOST_PILES), MOST_STATES, False)
+    traits = np.zeros((GAMES_KEPT, MOST_HINTS, TRAITS), np.float32)
+    lengths, scores = np.zeros(GAMES_KEPT, int), np.zeros(GAMES_KEPT, np.float32)
+    for done, rate in enumerate(np.geomspace(FIRST_RATE, LAST_RATE, rounds).tolist(), 1):
+        net, new = new_net(weights, tree.piles), np.arange(GAMES) + (done - 1) * GAMES % GAMES_KEPT
+        traits[new] = 0
+        for n in new:
+            pack, enough = shuffled(suits, rng), SURE if n % PLAYED_OUT else 1
+            lengths[n], scores[n] = play(tree, net, pack, states, enough, traits[n])
+        if not learner:
+            learner = Learner(weights, traits[new][np.arange(MOST_HINTS) < lengths[new, None]])
+        traits[new] = learner.scaled(traits[new])
+        kept = min(done * GAMES, GAMES_KEPT)
+        games = rng.permutation(kept)[:GAMES_REPLAYED]
+        learner.replay(traits[games], lengths[games], scores[games], rate)
+        weights = learner.weights
+        if done % 30 == 0:
+            won = np.mean(scores[(new[-1] - np.arange(30 * GAMES)) % GAMES_KEPT] > SURE)
+            click.echo(f"{suits} suits, round {done}, {time.process_time():.0f} s: won {won:.3f}")
+    return weights
 
 
-def save(weights: Floats, outputs: Floats) -> None:
-    rows = np.vstack([weights, outputs]).astype(float).round(4).tolist()
-    FILE.write_text(json.dumps(rows, separators=(",", ":")).replace("],", "],\n") + "\n")
+def save(suits: int, weights: Weights) -> None:
+    rows = np.vstack(weights).astype(float).round(4).tolist()
+    nets = json.loads(WEIGHTS_FILE.read_text()) | {str(suits): rows}
+    WEIGHTS_FILE.write_text(json.dumps(nets, separators=(",", ":")).replace("],", "],\n") + "\n")
+    fitted.cache_clear()
 
 
 @click.command()
-@click.option("--rounds", default=200, show_default=True, help="Of 200 games each.")
-@click.option("--states", default=1500, show_default=True, help="For each hint.")
-@click.option("--rate", default=0.002, show_default=True, help="It falls to a tenth of this.")
-@click.option("--seed", default=0, show_default=True)
-@click.option("--resume", is_flag=True, help="Go on from the weights that are shipped.")
-def main(rounds: int, states: int, rate: float, seed: int, resume: bool) -> None:
-    rng = np.random.default_rng(seed)
-    learner = Learner(*(new_net()[:2] if resume else first_weights(rng)))
-    tree, each = new_tree((ROOM + 1) * states), np.repeat(list(GAMES), list(GAMES.values()))
-    all_traits = np.zeros((ROUNDS_KEPT * len(each), MOST_HINTS, TRAITS), np.float32)
-    all_lengths, all_scores = np.zeros(len(all_traits), int), np.zeros(len(all_traits), np.float32)
-    won = deque[Floats](maxlen=20)
-    for done in range(rounds):
-        net, first = new_net(learner.weights), done % ROUNDS_KEPT * len(each)
-        for n, suits in enumerate(each.tolist(), first):
-            pack = shuffled(suits, rng)
-            all_lengths[n], all_scores[n] = play(tree, net, suits, pack, states, all_traits[n])
-        won.append(all_scores[first : first + len(each)] == 1)
-        kept = slice((done + 1) * len(each))
-        traits, lengths, scores = all_traits[kept], all_lengths[kept], all_scores[kept]
-        game, hint = np.nonzero(np.arange(MOST_HINTS) < lengths[:, None])
-        targets = returns(learner, traits, lengths, scores)
-        for batch in rng.integers(len(game), size=(min(STEPS, 3 * done), BATCH)):
-            at = game[batch], hint[batch]
-            learner.step(traits[at], targets[at], rate * 0.1 ** (done / rounds))
-        save(*learner.weights)
-        shares = (f"{n} suits {np.array(won)[:, each == n].mean():.3f}" for n in GAMES)
-        print(f"Round {done}, {time.process_time():.0f} s:", *shares, flush=True)
+@click.option("--suits", type=click.Choice(list(COURSES)), help="Fit only that net.")
+@click.option("--share", default=1.0, show_default=True, help="Of the usual number of rounds.")
+def main(suits: int | None, share: float) -> None:
+    for n in [suits] if suits else COURSES:
+        first = fitted(n // 2) if n > 1 else first_weights(np.random.default_rng(0))
+        rounds, states = COURSES[n]
+        save(n, trained(first, n, round(share * rounds), states))
 
 
 if __name__ == "__main__":

@@ -1,34 +1,21 @@
 """Spider's `Solver`."""
 
-from functools import reduce
+import numpy as np
 
-from kabal_engine.answers import Advice, Choice, HintStyle, Line, Verdict
+from kabal_engine.answers import Verdict
 from kabal_engine.budget import Budget
 from kabal_engine.dealing import as_seen, deal
 from kabal_engine.games import SpiderRules
-from kabal_engine.play import applied
 from kabal_engine.search.portfolio import first_answer
-from kabal_engine.spider import advice
+from kabal_engine.spider.advice import advise, compare, play_on
+from kabal_engine.spider.lookahead import Outlook
+from kabal_engine.spider.search.lines import draws
 from kabal_engine.spider.search.solving import exhaustive, solve
+from kabal_engine.spider.search.steps import USEFUL
+from kabal_engine.spider.search.tree import draw, reopen
 from kabal_engine.table import Table
 
 __all__ = ["advise", "compare", "lost_whatever", "play_on", "solve", "warm_up", "won_whatever"]
-
-
-def advise(table: Table, budget: Budget, _style: HintStyle = HintStyle.STRONGEST) -> Advice:
-    return advice.advise(table, budget)
-
-
-def compare(table: Table, one: Line, other: Line, budget: Budget) -> tuple[Choice, Choice]:
-    first, second = (
-        Choice(line, advise(reduce(applied, line, table), budget.part(0.5)).win_chance)
-        for line in (one, other)
-    )
-    return first, second
-
-
-def play_on(_table: Table, _budget: Budget) -> Line:
-    return ()
 
 
 def lost_whatever(table: Table, budget: Budget) -> Verdict | None:
@@ -45,5 +32,7 @@ def won_whatever(_table: Table, _budget: Budget) -> None:
 
 def warm_up() -> None:
     table = deal(0, SpiderRules(suits=1))
-    advise(as_seen(table), Budget.of_states(10_000))
-    solve(table, Budget.of_states(50_000), write=False)
+    outlook = Outlook(as_seen(table), Budget.of_states(0))
+    outlook.score()
+    reopen(outlook.tree, 1, 0)
+    draw(outlook.tree, np.empty(0, np.int64), draws(table)[0], USEFUL)

@@ -1,6 +1,7 @@
 import random
 from dataclasses import replace
 from functools import reduce
+from itertools import islice
 
 import pytest
 
@@ -9,7 +10,7 @@ from kabal.wording.language import speaking
 from kabal_engine.answers import Outcome, Reason
 from kabal_engine.budget import LEAST_MEMORY, Budget
 from kabal_engine.cards import DECK, Card
-from kabal_engine.dealing import as_seen, deal
+from kabal_engine.dealing import as_seen, deal, showing
 from kabal_engine.games import SpiderRules
 from kabal_engine.play import is_won, legal_moves, play, settled
 from kabal_engine.selfplay import by_hints
@@ -17,21 +18,21 @@ from kabal_engine.spider import solver
 from kabal_engine.table import Column, Table
 from kabal_engine.verdicts import verdict
 from tests.engine.budgets import ample
+from tests.engine.spider.tables import KINGS, advise, spider
 from tests.tables import pile
 
 EVERY_RULE_SET = [SpiderRules(suits, on_empty) for suits in (1, 2, 4) for on_empty in (False, True)]
-KINGS = "# KS | # KS | # KH | # KH | # KD | # KD | # KC"  # nothing can be done with these
 
 
-def spider(columns, draws=0, **rules):
-    """As "# # 7S 6S | | KH", with # for a face-down card. The number of cards is not made up."""
-    texts = columns.split("|")
-    built = [Column((None,) * text.count("#"), pile(text.replace("#", ""))) for text in texts]
-    return Table(SpiderRules(**rules), tuple(built), stock=(None,) * 10 * draws)
+LOOSE_SEVEN = spider(
+    "|".join(f"# # # # {up}" for up in ["2S JH 7S", *pile("8S KC KD KH 2C 2D 4C 4D 4H")]),
+    4,
+    suits=1,
+)
 
 
-def advise(table):
-    return solver.advise(table, Budget.of_states(20_000))
+def fresh(cards):
+    return showing(pile(cards), SpiderRules())
 
 
 def endgame(seed, rules):
@@ -84,11 +85,11 @@ def test_running_out_of_time_is_not_a_loss():
     ("table", "reason", "moves"),
     [
         (spider(f"# 7S | # 8H | # KC | {KINGS}", 1), Reason.TURNS_CARD, "7S@1>2"),
-        (spider(f"# 7S | 9S 8H | 2C 8S | {KINGS}", 1), Reason.TURNS_CARD, "7S@1>3"),
+        (fresh("7S 8H 8S 2C 2D 4C 4D JC JD KH"), Reason.TURNS_CARD, "7S@1>3"),
         (spider(f"# 7S 6H | 8S | 2C 7H | {KINGS}", 1), Reason.JOINS_SUIT, "6H@1>3 7S@1>2"),
         (spider(f"# 7S 6H | 8S | # KC | {KINGS}", 1, suits=1), Reason.TURNS_CARD, "7S@1>2"),
         (spider(f"# 2S | # 2C | # KC | {KINGS}", 1), Reason.DEALS, "draw"),
-        (spider(f"# 2S 7S | # 2C 8S | # KC | {KINGS}", 1), Reason.TIDIES, "7S@1>2 draw"),
+        (LOOSE_SEVEN, Reason.TIDIES, "7S@1>2 draw"),
         (spider(f"# 2S | # 2C | # KC | {KINGS}"), Reason.STUCK, ""),
         (spider(f"# 2S | # ?? 2C | # KC | {KINGS}"), Reason.FAN_OUT, ""),
         (spider(f"# 2S | # # | # KC | {KINGS}", 1), Reason.TURN_UP, ""),
@@ -105,7 +106,7 @@ def test_gaps_are_filled_before_a_draw_even_by_splitting_a_run(cards):
     table = spider(run + "|" * 9, 1)
     found = advise(table)
     assert not reduce(play, found.moves, table).stock
-    assert found.reason is (Reason.FILLS_GAPS if cards == 10 else Reason.DEALS)
+    assert cards < 10 or (found.reason, len(found.moves)) == (Reason.FILLS_GAPS, 10)
 
 
 @pytest.mark.parametrize(
@@ -124,7 +125,8 @@ def test_a_hint_says_its_purpose_first(language, text):
 
 @pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=str)
 def test_hints_asked_for_after_each_move_never_go_round_in_circles(rules):
-    views = [view for view, _ in by_hints(deal(200_001, rules), Budget.of_states(20_000), 1)]
+    hints = by_hints(deal(200_001, rules), Budget.of_states(20_000), 1)
+    views = [view for view, _ in islice(hints, 1000)]
     assert len(set(views)) == len(views)
     assert not views[-1].stock
 

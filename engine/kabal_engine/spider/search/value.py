@@ -4,110 +4,148 @@ A small net, fitted by self-play. It is given traits of the cards that show, so 
 """
 
 import json
-import math
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kabal_engine.cards import KING
-from kabal_engine.search.compiled import count, inner
-from kabal_engine.spider.search.piles import BASE, CARD, HIDDEN, RANK, RUN, SUIT, is_shown
-from kabal_engine.spider.search.tree import COLUMNS, DRAWS_LEFT, GAPS, SHOWS_NEWS, Tree
+from kabal_engine.search.compiled import Ints, Record, count, inner, lowest
+from kabal_engine.spider.search.piles import (
+    RANK,
+    SUIT,
+    Piles,
+    below,
+    ranks_of,
+    run_ends,
+    run_from,
+    run_heads,
+)
+from kabal_engine.spider.search.steps import COLUMNS
 
 Floats: TypeAlias = NDArray[np.float32]
+Weights: TypeAlias = tuple[Floats, Floats]
 
-# Where each group of traits starts. A sequence is cards in falling order, whatever their suits, and
-# a break is a card that lies on one that it does not follow.
+WEIGHTS_FILE = Path(__file__).with_name("value.json")
+UNITS = 32
+
+# Where each group of traits starts. These are added up over the columns.
 (
-    ONE,
-    SUITS,  # one, two or four
-    DRAWS,  # how many are left
-    IS_DRAW,
-    GAPS_OVER,  # more than none, one, two and three
-    SHAPES,  # columns by hidden cards (0 to 5) and breaks (0 to 3)
-    LAST_RANKS,  # uncovered cards, by rank
+    SHAPES,  # by hidden cards (0 to 5) and breaks (0 to 3)
+    LAST_RANKS,  # of the uncovered card
     BREAK_RANKS,
     OFF_SUIT_RANKS,  # in thirds of the ranks
     RUN_LENGTHS,
-    CLEAN,  # columns of one sequence, by whether it is one run, hides cards, and is led by a king
-    MOVABLE,  # end sequences that have a place, by what they lie on (table, hidden, a break)
-    OUTS,  # chances that an unseen card is a place for one of those three kinds, or has a place
+    CLEAN,  # with no break, by whether it is one run, hides cards, and is led by a king
+    CLEAN_RANKS,  # of the card that leads such a column
     TURNED,  # the hidden cards of the column in which one turns: one, two, and how many
-    TOTALS,
-    TRAITS,
-) = np.cumsum([0, 1, 3, 6, 1, 4, 24, 13, 13, 3, 12, 8, 3, 4, 3, 14]).tolist()
+    COUNTS,
+    OF_COLUMNS,
+) = np.cumsum([0, 24, 13, 13, 3, 12, 8, 13, 3, 9]).tolist()
 (
-    ALL_HIDDEN,
+    HIDDEN,
     SHOWN,
     OFF_SUIT,
     BREAKS,
     ON_LOWER,
     UNDER_KINGS,
-    RANKS_LAST,
     OFF_SUIT_LAST,
-    JOINS,
+    OFF_SUIT_CLEAN,
+    LAST_ON_BREAK,
+) = range(COUNTS, OF_COLUMNS)
+# These are of the whole table. A sequence's kind is what it lies on: table, hidden card or break.
+(
+    ONE,
+    DRAWS,  # how many are left, for a card that turns and then for a draw
+    GAPS,  # none to four
+    MOVABLE,  # end sequences that have a place, by kind
+    OUTS,  # chances that an unseen card is a place for each kind, has a place, or is one for any
+    BLOCKED,  # columns with breaks in which none, or one, of the sequences lacks a place
+    JOINS,  # runs that could go on their own suit: uncovered, in end sequences, and anywhere
+    TOTALS,
+    TRAITS,
+) = np.cumsum([OF_COLUMNS, 1, 12, 5, 3, 5, 2, 3, 8]).tolist()
+(
+    RANKS_LAST,
+    ONE_AWAY,  # end sequences whose place lies right under another
     BEST_SUIT,
     BEST_SUIT_LAST,
-    SHORTAGE,
+    SHORTAGE,  # of unseen cards to carry those of the next rank
+    FITTING,  # the chance that one unseen card goes on another
     EASIEST,
     NEXT_EASIEST,
 ) = range(TOTALS, TRAITS)
-UNITS = 32
 
 
 class Net(NamedTuple):
     weights: Floats  # from each trait to each unit. The first unit is linear, the rest rectified.
     outputs: Floats
-    traits: Floats  # room to work in, as is the next
+    columns: Floats  # what each pile adds to the units, once it `is_weighed`
+    traits: Floats  # room to work in, as are the rest
     units: Floats
+    unseen: Floats  # each rank's share of the cards that do not show
 
 
 @cache
-def _fitted() -> tuple[Floats, Floats]:
+def fitted(suits: int) -> Weights:
     """`python -m training.spider` fits them."""
-    *weights, outputs = json.loads(files(__package__).joinpath("value.json").read_text())
+    *weights, outputs = json.loads(WEIGHTS_FILE.read_text())[str(suits)]
     return np.array(weights, np.float32), np.array(outputs, np.float32)
 
 
-def new_net(weights: tuple[Floats, Floats] | None = None) -> Net:
-    return Net(*(weights or _fitted()), np.zeros(TRAITS, np.float32), np.zeros(UNITS, np.float32))
+def new_net(weights: Weights, piles: Piles) -> Net:
+    columns = np.empty((len(piles.rows), UNITS), np.float32)
+    traits, units, unseen = (np.zeros(size, np.float32) for size in (TRAITS, UNITS, RANK))
+    return Net(*weights, columns, traits, units, unseen)
 
 
 @inner
-def _note_column(tree: Tree, pile: int, traits: Floats) -> tuple[int, int, int, int, int, float]:
-    """Of its end sequence: the first rank, the runs, and what it lies on (as in MOVABLE).
+def note_unseen(net: Net, cards: Ints) -> None:
+    unseen, traits = net.unseen, net.traits
+    unseen[:] = 0
+    for card in cards:
+        unseen[card & RANK] += 1 / len(cards)
+    traits[SHORTAGE] = traits[FITTING] = 0
+    for rank in range(2, KING + 1):
+        traits[SHORTAGE] += max(unseen[rank] - unseen[rank - 1], 0)
+        traits[FITTING] += unseen[rank] * unseen[rank - 1]
 
-    Then the cards of that sequence and of the column, as 16 bits a suit, and its difficulty.
-    """
-    piles, hidden = tree.piles, tree.piles[pile, HIDDEN]
-    breaks = off_suit = first = runs = last_cards = cards = 0
-    while is_shown(piles[pile, CARD]):
-        card, run = piles[pile, CARD], piles[pile, RUN]
-        head, pile = (card & RANK) + run - 1, piles[pile, BASE]
-        cards |= (1 << run) - 1 << card
-        traits[RUN_LENGTHS + run - 1] += 1
-        traits[SHOWN] += run
-        if not breaks:
-            first, runs, last_cards = head, runs + 1, cards
-        if head == KING:
-            traits[UNDER_KINGS] += hidden
-        if is_shown(piles[pile, CARD]):
-            step = (piles[pile, CARD] & RANK) - head
-            off_suit += step == 1
-            breaks += step != 1
-            traits[OFF_SUIT_RANKS + (head - 1) // 4 if step == 1 else BREAK_RANKS + head - 1] += 1
-            traits[ON_LOWER] += step < 1
-    traits[SHAPES + 4 * min(hidden, 5) + min(breaks, 3)] += 1
-    traits[ALL_HIDDEN] += hidden
-    traits[OFF_SUIT] += off_suit
-    traits[BREAKS] += breaks
-    if runs and not breaks:
-        traits[CLEAN + (runs == 1) + 2 * (hidden > 0) + 4 * (first == KING)] += 1
-    difficulty = hidden + breaks + off_suit / 2 + 2 * (first == KING)
-    return first, runs, 2 if breaks else min(hidden, 1), last_cards, cards, difficulty
+
+@inner
+def note_column(rows: Record, pile: int, traits: Floats) -> None:
+    row = rows[pile]
+    traits[SHAPES + 4 * min(row.hidden, 5) + min(row.breaks, 3)] += 1
+    traits[HIDDEN] += row.hidden
+    if not row.low:
+        traits[TURNED] += row.hidden == 1
+        traits[TURNED + 1] += row.hidden == 2
+        traits[TURNED + 2] += row.hidden
+        return
+    traits[LAST_RANKS + row.low - 1] += 1
+    traits[SHOWN] += row.size - row.hidden
+    traits[OFF_SUIT] += row.off_suit
+    traits[BREAKS] += row.breaks
+    traits[OFF_SUIT_LAST] += row.runs - 1
+    traits[UNDER_KINGS] += row.hidden * (row.heads >> KING)
+    if row.breaks:
+        traits[LAST_ON_BREAK] += count(row.cards)
+    else:
+        traits[CLEAN + (row.runs == 1) + 2 * (row.hidden > 0) + 4 * (row.high == KING)] += 1
+        traits[CLEAN_RANKS + row.high - 1] += 1
+        traits[OFF_SUIT_CLEAN] += row.off_suit
+    while row.low:
+        ends = run_ends(row.cards)
+        while ends:
+            card, ends = lowest(ends), ends & ends - 1
+            traits[RUN_LENGTHS + run_from(row.cards, card) - 1] += 1
+            if card & RANK > row.low:
+                traits[OFF_SUIT_RANKS + ((card & RANK) - 2) // 4] += 1
+        if row.breaks:
+            traits[BREAK_RANKS + row.high - 1] += 1
+            traits[ON_LOWER] += rows[row.under].low <= row.high
+        row = rows[row.under]
 
 
 @inner
@@ -119,63 +157,92 @@ def _most_of_a_suit(cards: int) -> int:
 
 
 @inner
-def note_traits(tree: Tree, index: int, suits: int, unseen: Floats, traits: Floats) -> None:
-    """`unseen` is each rank's share of the unknown cards."""
-    state, piles = tree.states[index], tree.piles
-    traits[:] = 0
-    traits[ONE] = traits[SUITS + suits // 2] = traits[DRAWS + min(state[DRAWS_LEFT], 5)] = 1
-    traits[IS_DRAW] = not state[SHOWS_NEWS]
-    for n in range(min(state[GAPS], 4)):
-        traits[GAPS_OVER + n] = 1
-    places = uncovered = 0  # four bits to count each rank, and one bit for each card
+def _note_suits(rows: Record, state: Record, traits: Floats) -> None:
+    uncovered = heads = ends = last = shown = loose = 0
     for column in range(COLUMNS):
-        pile = state[column]
-        card = piles[pile, CARD]
-        if is_shown(card):
-            places, uncovered = places + (1 << 4 * (card & RANK)), uncovered | 1 << card
-            traits[LAST_RANKS + (card & RANK) - 1] += 1
-        elif pile:
-            hidden = traits[TURNED + 2] = piles[pile, HIDDEN]
-            traits[TURNED], traits[TURNED + 1] = hidden == 1, hidden == 2
-    ranks = (uncovered | uncovered >> 16 | uncovered >> 32 | uncovered >> 48) & 0xFFFF
-    wanted = last_cards = cards = 0  # the first has 16 bits of ranks for each kind in MOVABLE
-    easiest = next_easiest = 12.0
-    for column in range(COLUMNS):
-        pile = state[column]
-        if pile:
-            first, runs, kind, last, whole, difficulty = _note_column(tree, pile, traits)
-            last_cards, cards = last_cards | last, cards | whole
-            next_easiest = min(next_easiest, max(easiest, difficulty))
-            easiest = min(easiest, difficulty)
-            if runs:
-                traits[OFF_SUIT_LAST] += runs - 1
-                traits[JOINS] += uncovered >> piles[pile, CARD] + piles[pile, RUN] & 1
-            if 0 < runs <= 1 << state[GAPS]:
-                if places >> 4 * (first + 1) & 15:
-                    places -= 1 << 4 * (first + 1)
-                    traits[MOVABLE + kind] += 1
-                else:
-                    wanted |= 1 << 16 * kind + first + 1
-    for rank in range(1, KING + 1):
-        for kind in range(3):
-            traits[OUTS + kind] += unseen[rank] * (wanted >> 16 * kind + rank & 1)
-        traits[OUTS + 3] += unseen[rank] * (ranks >> rank + 1 & 1)
-        traits[SHORTAGE] += max(unseen[rank] - unseen[rank - 1], 0) * (rank > 1)
-    traits[RANKS_LAST], traits[EASIEST], traits[NEXT_EASIEST] = count(ranks), easiest, next_easiest
-    traits[BEST_SUIT], traits[BEST_SUIT_LAST] = _most_of_a_suit(cards), _most_of_a_suit(last_cards)
+        row = rows[state.columns[column]]
+        cards = row.cards & row.shown
+        uncovered, last = uncovered | below(cards, row.low + 1), last | cards
+        heads, ends = heads | run_heads(cards), ends | run_ends(cards)
+        shown, loose = shown | row.shown, loose | run_ends(row.shown)
+    traits[JOINS], traits[JOINS + 1] = count(heads << 1 & uncovered), count(heads << 1 & ends)
+    traits[JOINS + 2], traits[RANKS_LAST] = count(heads << 1 & loose), count(ranks_of(uncovered))
+    traits[BEST_SUIT], traits[BEST_SUIT_LAST] = _most_of_a_suit(shown), _most_of_a_suit(last)
 
 
 @inner
-def score(net: Net) -> float:
-    """From 0 to 1, for the traits that were noted last."""
-    units = net.units
-    units[:] = 0
-    for trait in range(TRAITS):
+def _note_places(rows: Record, state: Record, unseen: Floats, traits: Floats) -> None:
+    places = ranks = next_ranks = heads = 0  # the first has four bits to count each rank
+    for column in range(COLUMNS):
+        row = rows[state.columns[column]]
+        places, ranks = places + (1 << 4 * row.low), ranks | 1 << row.low
+        next_ranks, heads = next_ranks | 1 << rows[row.under].low, heads | row.heads
+    wanted = 0  # 16 bits of ranks for each kind
+    easiest = next_easiest = 24
+    for column in range(COLUMNS):
+        row = rows[state.columns[column]]
+        if row.size:
+            difficulty = 2 * (row.hidden + row.breaks) + row.off_suit + 4 * (row.high == KING)
+            next_easiest = min(next_easiest, max(easiest, difficulty))
+            easiest = min(easiest, difficulty)
+        if row.breaks and count(row.heads << 1 & ~ranks) < 2:
+            traits[BLOCKED + count(row.heads << 1 & ~ranks)] += 1
+        if 0 < row.runs <= 1 << state.gaps:
+            kind, place = 2 if row.breaks else min(row.hidden, 1), row.high + 1
+            if places >> 4 * place & 15:
+                places -= 1 << 4 * place
+                traits[MOVABLE + kind] += 1
+            else:
+                wanted |= 1 << 16 * kind + place
+                traits[ONE_AWAY] += next_ranks >> place & 1
+    traits[EASIEST], traits[NEXT_EASIEST] = easiest, next_easiest
+    for n, outs in enumerate((wanted, wanted >> 16, wanted >> 32, ranks >> 1, heads << 1)):
+        chance, left = np.float32(0), outs & (2 << KING) - 2
+        while left:
+            chance, left = chance + unseen[lowest(left)], left & left - 1
+        traits[OUTS + n] = chance
+
+
+@inner
+def note_table(rows: Record, state: Record, net: Net) -> None:
+    traits = net.traits
+    for trait in range(ONE, SHORTAGE):
+        traits[trait] = 0
+    traits[ONE] = traits[DRAWS + min(state.draws_left, 5) + 6 * state.may_draw] = 1
+    traits[GAPS + min(state.gaps, 4)] = 1
+    _note_suits(rows, state, traits)
+    _note_places(rows, state, net.unseen, traits)
+
+
+@inner
+def _add_up(net: Net, first: int, last: int, units: Floats) -> None:
+    """A loop to a constant would be unrolled, and not vectorised."""
+    for trait in range(first, last):
         amount = net.traits[trait]
         if amount:
-            for unit in range(UNITS):
+            for unit in range(len(units)):
                 units[unit] += amount * net.weights[trait, unit]
-    odds: float = units[0] * net.outputs[0]
+
+
+@inner
+def odds(rows: Record, state: Record, net: Net) -> float:
+    """The logarithm of the odds of the score, which is from 0 to 1."""
+    units = net.units
+    units[:] = 0
+    for column in range(COLUMNS):
+        pile = state.columns[column]
+        if pile:
+            if not rows[pile].is_weighed:
+                rows[pile].is_weighed = True
+                net.traits[:OF_COLUMNS] = 0
+                net.columns[pile] = 0
+                note_column(rows, pile, net.traits)
+                _add_up(net, 0, OF_COLUMNS, net.columns[pile])
+            for unit in range(len(units)):
+                units[unit] += net.columns[pile, unit]
+    note_table(rows, state, net)
+    _add_up(net, OF_COLUMNS, TRAITS, units)
+    total: float = units[0] * net.outputs[0]
     for unit in range(1, UNITS):
-        odds += max(units[unit], np.float32(0)) * net.outputs[unit]
-    return 1 / (1 + math.exp(-odds))
+        total += max(units[unit], np.float32(0)) * net.outputs[unit]
+    return total
