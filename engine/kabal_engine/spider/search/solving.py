@@ -1,7 +1,7 @@
 """Decides a Spider position in which every card is known. The draws divide a search into stages."""
 
 from collections.abc import Generator
-from itertools import count
+from itertools import count, repeat
 
 import numpy as np
 
@@ -32,13 +32,15 @@ FIRST_STATES, GROWTH = 2000, 1.2  # in each stage of an attempt
 NOISE = 0.25  # in the logarithm of each kind of work
 STATES_PER_DRAW = 8
 LONGEST_PROOF, PROOF_SHARES = 2_000_000, (512, 64, 8, 1)  # a small tree is quicker to set up
+IDLE_TURNS = 1  # of the proof, for each card in the stock, as it rarely ends before the last draw
 SHORTER = (30, 50, 70)  # the work of a move, in each attempt at a shorter line
 SHORTENING_STATES, MOST_SECONDS = 10_000, 2  # in a stage, for each second up to that many
 
 
 def solve(table: Table, budget: Budget, *, shorten: bool = False, write: bool = True) -> Verdict:
     memory = budget.memory // 3
-    others = [exhaustive(table, memory), _attempts(table, memory, seed=1)]
+    proof = _seldom(exhaustive(table, memory), IDLE_TURNS * len(table.stock))
+    others = [proof, _attempts(table, memory, seed=1)]
     steps = decided([_attempts(table, memory, seed=0)], others, budget)
     if isinstance(steps, Verdict):
         return steps
@@ -66,6 +68,17 @@ def most_runs(table: Table, budget: Budget) -> Line:
     on_table = tree.piles.rows["size"][states["columns"]].sum(1)
     best = np.lexsort((states["moves"], on_table + COLUMNS * states["draws_left"]))[0]
     return written_out(table, path(tree, best + 1))
+
+
+def _seldom(search: Search[Ending], idle: int) -> Search[Ending]:
+    """Lets that many turns pass before each of its own."""
+    while True:
+        yield from repeat(1, idle)
+        try:
+            yield next(search)
+        except StopIteration as end:
+            ending: Ending | None = end.value
+            return ending
 
 
 def _attempts(table: Table, memory: int, seed: int) -> Search[Ending]:
