@@ -16,13 +16,13 @@ from kabal_vision.cards.runtime import Net
 from kabal_vision.cards.straightening import view_from_above
 from kabal_vision.frames.pixels import Halves, gain_for, lightened, outline_of, placing
 
-FIRST_LOOKS = (448, 896, 280, 1600)  # the frame's longer side in pixels, tried until cards show
+FIRST_LOOKS = (560, 960, 280, 1600)  # the frame's longer side in pixels, tried until cards show
 # A card's width in pixels: as the finder is best given it, where it may miss whole piles, and
 # where two frames are compared.
-BEST_WIDTH, LEAST_WIDTH, COMPARED_WIDTH = 78.0, 22.0, 50.0
+BEST_WIDTH, LEAST_WIDTH, COMPARED_WIDTH = 78.0, 30.0, 50.0
 MOST_PIXELS = 2_500_000
 # In card widths: around what the first look found, around a change, and around that as context.
-MARGIN, CHANGE_REACH, CONTEXT = 1.2, 0.55, 0.4
+MARGIN, CHANGE_REACH, CONTEXT = 1.4, 0.55, 0.4
 STRAIGHTENINGS, AS_CLEAR = 2, 0.9  # one that makes the marks less clear than this is dropped
 SAME_MARK = 0.08  # card widths
 CLEAR_MARK = 0.4
