@@ -9,7 +9,7 @@ import kabal
 from kabal.overlay import ARROW
 from kabal_engine.dealing import deal
 from kabal_vision.frames.pictures import load_picture, save_picture
-from tests.tables import MID_GAME, assert_shows, table
+from tests.tables import MID_GAME, showing, table
 from training.sample import sample_position
 
 MID_GAME_JSON = json.dumps(kabal.to_json(MID_GAME))
@@ -17,7 +17,7 @@ MID_GAME_JSON = json.dumps(kabal.to_json(MID_GAME))
 
 def test_the_demo_reads_its_sample_as_it_was_laid(kabal_command):
     (line,) = kabal_command("demo", "--json").lines
-    assert_shows(kabal.from_json(line["position"]), sample_position())
+    assert showing(kabal.from_json(line["position"])) == showing(sample_position())
     assert line["sure"]
 
 

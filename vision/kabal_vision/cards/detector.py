@@ -27,7 +27,9 @@ STRAIGHTENINGS, AS_CLEAR = 2, 0.9  # one that makes the marks less clear than th
 SAME_MARK = 0.08  # card widths
 CLEAR_MARK = 0.4
 ENOUGH_MARKS = 4
-MIRRORED_SHARE = 0.4  # of the indices, since an A or an 8 looks the same either way
+# Log odds of being mirrored. On tables that are not, the indices' mean stays under -4.3, and on
+# those that are, over -3.4: few were trained on, and an A or an 8 looks the same either way.
+MIRRORED_ODDS, MOST_FOR_ONE, SELDOM_MIRRORED = -3.8, 4.0, 3.0
 # A reading less certain than this is repeated on other crops, and the results averaged.
 CLEAR_NAME = 0.97
 OTHER_CROPS = ((0.88, 0.0), (1.14, 0.0), (1.0, 0.1), (1.0, -0.1))  # size, and shift upwards
@@ -197,7 +199,8 @@ def _without(marks: Array, others: Array, distance: float) -> Array:
 
 def _look_mirrored(outputs: Array) -> bool:
     plain, mirrored = outputs[:, namer.MIRRORED].T
-    return bool(len(outputs) and np.mean(mirrored > plain) > MIRRORED_SHARE)
+    evidence = np.clip(mirrored - plain - MIRRORED_ODDS, -MOST_FOR_ONE, MOST_FOR_ONE)
+    return bool(evidence.sum() > SELDOM_MIRRORED)
 
 
 def _recut(indices: Array, size: float, shift: float) -> Array:

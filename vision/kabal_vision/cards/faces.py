@@ -21,7 +21,9 @@ SMALLEST_END = 1.4  # times narrower than any face
 SAME_END_SPREAD, OPPOSITE_END_SPREAD = 0.07, 0.12
 ACROSS_SPREAD = 0.13
 LEAST_STEP = 0.2  # between two cards of a run, which with two packs may be the same card
-SAME_CARD_ODDS = 5.0  # a logarithm: of two indices that agree exactly about that, being one card's
+# A logarithm: of two indices that agree exactly about that, being one card's. It is too little to
+# join two that plainly name different cards.
+SAME_CARD_ODDS = 4.3
 PLAINLY_TWO_CARDS = -3.0  # such odds are not outweighed by a third mark that would suit both
 TO_INDEX_END = 0.455  # from a card's middle to the outer end of a rank sign, in card lengths
 SURE_SIDE = 0.9  # two indices that are surely in the same corner are on two cards
