@@ -162,15 +162,13 @@ def _wastes(table: Table, fan: Sequence[SeenCard], memory: Memory, most: float) 
     turnings = [one for one in _turnings(table) if one.cut]
     drawn = next((one for one in turnings if one.turns), None)
     beside = [read.card for read in fan[:-1]]
+    # Any card of the fan may have been misread when it was turned.
+    for n, read in zip(reversed(range(len(table.waste))), reversed(fan), strict=False):
+        for name in memory.names(read):
+            if name != table.waste[n] and (step := renaming(table, ("talon", 0, n), name, memory)):
+                yield (step,)
     for name in memory.names(fan[-1]):
         is_new = name not in table.waste + table.stock
-        slot = ("talon", 0, len(table.waste) - 1)
-        if (
-            table.waste
-            and name != table.waste[-1]
-            and (step := renaming(table, slot, name, memory))
-        ):
-            yield (step,)
         fitting = _reaching(table, name)[:FAN]
         for turning in dict.fromkeys([*fitting, *turnings[:1], *filter(None, [drawn])]):
             # Only a turn brings a new card onto one that lay uncovered.

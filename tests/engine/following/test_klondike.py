@@ -113,6 +113,15 @@ def test_a_fan_of_three_is_remembered_whole():
     assert side.position.waste == pile("AS 2C 8H 5D TH 3H")
 
 
+def test_a_doubtful_card_in_the_fan_is_put_right_before_it_is_uncovered():
+    side = dealt(Rules(3), fan=True)
+    side.make("draw")
+    side.look(misread={card("2C"): card("2S")}, chances={"2S": 0.6, "2C": 0.4})
+    assert side.position.waste == pile("AS 2S 8H")
+    side.look()
+    assert side.position.waste == pile("AS 2C 8H")
+
+
 def test_cards_turned_too_fast_stay_unknown_and_are_learned_on_the_next_pass():
     side = dealt()
     side.play("draw")
