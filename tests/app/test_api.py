@@ -16,8 +16,8 @@ def test_from_a_photo_to_a_hint(photo):
     assert (hint.moves, hint.proved) == (("6C>4",), False)
     assert 0 < hint.win_chance < 1
     assert hint.text == (
-        "Move the six of clubs from column 6 onto the seven of hearts in column 4: "
-        "it uncovers a card."
+        "Uncover the card in column 6: move the six of clubs from column 6 onto the seven of "
+        "hearts in column 4. I see no other card that can be uncovered now."
     )
 
 
