@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-HARD = ["--deal", "100533", "--draw", "3", "--take-back"]  # its proof of loss takes several seconds
+HARD = ["--deal", "439", "--draw", "3", "--take-back"]  # a long search leaves it undecided
 KABAL = [sys.executable, "-m", "kabal"]
 
 
@@ -62,7 +62,7 @@ def main(release: Path | None, rounds: int, commands: bool) -> None:
     command("To fill the usual cache", "solve", "--deal", "0", "--no-shorten")
     command("A quick verdict", "solve", "--deal", "0", "--no-shorten")
     command("A search of 1 s", "solve", *HARD)
-    command("The whole proof", "solve", *HARD, "--seconds", "60")
+    command("A search of 10 s", "solve", *HARD, "--seconds", "10")
     command("To a cap of 200 MB", "solve", *HARD, "--seconds", "60", "--memory", "200")
     ctrl_c()
 

@@ -12,7 +12,7 @@ from kabal_engine.klondike.search.solving import walk_of
 
 
 def walks(states: int, times: int) -> None:
-    position: Any = kabal.deal(100533, kabal.Rules(3, None, True))  # `pack` reads it as a table
+    position: Any = kabal.deal(439, kabal.Rules(3, None, True))  # `pack` reads it as a table
     walk = walk_of(*pack(position), 10**9)
     for _ in range(times):
         deque(walk.run(states), maxlen=0)

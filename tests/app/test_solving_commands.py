@@ -117,7 +117,7 @@ def test_only_the_first_run_compiles_and_says_so(tmp_path):
 def test_ctrl_c_stops_a_search_without_a_traceback():
     command = [sys.executable, "-m", "kabal", "solve", "-", "--json", "--seconds", "9999"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    lines = [LOST, deal(100533, kabal.Rules(3, None, True))]
+    lines = [LOST, deal(439, kabal.Rules(3, None, True))]
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
     with subprocess.Popen(command, text=True, preexec_fn=heed, **pipes) as process:
         print(
