@@ -9,6 +9,7 @@ from itertools import combinations, pairwise, product
 from kabal_engine.cards import ACE, DECK, KING, SUITS, Card
 from kabal_engine.description import Game, Goal
 from kabal_engine.moves import CELL, FOUNDATION
+from kabal_engine.observing import SURE
 from kabal_engine.pairing import SUM
 from kabal_vision.layouts.columns import Columns
 from kabal_vision.layouts.lattice import Lattice
@@ -89,7 +90,8 @@ def possible_side_piles(
         return
     face_up, stocks = [p for p in usable if p.faces], [p for p in usable if not p.faces][:2]
     columns = filter(None, geometry.piles) if isinstance(geometry, Columns) else ()
-    in_columns = [named.card for pile in columns for named in pile.run]
+    # A faint mark that is no card takes the name of one that lies under a foundation.
+    in_columns = [one.card for pile in columns for one in pile.run if one.face.real > SURE]
     as_foundations = cache(lambda chosen: _as_foundations(chosen, in_columns, game))
     apart = cache(lambda one, other: _apart(one, other) / geometry.pitch)
     kinds = {pile: _kinds_there(pile, known) for pile in usable}
