@@ -59,6 +59,13 @@ def test_a_red_card_is_a_heart_where_the_diamonds_are_blue():
     assert covered_suit(*[f"{rank}D blue" for rank in range(2, 11)] * 2, *["3H"] * 4) == "5H"
 
 
+@pytest.mark.parametrize(("as_club", "name"), [(9, None), (0, "5S")])
+def test_a_spade_with_a_little_of_a_club_in_it_is_doubted(as_club, name):
+    rows = outputs("5S", "7H")
+    rows[0, namer.SUIT.start] = as_club
+    assert names(rows)[0] == name
+
+
 def test_a_queen_unlike_the_other_queens_is_doubted():
     rows = outputs("QH", "QS", "QC", "QD")
     rows[3, namer.SIGNS.index("K")] = 9

@@ -39,7 +39,10 @@ FOREIGN = 0.01  # the chance of a letter that is not of the deck's alphabet
 MISREAD = 0.001  # the chance that the namer is wrong however certain it is
 UNKNOWN_WEIGHT = 2.0  # the namer leans to the signs that it knows
 ONE_INDEX = 0.5  # as a witness to the deck, since a card's indices err together
-LIKENESS = -5.0, 1.0  # the most that two signs' looks count against and for their being equal
+# The most that two signs' looks count against and for their being equal
+RANK_LIKENESS, SUIT_LIKENESS = (-5.0, 1.0), (-2.0, 0.0)
+# Where a deck's clubs are cut like spades, the namer is wrong and certain on all of them alike.
+SHAPE_TRUST = 0.5
 # What a sign may mean that the namer does not know, on a court and on another card.
 OTHER_RANKS = np.array([[0.01] + [0.001] * 9 + [0.33] * 3, [0.55] + [0.03] * 9 + [0.06] * 3])
 
@@ -60,12 +63,13 @@ def card_chances(outputs: Array, real: Array) -> Array:
     weights = ONE_INDEX * real
     signs = namer.chances(outputs[:, namer.RANK][:, : namer.JOKER])
     suits = _suits(namer.chances(outputs[:, namer.SUIT]), weights)
-    known = _consistent(_ranks(signs, weights), outputs[:, namer.RANK_EMBEDDING], weights)
+    known = _ranks(signs, weights)
+    known = _consistent(known, outputs[:, namer.RANK_EMBEDDING], weights, RANK_LIKENESS)
     others = UNKNOWN_WEIGHT * signs[:, len(namer.SIGNS) :]
     ranks = known * signs[:, : len(namer.SIGNS)].sum(axis=1, keepdims=True) + others @ OTHER_RANKS
     ranks /= ranks.sum(axis=1, keepdims=True)
     suits /= suits.sum(axis=1, keepdims=True)
-    suits = _consistent(suits, outputs[:, namer.SUIT_EMBEDDING], weights)
+    suits = _consistent(suits, outputs[:, namer.SUIT_EMBEDDING], weights, SUIT_LIKENESS)
     chances: Array = (suits[:, :, None] * ranks[:, None]).reshape(len(outputs), 4 * 13)
     return chances
 
@@ -91,6 +95,8 @@ def _suits(shapes_and_inks: Array, weights: Array) -> Array:
     """Where the diamonds are blue, a red card is a heart however little of its shape shows."""
     seen = shapes_and_inks.reshape(-1, namer.SHAPES, len(namer.INKS))
     known, other = seen[:, : namer.OTHER_SHAPE], seen[:, namer.OTHER_SHAPE :]
+    doubted = known**SHAPE_TRUST + 1e-12
+    known = doubted * known.sum(axis=1, keepdims=True) / doubted.sum(axis=1, keepdims=True)
     counts = weights[:, None, None] * known
     inks = USUAL_INKS_WEIGHT * USUAL_INKS + counts.sum(axis=0) - counts
     inks /= inks.sum(axis=2, keepdims=True)
@@ -98,10 +104,12 @@ def _suits(shapes_and_inks: Array, weights: Array) -> Array:
     return suits
 
 
-def _consistent(meanings: Array, embeddings: Array, weights: Array) -> Array:
+def _consistent(
+    meanings: Array, embeddings: Array, weights: Array, limits: tuple[float, float]
+) -> Array:
     """A sign that does not look like the table's other queens, or clubs, is no sure one."""
     witnesses = weights[:, None] * meanings
-    alike = np.clip(likeness(embeddings, embeddings), *LIKENESS)
+    alike = np.clip(likeness(embeddings, embeddings), *limits)
     np.fill_diagonal(alike, 0)
     support = alike @ witnesses / (witnesses.sum(axis=0) - witnesses + ONE_INDEX)
     meanings = meanings * np.exp(support) + MISREAD / 13
