@@ -27,7 +27,7 @@ def test_hint_draws_the_table_and_says_the_move(kabal_command, photo):
     assert "Waste: J♠   Foundations: 2♥ A♦ 3♣" in run.out
     assert "    Q♠    9♦   ###   ###   ###   ###   ###\n" in run.out
     assert "Assumed: 18 in the stock and 1 in the waste (--stock 18)." in run.out
-    assert "Hint: Move the six of clubs" in run.out
+    assert "Hint: Uncover the card in column 6: move the six of clubs" in run.out
 
 
 def test_read_lists_each_card_once_with_its_place(kabal_command, photo):
