@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
+from kabal.hints import Hint, hint_of
+from kabal.wording.reviews import take_back_text
 from kabal_engine.aims import aim_of
 from kabal_engine.answers import Advice, HintAim, HintStyle, Reason
 from kabal_engine.budget import Budget
@@ -36,6 +38,11 @@ class Progress:
         return replace(
             advice, moves=advice.moves[made:], purposes=advice.purposes[made:], runners_up=()
         )
+
+    def hint(self, take_back: int | None) -> Hint:
+        """What is left of it. `take_back` is how many moves ago a lost game could be won."""
+        note = take_back_text(take_back) if take_back else ""
+        return hint_of(self.start, self.advice, is_followed=True, made=self.made, note=note)
 
     def at(self, position: Table) -> "Progress | None":
         """None unless the position lies on the way to the aim. A new search might change course."""

@@ -116,12 +116,10 @@ def hint_of(
 
 
 def runner_up_of(position: Table, advice: Advice, other: Choice) -> RunnerUp:
-    action, reason = runner_up_texts(position, advice, other)
-    text, is_close = (
-        f"{sentence(action)}. {sentence(reason)}.",
-        not why_worse(position, advice, other),
-    )
-    return RunnerUp(tuple(map(str, other.moves)), text, other.win_chance, reason, is_close)
+    drawback = why_worse(completed(position), advice, other)
+    action, reason = runner_up_texts(position, other, drawback)
+    text = f"{sentence(action)}. {sentence(reason)}."
+    return RunnerUp(tuple(map(str, other.moves)), text, other.win_chance, reason, not drawback)
 
 
 def considered_of(position: Table, weighing: Weighing) -> Considered:

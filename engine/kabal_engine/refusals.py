@@ -22,6 +22,11 @@ def with_source(table: Table, move: Move) -> Move:
     return meant[0] if len(meant) == 1 and not move.source else move
 
 
+def conceivable_turn(table: Table) -> Turn:
+    """What a player means by turning the stock, whether or not the rules allow it."""
+    return Turn.RECYCLE if table.waste and not table.stock else Turn.DRAW
+
+
 def conceivable_moves(table: Table, card: Card, source: int | None = None) -> list[Move]:
     """Whatever a player might think of doing with a card, legal or not."""
     if table.game.goal is Goal.PAIR_OFF:

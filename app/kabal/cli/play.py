@@ -14,7 +14,7 @@ from kabal.cli.deals import chosen_deal, deal_choice
 from kabal.cli.games import course_line, say_course, title
 from kabal.cli.options import Flags
 from kabal.companion import Companion
-from kabal.hints import considered_of, hint_of
+from kabal.hints import considered_of
 from kabal.saves import Store
 from kabal.settings import Settings
 from kabal.thinking import SEARCH_MEMORY, Thinker, Thoughts
@@ -23,18 +23,17 @@ from kabal.wording.language import ENGLISH, phrasebook, section, words
 from kabal.wording.moves import instructions, steps
 from kabal.wording.phrases import sentence
 from kabal.wording.problems import problem_text
-from kabal.wording.reviews import take_back_text
 from kabal_engine.answers import HintStyle
 from kabal_engine.budget import Budget
 from kabal_engine.description import Rules
 from kabal_engine.errors import KabalError, quoted
 from kabal_engine.formats import to_json
 from kabal_engine.formats.typed_moves import attempted, meant, words_in
-from kabal_engine.moves import FOUNDATION, Move, Transfer, Turn
+from kabal_engine.moves import FOUNDATION, Move, Transfer
 from kabal_engine.play import applied, legal_moves
 from kabal_engine.problems import Trouble
 from kabal_engine.records.record import NO_GAME, Record, Result
-from kabal_engine.refusals import refusal, with_source
+from kabal_engine.refusals import conceivable_turn, refusal, with_source
 from kabal_engine.table import Table
 from kabal_engine.weighing import weigh
 
@@ -142,7 +141,7 @@ class Sitting:
         return True
 
     def turn(self) -> None:
-        self._make(_turn(self._table))
+        self._make(conceivable_turn(self._table))
 
     def home(self) -> None:
         table, moves = self._table, list[Move]()
@@ -157,10 +156,7 @@ class Sitting:
         thoughts = self._thoughts()
         progress = thoughts.progress
         assert progress
-        note = take_back_text(thoughts.take_back) if thoughts.take_back else ""
-        hint = hint_of(
-            progress.start, progress.advice, is_followed=True, made=progress.made, note=note
-        )
+        hint = progress.hint(thoughts.take_back)
         self._companion.note_hint(hint.moves)
         self._hinted_at = self._record.stamp
         terminal.say_hint(hint)
@@ -179,7 +175,7 @@ class Sitting:
 
     def _consider(self, text: str) -> None:
         table = self._table
-        move = _turn(table) if _command(text.lower()) == "turn" else self._move(text)
+        move = conceivable_turn(table) if _command(text.lower()) == "turn" else self._move(text)
         best, budget = self._thoughts().advice, Budget(self._flags["seconds"], SEARCH_MEMORY)
         considered = considered_of(table, weigh(table, move, budget, best))
         self._companion.note_help()
@@ -282,10 +278,6 @@ class Sitting:
         for problem in (*(one.problem for one in news), *companion.problems):
             if problem.kind not in (Trouble.NEW_GAME, Trouble.CERTAIN_WIN):
                 terminal.say(problem_text(problem), bold=True)
-
-
-def _turn(table: Table) -> Turn:
-    return Turn.RECYCLE if table.waste and not table.stock else Turn.DRAW
 
 
 def _going_home(table: Table) -> Iterator[Transfer]:

@@ -12,7 +12,7 @@ import click
 
 from kabal.cli import json_lines, options, terminal
 from kabal.cli.options import Flags
-from kabal.hints import Hint, hint_of
+from kabal.hints import Hint
 from kabal.reading import note
 from kabal.thinking import Thinker, Thoughts
 from kabal.verdicts import worded_verdict
@@ -20,7 +20,6 @@ from kabal.watching import Happening, Watcher, companion_for
 from kabal.wording.decks import gathering_text
 from kabal.wording.language import words
 from kabal.wording.problems import problem_text
-from kabal.wording.reviews import take_back_text
 from kabal_engine.answers import Outcome, Reason
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import to_json
@@ -119,8 +118,7 @@ def _hint(thoughts: Thoughts) -> Hint | None:
     progress, advice = thoughts.progress, thoughts.advice
     if not progress or not advice or advice.reason is Reason.WON:
         return None
-    note = take_back_text(thoughts.take_back) if thoughts.take_back else ""
-    return hint_of(progress.start, progress.advice, is_followed=True, made=progress.made, note=note)
+    return progress.hint(thoughts.take_back)
 
 
 def _report(frame: int, happening: Happening) -> None:

@@ -14,9 +14,9 @@ from kabal.wording.phrases import card_name, estimate, sentence
 from kabal_engine.answers import Advice, Remark
 from kabal_engine.budget import Budget
 from kabal_engine.cards import Card
-from kabal_engine.moves import Move, Transfer, Turn
+from kabal_engine.moves import Move, Transfer
 from kabal_engine.notation import Json
-from kabal_engine.refusals import conceivable_moves, refusal, why_stuck
+from kabal_engine.refusals import conceivable_moves, conceivable_turn, refusal, why_stuck
 from kabal_engine.table import Table
 from kabal_engine.weighing import weigh
 from kabal_vision.arrays import Array
@@ -80,7 +80,7 @@ def answers_view(table: Table, best: Advice | None, key: str) -> Json:
 def _ideas(table: Table, key: str) -> tuple[list[Move], Remark | None, Card | None]:
     """The moves to ask about, why the card cannot be picked up, and the card."""
     if key == STOCK:
-        return [Turn.RECYCLE if table.waste and not table.stock else Turn.DRAW], None, None
+        return [conceivable_turn(table)], None, None
     name, _, column = key.replace(" column ", "@").split(" ")[0].partition("@")
     card, source = (
         Card.parse(name),

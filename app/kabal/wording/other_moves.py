@@ -6,7 +6,6 @@ from kabal.wording.moves import steps, steps_text
 from kabal.wording.phrases import card_name, estimate, listed, sentence
 from kabal_engine.aims import aim_of
 from kabal_engine.answers import Advice, Choice, Drawback, Reason, Remark
-from kabal_engine.drawbacks import why_worse
 from kabal_engine.moves import Transfer
 from kabal_engine.table import Table
 from kabal_engine.unknowns import completed
@@ -15,7 +14,7 @@ from kabal_engine.weighing import Weighing
 MOST_SPELLED = 2  # steps of a runner-up. A longer one is told by its aim and its cards.
 
 
-def runner_up_texts(table: Table, advice: Advice, other: Choice) -> tuple[str, str]:
+def runner_up_texts(table: Table, other: Choice, drawback: Remark | None) -> tuple[str, str]:
     """What it is, and how it compares."""
     table = completed(table)
     aim = aim_of(table, Advice(Reason.UNCOVERS, 0, other.moves))
@@ -25,7 +24,7 @@ def runner_up_texts(table: Table, advice: Advice, other: Choice) -> tuple[str, s
         action = words("hints.by_moving", aim=aim_text(aim, count), cards=cards)
     else:
         action = ": ".join(filter(None, (aim_text(aim), steps_text(table, other.moves))))
-    return action, _judgement(why_worse(table, advice, other), other.win_chance)
+    return action, _judgement(drawback, other.win_chance)
 
 
 def weighing_text(table: Table, weighing: Weighing) -> str:
