@@ -10,7 +10,7 @@ from kabal_vision.arrays import Array
 from kabal_vision.cards.detector import Detections
 from kabal_vision.cards.knowledge import DeckKnowledge
 from kabal_vision.cards.reading import cards_in
-from kabal_vision.layouts.choosing import fit_layouts
+from kabal_vision.layouts.choosing import likeliest_game
 from kabal_vision.piles.piles import Piles
 from kabal_vision.sight import Sight, sight_of
 from kabal_vision.tracking.tracker import Tracker
@@ -38,10 +38,9 @@ class FrameReader:
         layout = self._tracker.likeliest(stands_alone=not is_confirming)
         return sight_of(self._picture, self._piles, None if self._is_between_games else layout)
 
-    def likeliest_game(self) -> Game | None:
-        """In the last frame, whichever one was asked for."""
-        layout = next(fit_layouts(self._piles, None), None)
-        return layout.ground.game if layout else None
+    def likeliest_game(self, expected: str) -> Game | None:
+        """In the last frame."""
+        return likeliest_game(self._piles, expected)
 
     @staticmethod
     def taught(deck: object, sight: Sight, read: Card, real: Card) -> object:

@@ -15,7 +15,7 @@ from kabal_engine.games import FreeCellRules, SpiderRules
 from kabal_engine.observing import Told
 from kabal_engine.table import Column, Table
 from kabal_vision.cards.reading import cards_in
-from kabal_vision.layouts.choosing import fit_layouts
+from kabal_vision.layouts.choosing import fit_layouts, likeliest_game
 from kabal_vision.piles.piles import Piles
 from kabal_vision.sight import sight_of
 from tests.tables import MID_GAME, SHOT, pile, position, showing, table
@@ -117,6 +117,17 @@ def test_under_one_camera_neither_half_reads_the_other_game(gap):
         sight = sight_of(half, piles, next(fit_layouts(piles, "klondike")))
         assert showing(complete(sight.table.observation, game.rules, Told())) == showing(game)
         assert (len(sight.cards), sight.problems) == (7, [])
+        assert likeliest_game(piles, "freecell").name == "klondike"
+
+
+@pytest.mark.parametrize("rows", [3, 4, 5])
+def test_beside_a_neighbour_a_half_dealt_game_is_not_taken_for_another(rows):
+    dealt = deal(2, FreeCellRules())
+    picture = SHOT.of(replace(dealt, columns=tuple(Column((), c.up[:rows]) for c in dealt.columns)))
+    piles = Piles(cards_in(picture, look_at(picture), {}), has_neighbour=True)
+    assert likeliest_game(piles, "freecell").name == "freecell"
+    if rows == 5:  # of so many cards from two decks, some would show twice
+        assert next(fit_layouts(piles, None)).ground.game.name == "freecell"
 
 
 @pytest.mark.parametrize(

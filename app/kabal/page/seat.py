@@ -79,7 +79,7 @@ class Seat:
         wanted = self.companion.game
         if not wanted or self.companion.is_pinned or self.watcher.follower.look:
             return None
-        game = self.watcher.reader.likeliest_game()
+        game = self.watcher.reader.likeliest_game(wanted)
         return game if game and game.name != wanted else None
 
     def _own(self, picture: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from kabal_engine.description import Game
 from kabal_engine.games import GAMES, rules_type
 from kabal_vision.layouts.describing import layout_of
 from kabal_vision.layouts.doubts import runs_of
@@ -16,6 +17,13 @@ def fit_layouts(piles: Piles, game: str | None) -> Iterator[Layout]:
     """As that game, or with None as any. There are none if the cards are likelier no game."""
     games = [rules.game for rules in ([rules_type(game)] if game else GAMES.values())]
     yield from _layouts(piles, best_fits(piles, games), {})
+
+
+def likeliest_game(piles: Piles, expected: str) -> Game | None:
+    """Half dealt, games look alike, so the one that is expected has the benefit of the doubt."""
+    fits = best_fits(piles, [rules_type(expected).game])
+    fits += best_fits(piles, [rules.game for rules in GAMES.values()])
+    return min(fits, key=lambda fit: fit.cost).game if fits else None
 
 
 def refit_layouts(piles: Piles, ground: Ground) -> Iterator[Layout]:

@@ -103,10 +103,11 @@ def best_fits(piles: Piles, games: list[Game]) -> list[Fit]:
     search = _Search(piles, is_asked_for=len(games) == 1)
     first = Cost.ANY_GAME + (Cost.ASKED_FOR if search.is_asked_for else 0)
     # By their own looks, as they were first named on the view that each is there once.
-    looks = [] if piles.has_neighbour else [one.face.chances for one in piles.on_table]
+    looks = [one.face.chances for one in piles.on_table]
     names = [int(chances.argmax()) for chances in looks if chances.max() > SURE]
+    at_first = {game: first + _as_pack(names, game, piles) for game in games}
     for plane, lying in piles.views():
-        costs = {g: first + Cost.CAMERA_OPPOSITE * plane.facing + _as_pack(names, g) for g in games}
+        costs = {g: cost + Cost.CAMERA_OPPOSITE * plane.facing for g, cost in at_first.items()}
         for game in (game for game in games if game.rows):
             search.try_lattices(game, plane, lying, costs[game])
         if search.most_cost < Cost.PLAINLY_A_LATTICE and search.fits[-1].game.rows:
@@ -144,11 +145,11 @@ def _own(others: list[Pile], geometry: Geometry, piles: Piles) -> list[Pile]:
     return others
 
 
-def _as_pack(names: list[int], game: Game) -> float:
+def _as_pack(names: list[int], game: Game, piles: Piles) -> float:
     """The cost of the names that show twice, or with two decks, of there being so few such."""
     count, doubles = len(names), len(names) - len(set(names))
     if game.decks == 1:
-        return Cost.DOUBLED * doubles
+        return 0 if piles.has_neighbour else Cost.DOUBLED * doubles  # those may be the other deck's
     return Cost.SECOND_DECK + max(count**2 / (2 * len(game.pack)) - 2 * doubles, 0)
 
 
