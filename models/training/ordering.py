@@ -17,11 +17,11 @@ from kabal_engine.games import KlondikeRules
 from kabal_engine.klondike.search import ordering
 from kabal_engine.klondike.search.depth_first import play_out
 from kabal_engine.klondike.search.packed import pack
-from kabal_engine.search.racing import Player, Style, worth
+from kabal_engine.search.peeking import Peeking
 
 FILE = Path(ordering.__file__).with_suffix(".json")
 RULES = (KlondikeRules(3, None, True), KlondikeRules(1), KlondikeRules(3, 3), KlondikeRules(1, 2))
-STYLE = Style(most_states=150, most_peeks=1, peek_cost=1, fewest_samples=0, tolerance=0)
+PEEKING = Peeking(play_out, most_states=150, most_peeks=1, peek_cost=1)
 TRIALS, GAMES = 100, 60
 NUDGE, STEP = 50, 15
 FIRST_SAMPLE = 2**32  # far from those that hints use
@@ -32,13 +32,15 @@ def fit(rules: KlondikeRules, rounds: int, seed: int) -> tuple[str, list[list[in
     layout, start = pack(deal(0, rules), DECK)
     name, rng = ordering.family(layout), np.random.default_rng(seed)
     weights = ordering.fitted_weights(name).astype(float)
-    player, peeks = Player(play_out, layout, STYLE), np.empty((GAMES, 1), np.int64)
     everywhere, starts = np.arange(len(DECK)), np.array([start])
     starts[0, 0] = layout["unseen"]
+    tried, games = np.empty(weights.shape, np.int64), np.empty((GAMES, 1))
+    play = PEEKING.sampler(layout, tried, everywhere, everywhere)
 
     def score(trial: np.ndarray, first: int) -> float:
-        player.play((trial.round().astype(np.int64), everywhere, everywhere), starts, first, peeks)
-        return float(worth(peeks, STYLE).mean())
+        tried[:] = trial.round()
+        play(starts, first, games)
+        return float(games.mean())
 
     momentum = np.zeros_like(weights)
     for done in (progress := trange(rounds, desc=name, mininterval=5)):

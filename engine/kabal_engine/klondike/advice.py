@@ -6,8 +6,6 @@ from enum import Enum, auto
 from functools import lru_cache
 from itertools import starmap
 
-import numpy as np
-
 from kabal_engine.answers import (
     RUNNERS_UP,
     Advice,
@@ -16,7 +14,6 @@ from kabal_engine.answers import (
     Line,
     Outcome,
     Reason,
-    Remark,
     Verdict,
 )
 from kabal_engine.budget import LEAST_MEMORY, SOLVING_SHARE, Budget
@@ -24,24 +21,22 @@ from kabal_engine.cards import Card
 from kabal_engine.dealing import as_seen, deal
 from kabal_engine.games import KlondikeRules
 from kabal_engine.klondike import DEALT_HIDDEN, DEALT_STOCK, natural, playing_on
+from kabal_engine.klondike.judging import TOLERANCE, standings
+from kabal_engine.klondike.reasons import Option, in_passing, reason_for
 from kabal_engine.klondike.search import beam, routes
-from kabal_engine.klondike.search.cardsets import ACES, KINGS, number
-from kabal_engine.klondike.search.depth_first import play_out
+from kabal_engine.klondike.search.cardsets import number
 from kabal_engine.klondike.search.lines import LOOK, Step, finish, written_out
 from kabal_engine.klondike.search.most_cards import Gatherer
-from kabal_engine.klondike.search.ordering import family, fitted_weights
 from kabal_engine.klondike.search.packed import CARD, PASS, TO_COLUMN, State, pack
 from kabal_engine.klondike.search.plans import Plan, plans
 from kabal_engine.klondike.search.solving import search, walk_of
 from kabal_engine.moves import Transfer, Turn
 from kabal_engine.play import applied, is_won
-from kabal_engine.search.chances import Evidence, chance, evidence, weighed
-from kabal_engine.search.racing import Style, race
+from kabal_engine.search.chances import chance, evidence, weighed
 from kabal_engine.table import Table
 from kabal_engine.turns import is_remembered, require_waste_card
 from kabal_engine.unknowns import arrangement, unknown_cards
 
-STYLE = Style(most_states=300, most_peeks=10, peek_cost=0.2, fewest_samples=128, tolerance=0.003)
 BEAM_WIDTH = 50
 GLANCE = 0.02  # of the time, when the hint is to look through the stock
 MOST_PRICED = 10  # plans whose turns are counted, in the natural style
@@ -56,16 +51,8 @@ class _Among(Enum):
 
 
 @dataclass(frozen=True)
-class _Option:
-    moves: tuple[int, ...]  # packed, from the home
-    evidence: Evidence = ()  # none for a sure win
-    score: float = 1
-    is_close: bool = True
-
-
-@dataclass(frozen=True)
 class _Decision:
-    ranked: Sequence[_Option] = ()  # the best first
+    ranked: Sequence[Option] = ()  # the best first
     reason: Reason | None = None  # None leaves it to the moves
 
 
@@ -104,6 +91,8 @@ def warm_up() -> None:
     advisor = _Advisor(as_seen(deal(0, KlondikeRules(take_back=True))), Budget(0))
     layout, state = advisor.layout, advisor.state
     advisor.obvious(Reason.SAFE, ())
+    for unseen in ((), advisor.table.columns[-1].down):  # without the net, and at its first glance
+        standings(pack(advisor.table, filter(None, unseen))[0], [state], advisor.budget)
     plans(layout, state, advisor.budget)
     routes.outlook(layout, state)
     routes.lasting_moves(layout, state)
@@ -176,7 +165,7 @@ class _Advisor:
         if not recalled:
             found = self._plans(start, self.budget, self._among)[0] if self.unseen else []
             moves = playing_on.best_line(self.layout, start, found, self.budget)
-            recalled.append(_Decision([_Option(moves)]))
+            recalled.append(_Decision([Option(moves)]))
         if moves := recalled[0].ranked[0].moves:
             return self._written(start, moves)
         return self._seen(written_out(self.table, routes.way_home(self.layout, self.state)))
@@ -226,17 +215,18 @@ class _Advisor:
             for line, o in zip(lines, options, strict=True)
             if o.is_close or o.score >= best.score
         ]
-        advice = weighed(reason or self._reason(best, ranked), self.family, told, close)
-        purposes = self._in_passing(advice.moves, best) if picks_up else ()
-        return replace(advice, purposes=purposes, is_hopeless=ranked[0].score < STYLE.tolerance)
+        why = reason or reason_for(best, ranked, self.table, self.layout, self.state)
+        advice = weighed(why, self.family, told, close)
+        purposes = in_passing(advice.moves, best, self.table) if picks_up else ()
+        return replace(advice, purposes=purposes, is_hopeless=ranked[0].score < TOLERANCE)
 
-    def _natural(self, start: State, ranked: Sequence[_Option]) -> _Option:
+    def _natural(self, start: State, ranked: Sequence[Option]) -> Option:
         """The quickest good plan. With limited passes, a good one that uncovers before a turn."""
         if not self.layout["endless"]:
             useful = (one for one in ranked if one.is_close and not one.moves[-1] & LOOK)
             return next(useful, ranked[0]) if ranked[0].moves[0] & LOOK else ranked[0]
 
-        def worth(option: _Option) -> float:
+        def worth(option: Option) -> float:
             """Each move towards the chosen plan adds to this, so it is never turned past."""
             moves = natural.length(self.layout, self.state, self._routed(start, option.moves))
             return option.score - natural.MOVE_COST * moves
@@ -271,20 +261,15 @@ class _Advisor:
         if isinstance(line, Verdict):
             return _Decision(reason=Reason.LOST) if line.outcome is Outcome.UNWINNABLE else None
         line = beam.shortened(self.layout, start, line, BEAM_WIDTH, budget) or line
-        return _Decision([_Option(tuple(line))], Reason.WINS)
+        return _Decision([Option(tuple(line))], Reason.WINS)
 
-    def _race(
-        self, found: list[Plan], budget: Budget, *, to_the_end: bool = False
-    ) -> list[_Option]:
-        cards = self.layout["cards"][: self.layout["ends"][-1]]
-        places = np.flatnonzero(self.layout["unseen"] >> cards & 1)
-        given = fitted_weights(family(self.layout)), places, cards[places]
-        starts = np.array([plan.end for plan in found])
-        in_talon = (self.layout["unseen"] & self.layout["talon"]).item().bit_count()
-        shares = (len(places) - in_talon) / DEALT_HIDDEN, in_talon / DEALT_STOCK
-        ranked = race(play_out, self.layout, given, starts, STYLE, budget, to_the_end=to_the_end)
+    def _race(self, found: list[Plan], budget: Budget, *, to_the_end: bool = False) -> list[Option]:
+        unseen = int(self.layout["unseen"])
+        in_talon = (unseen & int(self.layout["talon"])).bit_count()
+        shares = (unseen.bit_count() - in_talon) / DEALT_HIDDEN, in_talon / DEALT_STOCK
+        ranked = standings(self.layout, [plan.end for plan in found], budget, to_the_end=to_the_end)
         return [
-            _Option(found[n].moves, evidence(score, *shares), score, is_close)
+            Option(found[n].moves, evidence(score, *shares), score, is_close)
             for n, score, is_close in ranked
         ]
 
@@ -335,56 +320,10 @@ class _Advisor:
             before = after
         return tuple(moves)
 
-    def _in_passing(self, line: Line, plan: _Option) -> tuple[Remark | None, ...]:
-        planned, talon = {move & CARD for move in plan.moves}, self.table.stock + self.table.waste
-        cards = (move.card if isinstance(move, Transfer) else None for move in line)
-        return tuple(
-            Remark(Reason.IN_PASSING)
-            if card and card in talon and number(card) not in planned
-            else None
-            for card in cards
-        )
 
-    def _reason(self, best: _Option, ranked: Sequence[_Option]) -> Reason:
-        layout, (held, _, done, clock), last = self.layout, self.state, best.moves[-1]
-        if layout["talon"] >> (last & CARD) & 1:
-            if last & LOOK and len(best.moves) == 1:
-                return Reason.NEW_CARD
-            played = best.moves[-1 - bool(last & LOOK)] & CARD
-            if not layout["talon"] >> played & 1:
-                return Reason.BEST_GUESS
-            if ACES >> played & 1:
-                return Reason.SAFE
-            if clock < PASS:
-                return Reason.LAST_CHANCE
-            return (
-                Reason.SHIFTS_PACKETS
-                if layout["draw"] > 1 and layout["endless"]
-                else Reason.FROM_WASTE
-            )
-        deepest = max(len(column.down) for column in self.position.columns)
-        if 1 < deepest == int(layout["ahead"][last & CARD]).bit_count():
-            return Reason.UNCOVERS_MOST
-        cards = [move & CARD for move in best.moves]
-        if any(done >> card & 1 for card in cards):
-            return Reason.TAKES_BACK
-        on_table = held & ~int(layout["talon"])
-        emptying = [n for n, c in enumerate(cards) if on_table >> c & 1 and not layout["ahead"][c]]
-        if emptying and any(
-            KINGS >> (m & CARD) & 1 and m & TO_COLUMN for m in best.moves[emptying[0] :]
-        ):
-            return Reason.GAP_FOR_KING
-        if all(o.moves[-1] & LOOK or o.moves[-1] & CARD == last & CARD for o in ranked):
-            return Reason.ONLY_WAY
-        if best is not ranked[0]:
-            return Reason.FEWEST_TURNS
-        rivals = (option for option in ranked if option.moves[-1] != last)
-        return Reason.UNCOVERS if any(o.is_close for o in rivals) else Reason.CLEARLY_BEST
-
-
-def _unlike(options: Iterable[_Option]) -> list[_Option]:
+def _unlike(options: Iterable[Option]) -> list[Option]:
     """Of the ways to one card, a good one and a worse one at most. More teach nothing new."""
-    firsts: dict[tuple[int, bool], _Option] = {}
+    firsts: dict[tuple[int, bool], Option] = {}
     for option in options:
         played = [move for move in option.moves if not move & LOOK] or option.moves
         firsts.setdefault((played[-1] & ~TO_COLUMN, option.is_close), option)

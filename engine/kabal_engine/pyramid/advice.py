@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -14,19 +15,23 @@ from kabal_engine.moves import Move, Removal, Turn
 from kabal_engine.pairing import free_cards, unnamed_cards
 from kabal_engine.play import is_won, legal_moves, next_turn, play
 from kabal_engine.pyramid import DEALT_STOCK, PLACES
+from kabal_engine.pyramid.lookahead import look_ahead
 from kabal_engine.pyramid.proofs import lost_whatever, won_whatever
+from kabal_engine.pyramid.search import expecting
 from kabal_engine.pyramid.search.depth_first import play_out
 from kabal_engine.pyramid.search.most_cards import Clearer
 from kabal_engine.pyramid.search.packed import PASS, WASTE, State, by_place, pack
 from kabal_engine.pyramid.search.solving import solve, walk_of
 from kabal_engine.search.chances import Evidence, chance, evidence, weighed
 from kabal_engine.search.compiled import Record
-from kabal_engine.search.racing import HOPELESS, Standing, Style, race
+from kabal_engine.search.peeking import Peeking
+from kabal_engine.search.racing import HOPELESS, Standing, race
 from kabal_engine.table import Table
 from kabal_engine.turns import is_remembered, require_waste_card
 from kabal_engine.unknowns import arrangement, unknown_cards
 
-STYLE = Style(most_states=400, most_peeks=20, peek_cost=0.3, fewest_samples=128, tolerance=0.0006)
+PEEKING = Peeking(play_out, most_states=400, most_peeks=20, peek_cost=0.3)
+TOLERANCE = 0.0006  # a difference in score that is not worth settling
 POOLS = 32  # samples of which cards went unseen
 PROOF_STATES = 2000
 PLAY_ON_SAMPLES, PLAY_ON_STATES = 48, 100_000  # the states are for each move, in all the samples
@@ -34,9 +39,18 @@ PLAY_ON_SAMPLES, PLAY_ON_STATES = 48, 100_000  # the states are for each move, i
 
 def family(table: Table) -> str:
     """The rule sets that share their win chances."""
+    if _has_net(table):
+        return "pyramid, by the net"
     passes = "one pass" if table.rules.passes == 1 else "more passes"
     covering = ", covering pair" if table.rules.covering_pair else ""
     return f"pyramid, {passes}, {'must' if table.rules.must_match else 'need not'} match{covering}"
+
+
+def _has_net(table: Table) -> bool:
+    """The net is for one rule set, and a player who has seen each card that left the stock."""
+    is_stock_unseen = bool(table.stock) and not any(table.stock)
+    is_rest_known = len(unnamed_cards(table)) == len(table.stock)
+    return table.rules == expecting.RULES and is_stock_unseen and is_rest_known
 
 
 def advise(table: Table, budget: Budget, style: HintStyle = HintStyle.STRONGEST) -> Advice:
@@ -93,7 +107,8 @@ def play_on(table: Table, budget: Budget) -> Line:
 
 def warm_up() -> None:
     position = deal(0, PyramidRules())
-    _race(as_seen(position), [(Turn.DRAW,)], Budget(0))
+    for rules in (position.rules, expecting.RULES):
+        _race(as_seen(deal(0, rules)), [(Turn.DRAW,)], Budget(0))
     Clearer(1).fewest_left(*pack(position))
     walk_of(*pack(position), LEAST_MEMORY).warm_up()
 
@@ -120,12 +135,17 @@ def _race(
     cards = by_place(table)
     unseen = [n for n, card in enumerate(cards) if n >= PLACES and not card]
     layout["unseen"] = sum(1 << place for place in unseen)
-    shuffler, is_open = random.Random(0), len(unnamed_cards(table)) > len(unseen)
-    pools = [unknown_cards(table, shuffler) for _ in range(POOLS if is_open else 1)]
-    ranks = np.array([[card.rank for card in pool] for pool in pools], np.int64)
     starts = np.array([_state_after(layout, state, table, line) for line in lines])
-    given = np.array(unseen, np.int64), ranks
-    ranked = race(play_out, layout, given, starts, STYLE, budget, to_the_end=to_the_end)
+    if _has_net(table):
+        turns = np.array([Turn.DRAW in line for line in lines])
+        nodes = expecting.as_nodes(starts[:, 0], turns, layout["unseen"], layout["ranks"])
+        ranked = look_ahead(layout, nodes, budget, to_the_end=to_the_end)
+    else:
+        shuffler, is_open = random.Random(0), len(unnamed_cards(table)) > len(unseen)
+        pools = [unknown_cards(table, shuffler) for _ in range(POOLS if is_open else 1)]
+        ranks = np.array([[card.rank for card in pool] for pool in pools], np.int64)
+        sampler = partial(PEEKING.sampler, layout, np.array(unseen, np.int64), ranks)
+        ranked = race(sampler, starts, TOLERANCE, budget, to_the_end=to_the_end)
     shares = len(table.places) / PLACES, len(unseen) / DEALT_STOCK
     return [(standing, evidence(standing.score, *shares)) for standing in ranked]
 

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 Ints: TypeAlias = NDArray[np.int64]
+Reals: TypeAlias = NDArray[np.float64]
 Record: TypeAlias = Any  # one element of a structured array, which compiled code gets by reference
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -89,6 +90,14 @@ count = _instruction(lambda builder, bits, _: builder.ctpop(bits))
 lowest = _instruction(
     lambda builder, bits, zero_is_undefined: builder.cttz(bits, zero_is_undefined)
 )
+_leading_zeros = _instruction(
+    lambda builder, bits, zero_is_undefined: builder.ctlz(bits, zero_is_undefined)
+)
+
+
+@inner
+def highest(bits: int) -> int:
+    return 63 - _leading_zeros(bits)
 
 
 def _prefetch(_typing: Any, address: Any) -> Any:
@@ -112,6 +121,11 @@ def scrambled(number: int) -> int:
     """A hash of 47 bits. Of a counter, it serves as a random number."""
     number = (number ^ (number >> 31)) * 0x2545F4914F6CDD1D
     return ((number ^ (number >> 29)) * 0x5851F42D4C957F2D >> 17) & ((1 << 47) - 1)
+
+
+@inner
+def random_below(end: int, seed: int) -> int:
+    return (scrambled(scrambled(seed + 1)) & 0xFFFFFFFF) * end >> 32
 
 
 @inner

@@ -12,7 +12,7 @@ from kabal_engine.search.compiled import Record, count, inner, lowest
 
 
 @inner
-def _brought_in_reach(layout: Record, talon: int, taken: int) -> int:
+def brought_in_reach(layout: Record, talon: int, taken: int) -> int:
     """The talon cards that may show once any of `taken` have gone.
 
     Taking a card uncovers the one before it. Those after it show at whole turns from there, or one
@@ -35,7 +35,7 @@ def _brought_in_reach(layout: Record, talon: int, taken: int) -> int:
 
 
 @inner
-def _widened(
+def widened(
     layout: Record, loose: int, leaders: int, carriers: int, done: int, reach: int
 ) -> tuple[int, int, int]:
     """One round. Gives the cards that may lie face up, that may be done, and that may fit."""
@@ -59,7 +59,7 @@ def is_dead_end(layout: Record, state: State, reach: int) -> bool:
     carriers, taken = loose | leaders, 0
     while in_columns & ~carriers or talon & ~reach:
         before = carriers, done, reach, leaders
-        carriers, done, fits = _widened(layout, loose, leaders, carriers, done, reach)
+        carriers, done, fits = widened(layout, loose, leaders, carriers, done, reach)
         leaving = leaders & (done | fits & ~layout.grounded)
         while leaving:
             beneath = layout.beneath[lowest(leaving)]
@@ -67,7 +67,7 @@ def is_dead_end(layout: Record, state: State, reach: int) -> bool:
             carriers, leaving = carriers | beneath, leaving & leaving - 1
         if talon & ~reach and talon & reach & (done | fits) != taken:
             taken = talon & reach & (done | fits)
-            reach |= _brought_in_reach(layout, talon, taken)
+            reach |= brought_in_reach(layout, talon, taken)
         if before == (carriers, done, reach, leaders):
             return True
     return False

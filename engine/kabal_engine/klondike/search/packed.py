@@ -92,6 +92,13 @@ def pack(table: Table, unseen: Iterable[Card] = ()) -> tuple[Record, State]:
     return layout, (held, lay_out(layout, held), done, clock)
 
 
+def unseen_places(layout: Record) -> tuple[Ints, Ints]:
+    """Where the unseen cards are in the layout's `cards`, and those cards, the lowest first."""
+    cards = layout["cards"][: layout["ends"][-1]]
+    places = np.flatnonzero(layout["unseen"] >> cards & 1)
+    return places, np.sort(cards[places])
+
+
 def eased(layout: Record, *, relaxed: bool, in_order: int) -> Record:
     """An easier game, with take-back at the least, in which a loss proves the real one lost.
 

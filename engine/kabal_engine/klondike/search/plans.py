@@ -1,6 +1,7 @@
 """The ways to get to see a card, using only the cards that are known."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from kabal_engine.budget import Budget
 from kabal_engine.klondike import COLUMNS
 from kabal_engine.klondike.search.depth_first import state_in
 from kabal_engine.klondike.search.lines import LOOK
-from kabal_engine.klondike.search.options import worthwhile
+from kabal_engine.klondike.search.options import making_use, only_prepares, worthwhile
 from kabal_engine.klondike.search.packed import (
     CARD,
     MOST_MOVES,
@@ -17,7 +18,9 @@ from kabal_engine.klondike.search.packed import (
     WASTE,
     State,
     after,
+    in_reach,
     is_unvisited,
+    offset,
     stops,
     talon_cards_at,
 )
@@ -27,8 +30,8 @@ from kabal_engine.search.visited import new_table
 # A row is a state and how it was reached. The last two are the cards that showed something, by
 # going to a foundation or to a column, at this state or on the way to it.
 PARENT, MOVE, SHOWED_RISING, SHOWED_LANDING, ROW = 4, 5, 6, 7, 8
-ENOUGH_STATES, MOST_STATES = 1500, 60_000  # with some plans found, and with none
-PLANS_PER_LAST_MOVE, MOST_PLANS = 8, 32
+ENOUGH_STATES, MOST_STATES = 2000, (4000, 60_000)  # with some plans found, and with none
+PLANS_PER_LAST_MOVE, MOST_PLANS = 8, 48
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,25 @@ class Plan:
     end: State
 
 
+class Room(NamedTuple):
+    rows: Ints
+    ends: Ints
+    table: Ints
+    enough_states: int
+    plans_per_last_move: int
+
+
+def new_room(most_states: int, enough_states: int, plans_per_last_move: int) -> Room:
+    rows, ends = (np.empty((n + MOST_MOVES, ROW), np.int64) for n in (most_states, MOST_PLANS))
+    table = new_table(1 << (2 * most_states).bit_length())
+    return Room(rows, ends, table, enough_states, plans_per_last_move)
+
+
 @inner
 def _before_news(layout: Record, state: State) -> tuple[int, int]:
     """The talon cards that turning reaches before it shows an unseen one, and the clock then."""
+    if not layout.unseen & layout.talon:
+        return in_reach(layout, state), -1
     held, _, _, clock = state
     size = unseen = 0
     for place in range(layout.ends[COLUMNS - 1], layout.ends[COLUMNS]):
@@ -66,25 +85,49 @@ def _note(row: Ints, state: State, parent: int, move: int) -> None:
     row[PARENT], row[MOVE] = parent, move
 
 
+@inner
+def _is_worth_keeping(layout: Record, end: State, move: int, room: Room, found: int) -> bool:
+    """Not if a plan with the same last move leaves more for later, or there are enough such."""
+    held, _, done, clock = end
+    alike, can_rewind = 0, layout.endless and not offset(layout, end)
+    for other in room.ends[:found]:
+        if other[MOVE] == move:
+            does_less = not (held & ~other[0] or other[2] & ~done)
+            has_same_talon = not (held ^ other[0]) & layout.talon and (
+                clock == other[3] or can_rewind
+            )
+            if does_less and (layout.open_talon or has_same_talon):
+                return False
+            alike += 1
+    return alike < room.plans_per_last_move
+
+
 @kernel
-def _explore(
-    layout: Record, rows: Ints, table: Ints, ends: Ints, most_talon_looks: int
-) -> tuple[int, bool]:
-    """Breadth first from the state in the first row. Gives the number of ends, and if that is all.
+def explore(layout: Record, start: State, stamp: int, room: Room) -> tuple[int, int, bool]:
+    """Breadth first. Gives the number of ends and of states, and if those are all the states.
 
     A move that showed a card earlier on the way makes no new plan: it is better to see first.
     """
-    is_unvisited(layout, state_in(rows[0]), table, 1)
+    rows, ends = room.rows, room.ends
+    _note(rows[0], start, 0, 0)
+    rows[0, SHOWED_RISING] = rows[0, SHOWED_LANDING] = 0
+    is_unvisited(layout, start, room.table, stamp)
     at, total, found = 0, 1, 0
-    while at < total and total + MOST_MOVES < len(rows) and found + MOST_MOVES < len(ends):
-        row, state = rows[at], state_in(rows[at])
+    while at < total < (room.enough_states if found else len(rows) - MOST_MOVES):
+        if found >= MOST_PLANS:
+            break
+        row, state, first_child = rows[at], state_in(rows[at]), total
         reach, news = _before_news(layout, state)
-        if news >= 0 and most_talon_looks and (not at or layout.talon >> (row[MOVE] & CARD) & 1):
-            card = lowest(talon_cards_at(layout, state[0], 1 << (news & WASTE)))
-            _note(ends[found], (state[0], state[1], state[2], news), at, LOOK | card)
-            found, most_talon_looks = found + 1, most_talon_looks - 1
-        rising, landing = worthwhile(layout, state, reach)
-        first_child = total
+        if news >= 0 and (not at or layout.talon >> (row[MOVE] & CARD) & 1):
+            move = LOOK | lowest(talon_cards_at(layout, state[0], 1 << (news & WASTE)))
+            child = state[0], state[1], state[2], news
+            if _is_worth_keeping(layout, child, move, room, found):
+                _note(ends[found], child, at, move)
+                found += 1
+        if at and only_prepares(layout, state_in(rows[row[PARENT]]), row[MOVE]):
+            rising, landing = making_use(layout, state, reach, row[MOVE])
+        else:
+            rising, landing = worthwhile(layout, state, reach)
         while rising or landing:
             if rising:
                 move, rising = lowest(rising), rising & rising - 1
@@ -92,44 +135,36 @@ def _explore(
                 move, landing = lowest(landing) | TO_COLUMN, landing & landing - 1
             child, bit = after(layout, state, move), 1 << (move & CARD)
             shown = child[1]
-            if state[0] & layout.talon & bit:
+            if state[0] & layout.talon & bit and layout.unseen & layout.talon:
                 shown |= talon_cards_at(layout, child[0], 1 << (child[3] & WASTE))
             if shown & layout.unseen:
                 showed = SHOWED_LANDING if move & TO_COLUMN else SHOWED_RISING
-                if not row[showed] & bit:
+                if not row[showed] & bit and _is_worth_keeping(layout, child, move, room, found):
                     _note(ends[found], child, at, move)
                     found += 1
                 row[showed] |= bit
-            elif is_unvisited(layout, child, table, 1):
+            elif only_prepares(layout, state, move) or is_unvisited(
+                layout, child, room.table, stamp
+            ):
                 _note(rows[total], child, at, move)
                 total += 1
         for n in range(first_child, total):
             rows[n, SHOWED_RISING] = row[SHOWED_RISING]
             rows[n, SHOWED_LANDING] = row[SHOWED_LANDING]
         at += 1
-    return found, at == total
+    return found, total, at == total
 
 
 def plans(layout: Record, start: State, budget: Budget) -> tuple[list[Plan], bool]:
     """The shortest plans, and whether every state short of an unseen card was looked at."""
     layout = layout.copy()
     layout["open_talon"] &= not layout["unseen"] & layout["talon"]
-    for most in (ENOUGH_STATES, MOST_STATES):
-        rows, ends = np.empty((most, ROW), np.int64), np.empty((ENOUGH_STATES, ROW), np.int64)
-        rows[0] = *start, 0, 0, 0, 0
-        table = new_table(2 << (2 * most).bit_length())
-        found, is_all = _explore(layout, rows, table, ends, PLANS_PER_LAST_MOVE)
+    for most in MOST_STATES:
+        room = new_room(most, ENOUGH_STATES, PLANS_PER_LAST_MOVE)
+        found, _, is_all = explore(layout, start, 1, room)
         if found or is_all or budget.is_spent:
             break
-    by_last_move: dict[int, dict[State, int]] = {}
-    for n, (held, leaders, done, clock, _, move) in enumerate(ends[:found, : MOVE + 1].tolist()):
-        alike = by_last_move.setdefault(move, {})
-        if len(alike) < PLANS_PER_LAST_MOVE:
-            alike.setdefault((held, leaders, done, clock), n)
-    # Every last move gets a place before any gets a second.
-    ranked = [pair for alike in by_last_move.values() for pair in enumerate(alike.values())]
-    chosen = sorted(n for _, n in sorted(ranked)[:MOST_PLANS])
-    return [_plan(rows, ends[n]) for n in chosen], is_all
+    return [_plan(room.rows, end) for end in room.ends[:found]], is_all
 
 
 def _plan(rows: Ints, end: Ints) -> Plan:

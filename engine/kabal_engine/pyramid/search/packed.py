@@ -25,9 +25,9 @@ TURN = NOWHERE + NOWHERE * SECOND
 PASS, WASTE = 64, 63
 
 _SPOTS = [(row, n) for row in range(ROWS) for n in range(row + 1)]
-_UNDER = np.array([sum(lies_under(a, b) << n for n, a in enumerate(_SPOTS)) for b in _SPOTS])
+UNDER = np.array([sum(lies_under(a, b) << n for n, a in enumerate(_SPOTS)) for b in _SPOTS])
 # Without `covering_pair` and with it, the places that each one cannot pair with.
-_APART = np.array(
+APART = np.array(
     [
         [sum(never_pair(a, b, rule) << n for n, a in enumerate(_SPOTS)) for b in _SPOTS]
         for rule in (False, True)
@@ -88,7 +88,7 @@ def free_places(cards: int) -> int:
 
 @inner
 def cards_under(place: int, cards: int) -> int:
-    return count(_UNDER[place] & cards) if place < PLACES else 0
+    return count(UNDER[place] & cards) if place < PLACES else 0
 
 
 @inner
@@ -99,7 +99,7 @@ def lacks_partners(layout: Record, cards: int, rank: int) -> bool:
     while group:
         rest, blocked = group, PYRAMID
         while rest:
-            blocked &= _APART[layout.covering_pair, lowest(rest)]
+            blocked &= APART[layout.covering_pair, lowest(rest)]
             rest &= rest - 1
         if count(partners & ~blocked) < count(group):
             return True
