@@ -18,6 +18,7 @@ from kabal_engine.budget import Budget
 from kabal_engine.dealing import deal
 from kabal_engine.description import Rules
 from kabal_engine.games import KlondikeRules, PyramidRules, SpiderRules
+from kabal_engine.pyramid.search import expecting
 from kabal_engine.search import chances
 from kabal_engine.selfplay import by_hints
 
@@ -43,10 +44,12 @@ def pyramid_families() -> Iterator[tuple[str, Family]]:
     for must, covering in product((True, False), repeat=2):
         ending = f"{'must' if must else 'need not'} match{', covering pair' if covering else ''}"
         for name, games, many in (("one pass", 1600, [1]), ("more passes", 400, [2, 3, None])):
-            rules = [
+            rules = (
                 PyramidRules(n, first, must, covering) for n in many for first in (True, False)
-            ]
-            yield f"pyramid, {name}, {ending}", (games, STATES, rules)
+            )
+            without_net = [one for one in rules if one != expecting.RULES]
+            yield f"pyramid, {name}, {ending}", (games, STATES, without_net)
+    yield "pyramid, by the net", (4000, STATES // 4, [expecting.RULES])
 
 
 def spider_families() -> Iterator[tuple[str, Family]]:

@@ -17,10 +17,8 @@ from training.learner import Round, keep
 
 GAMES = 512  # in a round
 LAMBDA = 0.5  # of TD(lambda)
-CURIOSITY, WORTH_TRYING = (
-    0.1,
-    0.15,
-)  # how often a random plan is played, if it is this near the best
+CURIOSITY = 0.1  # how often a random plan is played
+WORTH_TRYING = 0.15  # if it is this near the best
 
 
 @kernel
