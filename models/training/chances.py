@@ -35,8 +35,8 @@ def klondike_families() -> Iterator[tuple[str, Family]]:
         name, ending = f"klondike, draw {draw}", ", any in gap" if gaps else ""
         unlimited = [KlondikeRules(draw, None, take_back, gaps) for take_back in (False, True)]
         limited = [KlondikeRules(draw, n, back, gaps) for n, back in LIMITS]
-        states = 6 * STATES if draw == 3 and not gaps else STATES  # that game gains most from time
-        yield f"{name}, unlimited{ending}", (400, states, unlimited)
+        states = STATES if gaps or draw == 2 else 6 * STATES  # the nets gain most from time
+        yield f"{name}, unlimited{ending}", (600, states, unlimited)
         yield f"{name}, limited{ending}", (400, STATES, limited)
 
 

@@ -125,7 +125,7 @@ def _pass_back(
 
 @kernel
 def _descend(
-    weights: Floats, slopes: Floats, means: Floats, squares: Floats, average: Floats, rate: float
+    rate: float, weights: Floats, slopes: Floats, means: Floats, squares: Floats, average: Floats
 ) -> None:
     """AdamW, on flat arrays."""
     single = np.float32
@@ -172,7 +172,7 @@ class Learner:
     def _step(self, batch: Ints, rate: float) -> float:
         examples = self._traits, self._targets, batch
         error = _pass_back(self._learning, *examples, self._floor, self._room)
-        _descend(*self._flat, rate)
+        _descend(rate, *self._flat)
         return error
 
     def save(self, file: Path) -> None:

@@ -36,8 +36,8 @@ def standings(
     order = np.argsort(gaps, kind="stable")
     count = np.count_nonzero(gaps[order[: SHORTLIST if gaps.any() else None]] < FAR_BEHIND)
     raced, dropped = np.sort(order[:count]), order[count:].tolist()
-    horizon = STATES_PER_SECOND * budget.seconds // (STATES_PER_CARD_AND_START * count)
-    horizon = int(np.clip(horizon, 1, LONGEST_HORIZON)) if count > 1 else 1
+    affordable = STATES_PER_SECOND * budget.seconds // (STATES_PER_CARD_AND_START * count)
+    horizon = int(np.clip(affordable, 1, LONGEST_HORIZON)) if count > 1 else 1
     sampler = partial(by_net.sampler, layout, horizon)
     ranked = race(sampler, starts[raced], TOLERANCE, budget, to_the_end=to_the_end)
     best = ranked[0].score

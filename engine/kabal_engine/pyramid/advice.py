@@ -1,4 +1,4 @@
-"""The hint: the move that wins most samples of the unseen stock."""
+"""The hint: the move that wins most often, in whatever order the unseen stock comes."""
 
 import random
 from collections.abc import Sequence

@@ -47,21 +47,30 @@ class Grower:
         self._outcomes = np.empty((NODES_PER_SLICE * KING, OUTCOME))
         self._replies = np.empty((len(self._outcomes), 2, NODE), np.int64)
 
-    def level(
-        self, nodes: Ints, *, names_cards: bool, goes_on: Callable[[float], bool] = lambda _: True
-    ) -> Level | None:
-        """Between slices, `goes_on` is told the work that the whole tree looks set to take."""
-        parts, start, before = [], 0, self.work
-        while start < len(nodes):
-            if start and not goes_on(before + (self.work - before) * len(nodes) / start):
-                return None
-            some = nodes[start : start + (NODES_PER_SLICE if start else FIRST_NODES)]
-            filled = self._outcomes, self._replies
+    def level(self, nodes: Ints, *, names_cards: bool, first: int = 0) -> Level:
+        """`first` is the number that the first of the nodes has as a parent."""
+        parts = []
+        for start in range(0, len(nodes), NODES_PER_SLICE):
+            some, filled = nodes[start : start + NODES_PER_SLICE], (self._outcomes, self._replies)
             total, work = expand(self._layout, self._room, some, names_cards, *filled)
-            self._outcomes[:total, PARENT] += start
-            parts.append((self._outcomes[:total].copy(), self._replies[:total].copy()))
-            start, self.work = start + len(some), self.work + work
-        return Level(*map(np.concatenate, zip(*parts, strict=True)))
+            self._outcomes[:total, PARENT] += first + start
+            parts.append(Level(self._outcomes[:total].copy(), self._replies[:total].copy()))
+            self.work += work
+        return _joined(parts)
+
+    def level_in_time(self, nodes: Ints, goes_on: Callable[[float], bool]) -> Level | None:
+        """Between slices, `goes_on` is told the work that the whole tree looks set to take."""
+        before, parts = self.work, [self.level(nodes[:FIRST_NODES], names_cards=True)]
+        for start in range(FIRST_NODES, len(nodes), NODES_PER_SLICE):
+            if not goes_on(before + (self.work - before) * len(nodes) / start):
+                return None
+            some = nodes[start : start + NODES_PER_SLICE]
+            parts.append(self.level(some, names_cards=True, first=start))
+        return _joined(parts)
+
+
+def _joined(parts: list[Level]) -> Level:
+    return Level(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def look_ahead(
@@ -77,7 +86,7 @@ def look_ahead(
     levels: list[tuple[Reals, Ints]] = []  # the outcomes, and the replies that were looked into
     alive, roots = np.arange(len(starts)), np.arange(len(starts))
     gaps, best = np.zeros(len(starts)), 0.0  # in log-odds
-    level = grower.level(starts, names_cards=False)
+    level: Level | None = grower.level(starts, names_cards=False)
     while level:
         odds = _log_odds(_backed_up(levels, level.outcomes)[alive])
         best = odds.max()
@@ -91,7 +100,7 @@ def look_ahead(
         if is_settled or not 0 < len(opened) <= MOST_NODES or not goes_on(grower.work):
             break
         nodes, roots = level.replies.reshape(-1, NODE)[opened], roots[opened // 2]
-        level = grower.level(nodes, names_cards=True, goes_on=goes_on)
+        level = grower.level_in_time(nodes, goes_on)
     budget.spend(grower.work)
     scores = np.clip((1 + 2 * FLOOR) / (1 + np.exp(gaps - best)) - FLOOR, 0, 1)
     order = np.argsort(gaps, kind="stable").tolist()

@@ -124,11 +124,6 @@ def scrambled(number: int) -> int:
 
 
 @inner
-def random_below(end: int, seed: int) -> int:
-    return (scrambled(scrambled(seed + 1)) & 0xFFFFFFFF) * end >> 32
-
-
-@inner
 def shuffle_into(cards: Ints, places: Ints, values: Ints, seed: int) -> None:
     """Put `values` at the `places` of `cards`, in an order that depends on `seed` alone."""
     start = scrambled(seed + 1)

@@ -27,7 +27,7 @@ class _RowType(numba.types.Type):
     pass
 
 
-_ROW = _RowType("Row")
+_ROW = _RowType("Row")  # type: ignore[no-untyped-call]
 
 
 @register_model(_RowType)

@@ -140,19 +140,14 @@ def _play_out(
         salt = scrambled(first_sample + sample + 1) if at_start & layout.talon else 0
         for n in range(len(starts)):
             held, _, done, clock = state_in(starts[n])
-            state, layout.unseen = (
-                (held, lay_out(layout, held), done, clock),
-                at_start & ~layout.talon,
-            )
+            state = held, lay_out(layout, held), done, clock
+            layout.unseen = at_start & ~layout.talon
             score, weight, latest = 0.0, 1.0, 0.0
             for _ in range(horizon):
                 layout.unseen &= ~state[1]
                 latest, state, more = _recalled_reply(layout, state, salt, walk, room)
-                score, weight, work = (
-                    score + FADING * weight * latest,
-                    (1 - FADING) * weight,
-                    work + more,
-                )
+                score += FADING * weight * latest
+                weight, work = (1 - FADING) * weight, work + more
                 if not (state[0] and SETTLED < latest < 1 - SETTLED):
                     break
             scores[sample, n] = score + weight * latest

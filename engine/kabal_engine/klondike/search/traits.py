@@ -220,9 +220,8 @@ def _note_packets(
         card = notes.talon[place]
         at = _note_neighbours(notes, _note_card(notes, at, card, overview), place, size)
         placed = (place * 3 + min(now, 2)) * 4 + min(later, 3)
-        shifted = (place % PACKET * 2 + (soon >> card & 1)) * 4 + min(
-            (size - place - 1) // PACKET, 3
-        )
+        packets_after = min((size - place - 1) // PACKET, 3)
+        shifted = (place % PACKET * 2 + (soon >> card & 1)) * 4 + packets_after
         shifted = (shifted * 2 + (place >= clock & WASTE)) * WANTS + notes.needs[card] // OUTS
         at = note(notes.traits, at, (PLACED + placed, SHIFTED + shifted, END))
         now, later = now + (playable >> card & 1), later + ((reach & (fits | rises)) >> card & 1)

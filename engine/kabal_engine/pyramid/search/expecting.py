@@ -77,7 +77,7 @@ def _tidied(layout: Record, cards: int, stock: int) -> int:
     waste = cards & ~PYRAMID & ~stock
     while waste and cards & PYRAMID & layout.of_rank[SUM - layout.ranks[highest(waste)]]:
         waste ^= 1 << highest(waste)
-    return cards & ~waste
+    return int(cards & ~waste)
 
 
 @inner
@@ -164,10 +164,8 @@ def expand(
             outcome, node = outcomes[total], replies[total, 0]
             for word in range(NODE):
                 node[word] = nodes[parent, word]
-            outcome[PARENT], outcome[SHARE] = (
-                parent,
-                count(alike) / count(stock) if names_card else 1,
-            )
+            outcome[PARENT] = parent
+            outcome[SHARE] = count(alike) / count(stock) if names_card else 1
             if names_card:
                 _swap(layout, node, lowest(alike), lowest(stock))
                 node[TURNS], node[STOCK] = 0, stock & stock - 1

@@ -120,11 +120,8 @@ def _note_others(at: int, table: int, cards: int, place: int, others: int, notes
         other, others = lowest(others), others & others - 1
         side = (_OVER[place] >> other & 1) + 2 * (UNDER[place] >> other & 1)
         added = _DEPTH[count(cards & _OVER[other] & ~_OVER[place])]
-        at = note(
-            notes.traits,
-            at,
-            (table + (side * DEPTHS * WEIGHTS + _standing(cards, other, notes)) * DEPTHS + added,),
-        )
+        standing = side * DEPTHS * WEIGHTS + _standing(cards, other, notes)
+        at = note(notes.traits, at, (table + standing * DEPTHS + added,))
     return at
 
 
@@ -147,9 +144,8 @@ def _note_card(layout: Record, cards: int, stock: int, place: int, at: int, note
     rest = cards & _OVER[place] & 3 << place + row + 1
     while rest:
         other, rest = lowest(rest), rest & rest - 1
-        at = note(
-            notes.traits, at, (COVER + notes.depths[other] * SUPPLIES + notes.supplies[other],)
-        )
+        cover = notes.depths[other] * SUPPLIES + notes.supplies[other]
+        at = note(notes.traits, at, (COVER + cover,))
     rest = UNDER[place] & 3 << place >> row + 1
     while rest:
         at = note(notes.traits, at, (COVERED + notes.supplies[lowest(rest)],))
@@ -171,11 +167,8 @@ def _note_rank(layout: Record, cards: int, stock: int, rank: int, at: int, notes
     rest = (mine | theirs) & PYRAMID
     while rest:
         place, rest = lowest(rest), rest & rest - 1
-        at = note(
-            notes.traits,
-            at,
-            ((MINE if mine >> place & 1 else THEIRS) + _standing(cards, place, notes),),
-        )
+        table = MINE if mine >> place & 1 else THEIRS
+        at = note(notes.traits, at, (table + _standing(cards, place, notes),))
     at = _note_waste(at, RANK_WASTED, theirs & ~PYRAMID & ~stock, notes)
     return note(notes.traits, at, (END,))
 
@@ -200,8 +193,7 @@ def note_traits(layout: Record, cards: int, stock: int, notes: Notes) -> None:
         if n:
             at = note(notes.traits, at, (WASTE_COVER + cover,))
         if rest:
-            at = note(
-                notes.traits, at, (WASTE_COVERED + notes.demands[layout.ranks[highest(rest)]],)
-            )
+            covered = notes.demands[layout.ranks[highest(rest)]]
+            at = note(notes.traits, at, (WASTE_COVERED + covered,))
         at, cover = note(notes.traits, at, (END,)), demand
     note(notes.traits, at, (END,))
