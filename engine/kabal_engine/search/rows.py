@@ -27,13 +27,13 @@ class _RowType(numba.types.Type):
     pass
 
 
-_ROW = _RowType("Row")  # type: ignore[no-untyped-call]
+_ROW = _RowType("Row")
 
 
 @register_model(_RowType)
 class _RowModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _RowType) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        super().__init__(manager, kind, _VECTOR)  # type: ignore[no-untyped-call]
 
 
 def new_rows(count: int) -> Floats:
