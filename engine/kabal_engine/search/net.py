@@ -80,14 +80,22 @@ def _relu(row: Vector) -> Vector:
 
 
 @inner
-def estimate(weights: Floats, features: Features, activations: Floats) -> float:
+def add_embeddings(weights: Floats, features: Features, at: int, total: Vector) -> tuple[Vector, int]:
+    """Adds those of the part that starts at index `at`. Also returns the index of the next part."""
+    while features[np.uint64(at)] != END:
+        total, at = add(total, load_row(weights, features[np.uint64(at)])), at + 1
+    return total, at + 1
+
+
+@inner
+def log_odds(weights: Floats, features: Features, activations: Floats, begun: int) -> float:
+    """The first `begun` parts start from their rows of `activations`, where a sum was cached."""
     stage, units, at, part = features[0], broadcast(0), 1, FIRST_PART
     while features[np.uint64(at)] != END:
-        total = broadcast(0)
-        while features[np.uint64(at)] != END:
-            total, at = add(total, load_row(weights, features[np.uint64(at)])), at + 1
+        total = load_row(activations, part) if part < FIRST_PART + begun else broadcast(0)
+        total, at = add_embeddings(weights, features, at, total)
         store_row(activations, part, total)
-        units, at, part = add(units, _relu(total)), at + 1, part + 1
+        units, part = add(units, _relu(total)), part + 1
     units = add(multiply(units, broadcast(PART_SHARE)), load_row(weights, CENTRES + stage))
     odds = multiply(units, load_row(weights, OUTPUTS))
     for layer in range(LAYERS):
@@ -99,4 +107,9 @@ def estimate(weights: Floats, features: Features, activations: Floats) -> float:
         units = _relu(units)
         odds = add(odds, multiply(units, load_row(weights, OUTPUTS + layer + 1)))
     store_row(activations, LAYERS, units)
-    return 1 / (1 + math.exp(-horizontal_sum(odds) - weights[LEVELS, stage]))
+    return float(horizontal_sum(odds) + weights[LEVELS, stage])
+
+
+@inner
+def estimate(weights: Floats, features: Features, activations: Floats) -> float:
+    return 1 / (1 + math.exp(-log_odds(weights, features, activations, 0)))

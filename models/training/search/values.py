@@ -15,7 +15,9 @@ from kabal_engine.solvers.klondike.search import features as klondike
 from kabal_engine.solvers.klondike.search import net_rollout
 from kabal_engine.solvers.pyramid.search import expectimax
 from kabal_engine.solvers.pyramid.search import features as pyramid
-from training.search import klondike_play, pyramid_play
+from kabal_engine.solvers.spider.search import features as spider
+from kabal_engine.solvers.spider.search import value as spider_value
+from training.search import klondike_play, pyramid_play, spider_play
 from training.search.learner import Learner, Round, first_weights
 
 CHECKPOINTS = 10
@@ -40,6 +42,11 @@ SCHEDULES = {
     "pyramid": SelfPlaySchedule(
         pyramid_play.played, expectimax.NET, pyramid.FEATURES, 2500, 0.02, 0.001
     ),
+} | {
+    f"spider-{suits}": SelfPlaySchedule(
+        partial(spider_play.played, suits), file, spider.FEATURES, 1000 * suits, 0.3, 0.05
+    )
+    for suits, file in spider_value.NETS.items()
 }
 
 
@@ -48,10 +55,11 @@ SCHEDULES = {
 @click.option("--share", default=1.0, help="Of the usual number of games.")
 @click.option("--rate", default=0.002, show_default=True, help="The first learning rate.")
 @click.option("--seed", default=0, show_default=True)
-@click.option("--resume", is_flag=True, help="Go on from the weights that are shipped.")
-def main(name: str, share: float, rate: float, seed: int, resume: bool) -> None:
+@click.option("--start", type=click.Choice(list(SCHEDULES)), help="Go on from that shipped net.")
+def main(name: str, share: float, rate: float, seed: int, start: str | None) -> None:
     schedule, rng, chances = SCHEDULES[name], np.random.default_rng(seed), []
-    weights = fitted(schedule.file) if resume else first_weights(schedule.rows, schedule.guess, rng)
+    fresh = first_weights(schedule.rows, schedule.guess, rng)
+    weights = fitted(SCHEDULES[start].file) if start else fresh
     learner, rounds = Learner(weights, schedule.floor, rng), max(int(share * schedule.rounds), 1)
     for done in range(1, rounds + 1):
         played = schedule.play(learner.weights, rng)

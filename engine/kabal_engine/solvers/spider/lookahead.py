@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from kabal_engine.rules.table import Table
 from kabal_engine.search.budget import STATES_PER_SECOND, Budget
 from kabal_engine.search.compiled import Ints
+from kabal_engine.search.net import fitted
+from kabal_engine.search.simd import ROW_BYTES
 from kabal_engine.solvers.spider.search.lines import start_from, suits, unseen_cards
 from kabal_engine.solvers.spider.search.piles import RANK, forget
 from kabal_engine.solvers.spider.search.plans import (
@@ -31,7 +33,7 @@ from kabal_engine.solvers.spider.search.tree import (
     start_after,
     tree_on,
 )
-from kabal_engine.solvers.spider.search.value import UNITS, fitted, new_net
+from kabal_engine.solvers.spider.search.value import NETS, new_net
 
 Scores = NDArray[np.float64]
 
@@ -53,11 +55,11 @@ class Lookahead:
     """The plans for one table. `best` is the net's choice of state, or 0 at the game's end."""
 
     def __init__(self, table: Table, budget: Budget) -> None:
-        capacity = most_states(budget.memory * 3 // 4, STATE_BYTES + 4 * UNITS)
+        capacity = most_states(budget.memory * 3 // 4, STATE_BYTES + ROW_BYTES)
         most = min(_states(budget, PLAN_SHARE, *PLAN_STATES), capacity // CAPACITY_FACTOR)
         capacity = max(CAPACITY_FACTOR * most, SAMPLE_CAPACITY)
         self.tree = new_tree(capacity, table.rules.deal_on_empty)
-        self._net = new_net(fitted(len(suits(table.rules))), self.tree.piles)
+        self._net = new_net(fitted(NETS[len(suits(table.rules))]), self.tree.piles)
         self._budget, self._unseen = budget, unseen_cards(table)
         self._trial = tree_on(self.tree.piles, SAMPLE_CAPACITY, self.tree.on_gaps)
         self._sample_states = _states(budget, SAMPLE_SHARE, *SAMPLE_STATES)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from kabal_engine.search.compiled import Ints, Struct, inner, kernel
+from kabal_engine.solvers.spider.search.features import count_unseen
 from kabal_engine.solvers.spider.search.piles import ON_TABLE
 from kabal_engine.solvers.spider.search.steps import COLUMNS, FILLING, USEFUL
 from kabal_engine.solvers.spider.search.tree import (
@@ -17,7 +18,7 @@ from kabal_engine.solvers.spider.search.tree import (
     found,
     reopen,
 )
-from kabal_engine.solvers.spider.search.value import SpiderNet, encode_unseen, log_odds
+from kabal_engine.solvers.spider.search.value import SpiderNet, odds_of
 
 COST_PER_MOVE = 0.005  # in the logarithm of the odds, so that no move is made for next to nothing
 CAPACITY_FACTOR = 5  # times the states of one plan
@@ -62,14 +63,14 @@ def best_plan(tree: Tree, net: SpiderNet, unseen: Ints) -> tuple[int, float]:
     """The state to play to, or 0 at the game's end, and the score. Gives each state its `value`."""
     if tree.counters[WINNER]:
         return 0, 1.0
-    encode_unseen(net, unseen)
+    count_unseen(net.outs, unseen)
     rows, best = tree.piles.rows, 0
     tree.states[0].value = -np.inf
     for index in range(1, tree.counters[STATES]):
         state = tree.states[index]
         state.value = -np.inf
         if state.shows_news if tree.counters[NEWS] else state.may_draw:
-            state.value = log_odds(rows, state, net) - COST_PER_MOVE * state.moves
+            state.value = odds_of(rows, state, net) - COST_PER_MOVE * state.moves
             if state.value > tree.states[best].value:
                 best = index
     if not best:
