@@ -36,7 +36,7 @@ def their_seconds(numbers: range, cells: int) -> float:
 @click.option("--alone", is_flag=True, help="Without fc-solve.")
 def main(first: int, last: int, cells: int, seconds: float, alone: bool) -> None:
     rules, numbers = FreeCellRules(cells), range(first, last + 1)
-    solve = solver_for(rules.game).solve
+    solve = solver_for(rules).solve
     outcomes, times, dealing, theirs = defaultdict(list), [], 0.0, 0.0
     for batch in (numbers[start : start + BATCH] for start in range(0, len(numbers), BATCH)):
         for number in batch:

@@ -1,17 +1,21 @@
-"""How often rendered Klondike is read exactly: on decks held out of training, and at the limits."""
+"""How often a rendered game is read exactly: on decks held out of training, and at the limits."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import click
 import cv2
 import numpy as np
 
 import kabal
+from kabal_engine.analysis.plain_player import plain_play
+from kabal_engine.following.looks import face_up_by_site
 from kabal_engine.rules.deals import deal
-from kabal_engine.rules.games import KlondikeRules
+from kabal_engine.rules.games import GAMES, USUAL_GAME
+from kabal_engine.rules.play import is_won
 from kabal_engine.rules.table import Table
 from kabal_vision.arrays import Array
 from training.vision.render.arrangements import casually_played
@@ -35,12 +39,19 @@ Taking = Callable[[Shot, Table], Array]
 
 
 def face_up(table: Table | None) -> object:
-    return table and ([one.up for one in table.columns], set(table.foundations), table.waste[-1:])
+    return table and (table.game, face_up_by_site(table))
 
 
-def pictures(assets: Assets, numbers: range, take: Taking) -> Iterator[tuple[Array, Table]]:
+def pictures(
+    assets: Assets, game: str, numbers: range, take: Taking
+) -> Iterator[tuple[Array, Table]]:
     for number in numbers:
-        table = casually_played(deal(number, KlondikeRules()), number * 37 % 70)
+        table, moves = deal(number, GAMES[game]()), number * 37 % 70
+        if game == USUAL_GAME:
+            table = casually_played(table, moves)
+        else:
+            tables = [table, *(after for _, after in plain_play(table, Random(number)))]
+            table = tables[moves % (len(tables) - is_won(tables[-1]))]
         yield take(any_shot(number, assets, SIZE, STEEPEST), table), table
 
 
@@ -48,8 +59,9 @@ def score(name: str, games: Iterator[tuple[Array, Table]]) -> None:
     tally = Counter[str]()
     for picture, table in games:
         reading = kabal.read(picture)
-        right = reading.layout == "klondike" and face_up(reading._table) == face_up(table)
+        right = face_up(reading._table) == face_up(table)
         tally["tables"] += 1
+        tally["recognised"] += reading.layout == table.game.name
         tally["exact"] += right
         tally["right_and_sure"] += right and reading.sure
         tally["wrong_but_sure"] += not right and reading.sure
@@ -102,17 +114,20 @@ AT_THE_LIMITS: dict[str, Taking] = {
 
 
 @click.command(help=__doc__)
+@click.option("--game", default=USUAL_GAME, type=click.Choice(list(GAMES)))
 @click.option("--games", default=100, show_default=True)
 @click.option("--first", default=0, show_default=True, help="The number of the first game.")
 @click.option("--limits", is_flag=True, help="Vary the size, tilt, light and overlap instead.")
 @click.option("--only", default="", help="The trials whose names hold this.")
 @click.option("--trained", is_flag=True, help="Use the fonts and pictures that were trained on.")
 @click.option("--decks", type=Path, default="build/training", help="Where fonts and art are kept.")
-def main(games: int, first: int, limits: bool, only: str, trained: bool, decks: Path) -> None:
+def main(
+    game: str, games: int, first: int, limits: bool, only: str, trained: bool, decks: Path
+) -> None:
     assets = gathered_assets(decks).split()[not trained]
     for name, take in (AT_THE_LIMITS if limits else TRIALS).items():
         if only in name:
-            score(name, pictures(assets, range(first, first + games), take))
+            score(name, pictures(assets, game, range(first, first + games), take))
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ def difficulties(rules: Rules, count: int) -> None:
     again = defaultdict[Difficulty, list[bool]](list)
     for number in range(1, count + 1):
         table, budget = deal(number, rules), Budget.of_states(VERDICT_STATES)
-        if solver_for(rules.game).solve(table, budget, write=False).outcome is Outcome.WINNABLE:
+        if solver_for(rules).solve(table, budget, write=False).outcome is Outcome.WINNABLE:
             level = difficulty_of(rated(number, rules).wins)
             again[level].append(wins(table, Random(TRIES + number)))
     print(" ", {level.value: f"{sum(again[level])} of {len(again[level])}" for level in Difficulty})

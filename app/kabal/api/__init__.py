@@ -12,15 +12,25 @@ from kabal.api.verdicts import Verdict, solve
 from kabal.api.winnable import WinnableDeal, deal_of_the_day, winnable_deal
 from kabal_engine.errors import KabalError
 from kabal_engine.rules.cards import Card
-from kabal_engine.rules.games import FreeCellRules, PyramidRules, SpiderRules
+from kabal_engine.rules.games import (
+    AcesUpRules,
+    FreeCellRules,
+    GolfRules,
+    PyramidRules,
+    SpiderRules,
+    TriPeaksRules,
+    YukonRules,
+)
 from kabal_engine.rules.games import KlondikeRules as Rules
 
 __all__ = [
+    "AcesUpRules",
     "Card",
     "Considered",
     "Finding",
     "FreeCellPosition",
     "FreeCellRules",
+    "GolfRules",
     "Hint",
     "KabalError",
     "Note",
@@ -36,9 +46,11 @@ __all__ = [
     "SpiderPosition",
     "SpiderRules",
     "Total",
+    "TriPeaksRules",
     "Update",
     "Verdict",
     "WinnableDeal",
+    "YukonRules",
     "deal",
     "deal_of_the_day",
     "export",

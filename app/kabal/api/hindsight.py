@@ -106,7 +106,7 @@ def hindsight_of(
             count,
         ).format(count=count)
         return WordedHindsight(Outcome.DEPENDS.value, text, False, 0, start, start)
-    solver, whole = solver_for(record.table.game), _completed(record, shown)
+    solver, whole = solver_for(record.table.rules), _completed(record, shown)
     found = hindsight.review(record.line, whole, Budget(seconds, memory))
     blunder = found.blunder
     turning_point = blunder.table if blunder else whole

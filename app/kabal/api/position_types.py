@@ -63,7 +63,7 @@ class SpiderPosition(_Valid):
     assumed: tuple[str, ...] = ()
 
 
-# A game with no type of its own is given as its table.
+# Each of the other games is given as its table, which has the same fields.
 AnyPosition = Position | PyramidPosition | FreeCellPosition | SpiderPosition | Table
 
 _TYPES = (Position, PyramidPosition, FreeCellPosition, SpiderPosition)

@@ -28,14 +28,14 @@ class Survey:
         """In the order of the deals, so that a survey cut short is still a fair sample."""
         deal(self.deals[-1], self.rules)  # a number past the game's last is refused at once
         load = advisor_for if self.played else solver_for
-        load(self.rules.game)  # compiled once, and not by every process
+        load(self.rules)  # compiled once, and not by every process
         cores = min(_cores(), len(self.deals))
         job = partial(self._result, max(LEAST_MEMORY, self.memory // cores))
         with multiprocessing.get_context("spawn").Pool(cores, _leave_ctrl_c_to_the_parent) as pool:
             yield from pool.imap(job, self.deals)
 
     def _result(self, memory: int, number: int) -> tuple[Outcome, bool | None]:
-        position, solve = deal(number, self.rules), solver_for(self.rules.game).solve
+        position, solve = deal(number, self.rules), solver_for(self.rules).solve
         outcome = solve(position, Budget(self.seconds, memory, threads=1), write=False).outcome
         if number not in self.played:
             return outcome, None

@@ -25,12 +25,12 @@ from kabal_engine.machine import minding_memory
 from kabal_engine.observation.observations import Told
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.deals import laid_out
+from kabal_engine.rules.games import COMMON_GAMES
 from kabal_engine.rules.overrides import RuleOverrides
 from kabal_engine.rules.table import Table
 from kabal_engine.rules.validity import broken_rules
 from kabal_engine.search.answers import HintAim, HintStyle
 from kabal_engine.search.budget import MEGABYTE, Budget
-from kabal_engine.solvers.registry import SOLVERS
 
 SAMPLE = Path(__file__).with_name("sample.jpg")
 
@@ -294,11 +294,11 @@ def _solve(subject: Subject, flags: InputFlags, seconds: float, shorten: bool, m
 def _solve_spread(
     photo: PhotoInput, table: Table, order: Sequence[Card], flags: InputFlags, budget: Budget
 ) -> Json:
-    """Solves each game that the spread can deal. The first verdict also leads the JSON line."""
+    """Solves each common game that the spread can deal. The first verdict also leads the JSON line."""
     deals = [table]
     if photo.reading.layout == SPREAD and not flags.overrides.game:
         for rules in (
-            flags.overrides.rules_for(name) for name in SOLVERS if name != table.game.name
+            flags.overrides.rules_for(name) for name in COMMON_GAMES if name != table.game.name
         ):
             if len(rules.game.pack) == len(order):
                 deals.append(replace(laid_out(order, rules), assumed=table.assumed))

@@ -3,6 +3,8 @@
 from kabal.cli import terminal
 from kabal.wording.catalogues import ENGLISH
 from kabal.wording.language import gettext, in_language, pgettext
+from kabal_engine.rules.description import Game, Goal
+from kabal_engine.rules.games import GAMES
 
 
 def _words() -> dict[str, str]:
@@ -31,25 +33,34 @@ def meant_by(word: str) -> str | None:
     return next((name for name, words in commands if word in words.split()), None)
 
 
-def say_help(game: str) -> None:
-    how_to_move = {
-        "klondike": gettext(
+def _how_to_move(game: Game) -> str:
+    if game.has_cells:
+        return gettext(
+            "Type a card and where it goes: 7S 8D, 7S 3, 7S C for a free cell, or AS F. A "
+            "column's number can stand for the card. A card alone goes where it fits."
+        )
+    return {
+        Goal.BUILD_UP: gettext(
             "Type a card and where it goes: 7S 8D, 7S 3 or AS F. A column's number, or W for the "
             "waste, can stand for the card. A card alone goes where it fits."
         ),
-        "pyramid": gettext(
+        Goal.PAIR_OFF: gettext(
             "Type the two cards, as in 6H 7S. W stands for the waste's card. One card is enough "
             "if it is a king or has one partner."
         ),
-        "freecell": gettext(
-            "Type a card and where it goes: 7S 8D, 7S 3, 7S C for a free cell, or AS F. A "
-            "column's number can stand for the card. A card alone goes where it fits."
-        ),
-        "spider": gettext(
+        Goal.FINISH_RUNS: gettext(
             "Type the column to move from and the one to move to, as in 2 10. To move part of a "
             "run, put its first card in front: 7S 2 10."
         ),
-    }
+        Goal.PLAY_OFF: gettext("Type a card, as in 7S, to move it onto the waste."),
+        Goal.OUTRANK: gettext(
+            "Type a card or its column to remove it, as in 7S or 2. Add an empty column to move "
+            "it there: 7S 3."
+        ),
+    }[game.goal]
+
+
+def say_help(game: str) -> None:
     purposes = {
         "turn": gettext("Turn the stock. Enter alone does too."),
         "home": gettext("Move every card that can go to a foundation."),
@@ -63,7 +74,7 @@ def say_help(game: str) -> None:
         "help": gettext("Show this help."),
         "quit": gettext("Stop. The game is saved."),
     }
-    terminal.say(how_to_move[game])
+    terminal.say(_how_to_move(GAMES[game].game))
     for name, words in _words().items():
         terminal.say(f"  {', '.join(words.split()[:2]):<16} {purposes[name]}")
     terminal.say(gettext("Put ? before a move to ask about it without making it."))

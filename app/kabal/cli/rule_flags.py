@@ -34,6 +34,8 @@ RULE_HELP = {
     "table_first": N_("Whether the stock waits while the table has a move."),
     "must_match": N_("Whether turning stops at a match."),
     "covering_pair": N_("Whether a card may pair with one that it alone covers."),
+    "open_stock": N_("Whether the stock's next card lies face up, and plays."),
+    "wrap": N_("Whether king and ace are neighbours."),
     "cells": N_("Free cells."),
     "suits": N_("With 2, a colour counts as one suit. With 1, suits do not count."),
     "deal_on_empty": N_("Whether the stock may be dealt while a column is empty."),

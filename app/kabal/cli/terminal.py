@@ -117,15 +117,15 @@ def draw_piles(table: Table, marks: Mapping[Move, str] = MappingProxyType({})) -
     for pile in placed(table):
         up = [_mark(pile, n, marks).format(_card(card)) for n, card in enumerate(pile.up)]
         whole = _mark(pile, None, marks)
+        down = [f"({_card(card)})" if card else "###" for card in pile.down]
         if pile.kind == "row":
-            cells[pile.number - 1, pile.x] = up[0] if up else "."
+            cells[pile.number - 1, pile.x] = [*up, *down, "."][0]
         elif pile.kind == "column":
-            down = [f"({_card(card)})" if card else "###" for card in pile.down]
             label = whole.format(click.style(pile.number, dim=True))
             texts = [label, *([*down, *up] or ["-"])]
             cells |= {(line, pile.x): text for line, text in enumerate(texts)}
         elif pile.kind == "stock":
-            beside[pile.kind].append(whole.format(len(pile.down)))
+            beside[pile.kind].append(" + ".join([*up, whole.format(len(pile.down))]))
         else:
             known = (text for text, card in zip(up[-3:-1], pile.up[-3:-1], strict=True) if card)
             beside[pile.kind].append(" ".join([*known, *up[-1:]]) or "-")

@@ -11,11 +11,11 @@ from kabal.wording.moves import steps
 from kabal.wording.phrases import sentence
 from kabal_engine.formats.notation import UNKNOWN, Json
 from kabal_engine.rules.cards import Card
-from kabal_engine.rules.description import Stock
-from kabal_engine.rules.moves import CELL, FOUNDATION, Move, Removal, Transfer, Turn
-from kabal_engine.rules.pairs import covers
+from kabal_engine.rules.description import Goal
+from kabal_engine.rules.moves import CELL, FOUNDATION, TO_WASTE, Move, Removal, Transfer, Turn
 from kabal_engine.rules.places import Placed, placed
 from kabal_engine.rules.play import next_turn
+from kabal_engine.rules.rows import covers
 from kabal_engine.rules.table import Table
 from kabal_engine.rules.validity import named_cards
 
@@ -29,7 +29,7 @@ def board_view(table: Table) -> Json:
     copies = named_cards(table)
     return {
         "piles": [_pile_view(table, pile, copies) for pile in placed(table)],
-        "pass": text if table.game.stock is Stock.TO_WASTE else None,
+        "pass": text if table.rules.has("passes") else None,
         "can_recycle": next_turn(table) is Turn.RECYCLE,
     }
 
@@ -40,6 +40,7 @@ def _pile_view(table: Table, pile: Placed, copies: Counter[Card]) -> Json:
         fan = shown[-table.rules.draw :]
         shown = [(n, card) for n, card in fan[:-1] if card] + fan[-1:]
     keys = {"column": str(number), "foundation": FOUNDATION, "cell": CELL, STOCK: STOCK}
+    keys |= {"waste": TO_WASTE} if table.game.goal is Goal.PLAY_OFF else {}
     view = {"kind": kind, "number": number, "x": pile.x, "y": pile.y, "down": len(pile.down)}
     cards = [_card_view(table, pile, n, copies) for n, _ in shown]
     return view | {"key": keys.get(kind), "place": _place(table, pile), "cards": cards}
@@ -47,11 +48,10 @@ def _pile_view(table: Table, pile: Placed, copies: Counter[Card]) -> Json:
 
 def _place(table: Table, pile: Placed) -> str | None:
     """None for a gap in the rows that is far from any card."""
-    if pile.kind == "row":
-        row, n = pile.number - 1, round(pile.x - (table.game.rows - pile.number) / 2)
-        is_under_cards = row == 0 or all(table.rows[row - 1][max(n - 1, 0) : n + 1])
-        is_near = pile.up or is_under_cards or covers(table, (row, n))
-        return f"row:{row + 1}:{n + 1}" if is_near else None
+    if at := pile.place:
+        lies_on_cards = all(table.holds(one) for one, over in table.game.over.items() if at in over)
+        is_near = table.holds(at) or lies_on_cards or covers(table, at)
+        return f"row:{at[0] + 1}:{at[1] + 1}" if is_near else None
     return f"column:{pile.number}" if pile.kind == "column" else pile.kind
 
 
@@ -60,6 +60,8 @@ def _card_view(table: Table, pile: Placed, n: int, copies: Counter[Card]) -> Jso
     key = name = str(card or UNKNOWN)
     if card and copies[card] == 1 and table.game.decks == 1:
         place = name  # by which the camera's reading of it can be found too
+    elif pile.kind == STOCK:
+        place = "open:1"
     elif pile.kind != "row":
         place = f"{place}:{n + 1 if pile.kind in ('column', 'waste') else pile.number}"
     if table.game.decks > 1:

@@ -28,13 +28,12 @@ from kabal_engine.records.tables import is_fresh
 from kabal_engine.rules.cards import DECK, Card
 from kabal_engine.rules.deals import deal, laid_out
 from kabal_engine.rules.description import Rules
-from kabal_engine.rules.games import GAMES, rules_type
+from kabal_engine.rules.games import COMMON_GAMES, rules_type
 from kabal_engine.rules.overrides import RuleOverrides
 from kabal_engine.rules.problems import BrokenRules, Problem, Trouble
 from kabal_engine.rules.table import Table
 from kabal_engine.rules.validity import broken_rules, checked
 from kabal_engine.search.answers import Advice, HintStyle
-from kabal_engine.solvers.registry import SOLVERS
 
 LONGEST_THOUGHT = 180.0  # seconds. A longer pause between two moves is a break, and counts as this.
 
@@ -93,17 +92,18 @@ class CurrentGame:
 
     @property
     def deals(self) -> tuple[Table, ...]:
-        """The games that the known deck makes known, and that have a search."""
+        """The games that the known deck makes known: the one asked for, or the common ones."""
         if not (deck := self.deck):
             return ()
         asked = deck.game or self.only_game
-        fitting = [name for name in GAMES if len(GAMES[name].game.pack) == len(deck.order)]
-        tables = [laid_out(deck.order, self.rules_for(n)) for n in fitting if asked in (None, n)]
+        games = map(self.rules_for, [asked] if asked else COMMON_GAMES)
+        tables = [
+            laid_out(deck.order, one) for one in games if len(one.game.pack) == len(deck.order)
+        ]
         if deck.is_stock and self.record:
             tables = [self.record.table]
         doubted = (ASSUMED_READING,) if deck.is_doubted else ()
-        searched = (table for table in tables if table.game.name in SOLVERS)
-        return tuple(replace(table, assumed=table.assumed + doubted) for table in searched)
+        return tuple(replace(table, assumed=table.assumed + doubted) for table in tables)
 
     def rules_for(self, game: str) -> Rules:
         """Those of the next game of that kind."""

@@ -92,5 +92,5 @@ class HostedSession(Session):
             look_at(np.zeros((64, 64, 3), np.uint8))
         for done, rules in enumerate(GAMES.values(), 1):
             with suppress(KabalError):
-                advisor_for(rules.game)
+                advisor_for(rules())
             self.owner.post(partial(setattr, self, "readiness", done / len(GAMES)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kabal.wording.language import gettext, ngettext
-from kabal.wording.phrases import card_name, listed
+from kabal.wording.phrases import card_name, columns_text, listed
 from kabal_engine.analysis.deck_verdicts import DeckVerdict
 from kabal_engine.rules.cards import DECK, Card
 from kabal_engine.rules.games import GAMES
@@ -13,7 +13,7 @@ def deal_instruction(name: str) -> str:
     game = GAMES[name].game
     if game.rows:
         sentences = [gettext("Deal from the tip, row by row, left to right.")]
-    elif min(game.columns) == 1:
+    elif len(set(game.columns)) == len(game.columns):
         sentences = [
             gettext("Deal row by row, left to right, starting each row one column further on.")
         ]
@@ -23,8 +23,16 @@ def deal_instruction(name: str) -> str:
                 count=len(game.columns), cards=sum(game.columns)
             )
         ]
-    if game.hides:
+    if game.hides and game.rows:
+        sentences.append(gettext("Only the last row lies face up."))
+    elif game.hides:
         sentences.append(gettext("Only the last card of each column lies face up."))
+    if game.extra:
+        text = gettext("Then deal the rest face up onto {columns}, row by row.")
+        numbers = [n for n, count in enumerate(game.extra, 1) if count]
+        sentences.append(text.format(columns=columns_text(numbers)))
+    if game.dealt_waste:
+        sentences.append(gettext("The next card starts the waste."))
     if game.dealt_stock:
         sentences.append(gettext("The rest is the stock."))
     return " ".join(sentences)

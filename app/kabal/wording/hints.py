@@ -11,13 +11,13 @@ from kabal.wording.phrases import card_name, columns_text, listed, sentence
 from kabal.wording.remarks import aim_text, goal_text, remark_text
 from kabal.wording.verdicts import obstacle_text
 from kabal_engine.advice.advisor import cards_out, vegas_score
-from kabal_engine.advice.aims import Aim, Point, aim_of
+from kabal_engine.advice.aims import TOGETHER, Aim, Point, aim_of
 from kabal_engine.advice.carries import carry, in_steps
 from kabal_engine.advice.drawbacks import held_back
 from kabal_engine.observation.observations import ASSUMED_IN_HAND
 from kabal_engine.rules.description import Goal
 from kabal_engine.rules.moves import Turn
-from kabal_engine.rules.play import applied
+from kabal_engine.rules.play import applied, cards_left
 from kabal_engine.rules.stock_memory import is_remembered
 from kabal_engine.rules.table import Table
 from kabal_engine.rules.unknowns import completed
@@ -68,7 +68,7 @@ def worded_hint(table: Table, advice: Advice, *, is_followed: bool = False) -> W
     """A followed game gets no note that it is lost or has stopped, as its news says that."""
     table = completed(table)
     reason, notes = _reason(advice), tuple(_notes(table, advice, is_followed))
-    aim, parts = "", [Instruction(_instead_of_moves(advice))]
+    aim, parts = "", [Instruction(_instead_of_moves(table, advice))]
     if advice.moves:
         point = aim_of(table, advice)
         parts = list(_steps(table, point, advice.purposes))
@@ -101,13 +101,16 @@ def _reason(advice: Advice) -> str:
     return remark_text(Remark(advice.reason))
 
 
-def _instead_of_moves(advice: Advice) -> str:
+def _instead_of_moves(table: Table, advice: Advice) -> str:
     texts = {
         Reason.WON: gettext("you have won"),
         Reason.STUCK: gettext("the game has stopped"),
         Reason.LOST: gettext("the game is lost"),
         Reason.SHOW_WASTE: gettext("let me see the uncovered card of the waste"),
-        Reason.TURN_UP: gettext("turn up the last card in {columns}"),
+        Reason.SHOW_STOCK: gettext("let me see the stock's next card"),
+        Reason.TURN_UP: gettext("turn up each card that has come free")
+        if table.rows
+        else gettext("turn up the last card in {columns}"),
         Reason.FAN_OUT: gettext("fan out the run in {columns}"),
     }
     return texts.get(advice.reason, gettext("I see no way on")).format(
@@ -116,13 +119,13 @@ def _instead_of_moves(advice: Advice) -> str:
 
 
 def _steps(table: Table, aim: Aim, purposes: Sequence[Remark | None]) -> Iterator[Instruction]:
-    """Cards that go home one after another, at the end, are one step."""
+    """Cards that go home or onto the waste one after another, at the end, are one step."""
     if aim.point is Point.FINISH:
         yield Instruction(
             gettext("move all the cards to the foundations, the lowest first"), aim.moves
         )
         return
-    together = len(aim.cards) if aim.point is Point.HOME and aim.cards[1:] else 0
+    together = len(aim.cards) if aim.point in TOGETHER and aim.cards[1:] else 0
     why, made = dict(enumerate(purposes)), 0
     for moves in in_steps(table, aim.moves[: len(aim.moves) - together]):
         if carried := carry(table, moves):
@@ -137,9 +140,11 @@ def _steps(table: Table, aim: Aim, purposes: Sequence[Remark | None]) -> Iterato
         shared, *others = {why.get(made + n) for n in range(together)}
         is_shared = shared and not others and shared.kind in (Reason.SAFE, Reason.SPARE)
         said = remark_text(replace(shared, count=together)) if shared and is_shared else ""
-        action = gettext("move {cards} to the foundations").format(
-            cards=listed(map(card_name, aim.cards))
-        )
+        if aim.point is Point.HOME:
+            template = gettext("move {cards} to the foundations")
+        else:
+            template = gettext("move {cards} onto the waste, in that order")
+        action = template.format(cards=listed(map(card_name, aim.cards)))
         yield Instruction(action, aim.moves[made:], said)
 
 
@@ -155,7 +160,10 @@ def _notes(table: Table, advice: Advice, is_followed: bool) -> Iterator[str]:
     if advice.reason is Reason.MOST_CARDS and not (is_followed or advice.is_conditional):
         yield gettext("The game cannot be won.")
     is_counted = advice.is_lost or advice.reason is Reason.LONG_SHOT
-    if is_counted and (count := cards_out(table)):
+    if is_counted and table.game.goal is Goal.PLAY_OFF:
+        left = cards_left(table)
+        yield ngettext("One card is left.", "{count} cards are left.", left).format(count=left)
+    elif is_counted and (count := cards_out(table)):
         texts = {
             Goal.BUILD_UP: ngettext(
                 "One card is on the foundations.", "{count} cards are on the foundations.", count
@@ -164,6 +172,7 @@ def _notes(table: Table, advice: Advice, is_followed: bool) -> Iterator[str]:
                 "One card is off the pyramid.", "{count} cards are off the pyramid.", count
             ),
             Goal.FINISH_RUNS: gettext("{count} cards are in finished runs."),
+            Goal.OUTRANK: ngettext("One card is removed.", "{count} cards are removed.", count),
         }
         yield texts[table.game.goal].format(count=count)
     if (is_counted or advice.reason is Reason.WON) and (score := vegas_score(table)) is not None:

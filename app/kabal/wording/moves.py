@@ -10,7 +10,7 @@ from kabal.wording.phrases import card_name, columns_text, listed
 from kabal_engine.advice.carries import Carry
 from kabal_engine.rules.cards import ACE, Card
 from kabal_engine.rules.description import Stock
-from kabal_engine.rules.moves import CELL, Move, Removal, Transfer, Turn
+from kabal_engine.rules.moves import CELL, TO_WASTE, Move, Removal, Transfer, Turn
 from kabal_engine.rules.play import applied
 from kabal_engine.rules.table import Table
 from kabal_engine.solvers.freecell.supermoves import parts, run_of
@@ -106,7 +106,7 @@ def _turns(before: Table, turns: list[Move], after: Table) -> str:
         return _sequence_text(_turns(before, turns[:-1], used_up), gettext("turn the waste over"))
     shown, is_renewed = after.waste[-1], turns[0] is Turn.RECYCLE
     rest, packet = turns[is_renewed:], before.rules.draw
-    if rest == [Turn.DRAW] and not shown:
+    if rest == [Turn.DRAW] and (not shown or before.open_card):
         count = len(after.waste) - (0 if is_renewed else len(before.waste))
         text = {
             1: gettext("turn a card from the stock"),
@@ -133,6 +133,10 @@ def _turns(before: Table, turns: list[Move], after: Table) -> str:
 def _removal(table: Table, move: Removal) -> str:
     def name(card: Card) -> str:
         text = card_name(card)
+        if card in table.open_card:
+            return gettext("{card} from the stock").format(card=text)
+        if column := table.column_of(card):
+            return gettext("{card} from column {column}").format(card=text, column=column)
         return gettext("{card} from the waste").format(card=text) if card in table.waste else text
 
     cards = sorted(move.cards, key=lambda card: (card not in table.waste, card.rank))
@@ -145,6 +149,8 @@ def _transfer(table: Table, move: Transfer) -> str:
         origin = gettext("{card} from column {column}")
     elif source:
         origin = gettext("{card} and what lies on it from column {column}")
+    elif table.rows:
+        origin = "{card}"
     elif card in table.cells:
         origin = gettext("{card} from its free cell")
     elif card in table.waste:
@@ -153,6 +159,8 @@ def _transfer(table: Table, move: Transfer) -> str:
         origin = gettext("{card} from its foundation")
     if move.target == CELL:
         target = gettext("to a free cell")
+    elif move.target == TO_WASTE:
+        target = gettext("onto the waste")
     elif move.column is None:
         target = gettext("to its foundation") if card.rank > ACE else gettext("to a new foundation")
     else:

@@ -123,6 +123,10 @@ def game_name(game: str) -> str:
         "pyramid": gettext("Pyramid"),
         "freecell": gettext("FreeCell"),
         "spider": gettext("Spider"),
+        "golf": gettext("Golf"),
+        "tripeaks": gettext("TriPeaks"),
+        "yukon": gettext("Yukon"),
+        "acesup": gettext("Aces Up"),
     }
     return names.get(game, game.title())
 
@@ -134,6 +138,7 @@ def preset_name(preset: str) -> str:
         "vegas_3": gettext("Vegas, draw 3"),
         "danish": gettext("The Danish game"),
         "relaxed": gettext("Relaxed"),
+        "microsoft": gettext("Microsoft's game"),
     }[preset]
 
 
@@ -147,6 +152,8 @@ def rule_label(name: str) -> str:
         "table_first": gettext("Pairs in the pyramid come before the stock"),
         "must_match": gettext("Turning stops at a match"),
         "covering_pair": gettext("A card may pair with one that it alone covers"),
+        "open_stock": gettext("The stock's next card lies face up, and plays"),
+        "wrap": gettext("King and ace are neighbours"),
         "cells": gettext("Free cells"),
         "suits": gettext("Suits"),
         "deal_on_empty": gettext("The stock may be dealt while a column is empty"),
@@ -163,6 +170,11 @@ def rule_text(name: str, value: object, pass_number: int | None = None) -> str:
             "covering_pair": (
                 gettext("a card may pair with the one it covers"),
                 gettext("only free cards pair"),
+            ),
+            "open_stock": (gettext("an open stock"), gettext("a closed stock")),
+            "wrap": (
+                gettext("king and ace are neighbours"),
+                gettext("king and ace are no neighbours"),
             ),
             "deal_on_empty": (
                 gettext("dealing with a column empty"),
@@ -184,7 +196,8 @@ def rule_text(name: str, value: object, pass_number: int | None = None) -> str:
 
 
 def rules_text(rules: Rules, pass_number: int | None = None) -> str:
-    """Two rare house rules are named only when they are on, which keeps a title short."""
-    rare = ("any_in_gap", "covering_pair")
+    """The rare house rules are named only when they are on, which keeps a title short."""
+    rare = ("any_in_gap", "covering_pair", "open_stock")
     named = ((name, value) for name, value in rules.to_json().items() if value or name not in rare)
-    return ", ".join(rule_text(name, value, pass_number) for name, value in named)
+    texts = [rule_text(name, value, pass_number) for name, value in named]
+    return ", ".join(texts) or gettext("the usual rules")

@@ -42,6 +42,7 @@ def problem_text(problem: Problem) -> str:
         rest=listed(names[1:]),
         all=listed(names),
         choice=listed(map(lettered_name, problem.cards), "or"),
+        games=listed(map(game_name, problem.games), "or"),
         column=column,
         count=problem.count,
         needed=problem.needed,
@@ -97,7 +98,10 @@ def _likely_slips(problems: list[Problem], source: Source, game: Game) -> list[s
         missing = Counter(game.pack) - Counter(card for _, card in source.cards)
         is_few = 0 < len(missing) <= MOST_NAMED
         return [_missing_text(map(card_name, missing))] if is_few else []
-    sizes, fresh = Counter(line for line, _ in source.cards), list(game.columns or game.dealt_rows)
+    sizes, fresh = (
+        Counter(line for line, _ in source.cards),
+        list(game.dealt_columns or game.dealt_rows),
+    )
     if sizes and game.dealt_stock:
         fresh.insert(list(sizes).index(sizes.most_common(1)[0][0]), game.dealt_stock)
     uneven = [

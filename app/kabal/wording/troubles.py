@@ -23,6 +23,8 @@ def trouble_templates(count: int) -> dict[Trouble, str]:
             "there is {count} card, not {needed}.", "there are {count} cards, not {needed}.", count
         ),
         Trouble.GAP_UNDER: gettext("{all} cannot still be there when a card beneath has gone."),
+        Trouble.GAP_IN_ROW: gettext("a card has gone from row {count}, though another lies on it."),
+        Trouble.ACE_GONE: gettext("an ace is missing, and no ace can be removed."),
         Trouble.UNPAIRED: gettext("the cards that have gone do not pair to 13."),
         Trouble.UNFINISHED_RUN: gettext(
             "{first} stands for a finished run, which only a king can."
@@ -44,6 +46,10 @@ def trouble_templates(count: int) -> dict[Trouble, str]:
             "only a king may fill an empty column. Put {first} back {origin}, or play on if your "
             "rules allow it."
         ),
+        Trouble.NOT_A_NEIGHBOUR: gettext(
+            "{first} is not one rank above or below {rest}. Put it back."
+        ),
+        Trouble.NOT_OUTRANKED: gettext("no higher card lets {first} be removed. Put it back."),
         Trouble.NOT_A_PAIR: gettext("{all} do not make 13. Put them back."),
         Trouble.OTHER_RULE: gettext(
             "that fits another house rule: {rules}. Play on and I will switch to it for this "
@@ -106,6 +112,7 @@ def trouble_templates(count: int) -> dict[Trouble, str]:
         Trouble.WHICH_COLUMNS: gettext(
             "did I number the columns as you do? It helps to space them evenly."
         ),
+        Trouble.WHICH_GAME: gettext("is this {games}? Name the game if I chose the wrong one."),
         Trouble.WHOLE_TABLE: gettext("do the cards lie as I have drawn them?"),
         Trouble.WHICH_UNCOVERED: gettext(
             "is {choice} the uncovered card{place}? Square the pile up."

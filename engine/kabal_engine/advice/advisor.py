@@ -4,7 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 from kabal_engine.advice.circles import without_circles
+from kabal_engine.rules.deals import cards_to_go
 from kabal_engine.rules.description import Goal, Rules
+from kabal_engine.rules.play import cards_left
 from kabal_engine.rules.table import Table
 from kabal_engine.rules.unknowns import completed
 from kabal_engine.search.answers import Advice, HintAim, HintStyle, Reason
@@ -20,7 +22,8 @@ def advice_for(
     table: Table, budget: Budget, style: HintStyle = HintStyle.STRONGEST, aim: HintAim = HintAim.WIN
 ) -> Advice:
     """The budget's clock starts once the search is loaded."""
-    advisor, budget = advisor_for(table.game), budget.anew()
+    advisor, budget = advisor_for(table.rules), budget.anew()
+    aim = HintAim.CARDS if table.game.goal is Goal.PLAY_OFF else aim  # the cards left are its score
     search = partial(_advice, budget=budget, style=style, aim=aim)
     if hasattr(advisor, "resume"):
         resume = partial(resumed, budget=budget)
@@ -32,13 +35,13 @@ def advice_for(
 
 def resumed(start: Table, advice: Advice, table: Table, budget: Budget) -> Advice | None:
     """What is left at `table` of the advice for `start`. None if its moves do not lead there."""
-    resume = getattr(advisor_for(start.game), "resume", None)
+    resume = getattr(advisor_for(start.rules), "resume", None)
     rest = resume(start, advice, table, budget) if resume else rest_of(start, advice, table)
     return rest and replace(rest, assumed=table.assumed)
 
 
 def _advice(table: Table, budget: Budget, style: HintStyle, aim: HintAim) -> Advice:
-    advisor = advisor_for(table.game)
+    advisor = advisor_for(table.rules)
     advice = advisor.advise(table, budget, style)
     # Where no choice won a single sample, the one that leads was picked for nothing.
     is_tie = advice.is_hopeless and bool(advice.runners_up)
@@ -56,10 +59,8 @@ def _advice(table: Table, budget: Budget, style: HintStyle, aim: HintAim) -> Adv
 
 
 def cards_out(table: Table) -> int:
-    """On the foundations, or off the pyramid."""
-    if table.game.goal is Goal.PAIR_OFF:
-        return sum(table.game.dealt_rows) - len(table.places)
-    return sum(card.rank for card in table.foundations)
+    """On the foundations, or off the table."""
+    return cards_to_go(table.rules) - cards_left(table)
 
 
 def vegas_score(table: Table) -> int | None:

@@ -9,9 +9,9 @@ from itertools import accumulate, takewhile
 from kabal_engine.advice.carries import in_steps
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.description import Stock
-from kabal_engine.rules.moves import FOUNDATION, Move, Removal, Transfer, Turn
-from kabal_engine.rules.pairs import free_cards
+from kabal_engine.rules.moves import FOUNDATION, TO_WASTE, Move, Removal, Transfer, Turn
 from kabal_engine.rules.play import applied
+from kabal_engine.rules.rows import free_cards
 from kabal_engine.rules.table import Table
 from kabal_engine.search.answers import Advice, Line, Reason
 from kabal_engine.solvers.lines import gaps, is_lasting, lifted_from, link_count, links
@@ -35,11 +35,13 @@ class Point(Enum):
     # For one move, the rest say no more than the move does.
     HOME = auto()
     REMOVE = auto()
+    PLAY_OFF = auto()  # cards onto the waste, one after another
     PLAY = auto()
     TURN = auto()
 
 
-_PLAIN = (Point.HOME, Point.REMOVE, Point.PLAY, Point.TURN)
+TOGETHER = (Point.HOME, Point.PLAY_OFF)  # their cards go in one step
+_PLAIN = (Point.HOME, Point.REMOVE, Point.PLAY_OFF, Point.PLAY, Point.TURN)
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ def _first_stage(table: Table, line: Line) -> Aim:
         is_far = sum(not isinstance(move, Turn) for move in line[:made]) > SOON
         if home and (is_far or not hides):
             return home
-        if not aim.is_plain or aim.point is Point.REMOVE:
+        if not aim.is_plain or aim.point in (Point.REMOVE, Point.PLAY_OFF):
             return aim
         home = home or (aim if aim.point is Point.HOME else None)
     return home or aim
@@ -109,7 +111,7 @@ def _first_stage(table: Table, line: Line) -> Aim:
 def _within_reach(table: Table, goal: Aim) -> Aim:
     """The goal if it is near, and otherwise the furthest stage towards it that is."""
     ends = list(accumulate(map(len, in_steps(table, goal.moves))))
-    if goal.point is Point.HOME:  # those cards go together
+    if goal.point in TOGETHER:
         del ends[len(ends) - len(goal.cards) : -1]
     if len(ends) <= MOST_STEPS:
         return goal
@@ -175,11 +177,12 @@ def _of_move(start: Table, before: Table, after: Table, line: Line, count: int) 
         return Aim(Point.FREE, made, freed) if freed else Aim(Point.REMOVE, made, move.by_rank)
     if column := uncovered_column(before, after):
         return Aim(Point.UNCOVER, made, column=column)
-    if not goes_home(move):
+    if move.target not in (FOUNDATION, TO_WASTE):
         source = before.column_of(move.card)
         if after.game.has_cells and count > 1 and source and after.columns[source - 1].is_empty:
             return Aim(Point.EMPTY, made, column=source)
         return Aim(Point.PLAY, made, (move.card,))
-    spell = list(takewhile(goes_home, line[count - 1 :]))[:MOST_HOME]
+    alike = takewhile(lambda one: getattr(one, "target", None) == move.target, line[count - 1 :])
+    spell, point = list(alike)[:MOST_HOME], Point.HOME if goes_home(move) else Point.PLAY_OFF
     cards = tuple(one.card for one in spell if isinstance(one, Transfer))
-    return Aim(Point.HOME, line[: count - 1 + len(spell)], cards)
+    return Aim(point, line[: count - 1 + len(spell)], cards)

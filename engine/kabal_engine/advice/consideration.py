@@ -60,7 +60,7 @@ def weigh(table: Table, move: Move, budget: Budget, best: Advice | None = None) 
 
 
 def _weigh(table: Table, move: Move, budget: Budget, best: Advice | None) -> Consideration:
-    advisor, table, budget = advisor_for(table.game), completed(table), budget.anew()
+    advisor, table, budget = advisor_for(table.rules), completed(table), budget.anew()
     best = best or advisor.advise(table, budget.part(HINT_SHARE))
     move = with_source(table, move)
     if why_not := refusal(table, move):
@@ -133,7 +133,7 @@ def _most_out(table: Table, line: Line, budget: Budget) -> int:
     """After the line, and then playing on."""
     while line and not budget.is_spent:
         table = reduce(applied, line, table)
-        line = advisor_for(table.game).play_on(table, budget.part(SEQUEL_SHARE))
+        line = advisor_for(table.rules).play_on(table, budget.part(SEQUEL_SHARE))
     return cards_out(table)
 
 

@@ -65,8 +65,8 @@ def held_back(table: Table, best: Line) -> tuple[Transfer, Remark] | None:
 
 
 def _at_issue(table: Table, line: Line) -> Line:
-    """A plan leads up to a new card. With none hidden, or in a pyramid, each move is a choice."""
-    return line if table.unknown_count and table.columns else _first_play(line)
+    """A plan leads up to a new card. With none hidden, or nothing built, each move is a choice."""
+    return line if table.unknown_count and "foundations" in table.game.piles else _first_play(line)
 
 
 def _first_play(line: Line) -> Line:
@@ -117,7 +117,11 @@ def _faults(way: _Way) -> Iterator[Remark]:
             if low.rank < move.card.rank:
                 yield Remark(Drawback.BURIES, low)
     gained = len(gaps(end)) - len(gaps(table))
-    if gained > 0 and not (table.rules.any_in_gap or _has_king_ready(end)):
+    if (
+        gained > 0
+        and table.game.fills_gaps
+        and not (table.rules.any_in_gap or _has_king_ready(end))
+    ):
         yield Remark(Drawback.NO_KING, column=min(gaps(end) - gaps(table)))
     if gained < 0:
         yield Remark(Drawback.FILLS_GAP)

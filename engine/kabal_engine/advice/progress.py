@@ -49,6 +49,8 @@ def followed_advice(
     """The position with all that the advice assumes, and the advice."""
     if None in position.waste[-1:]:
         return position, Advice(Reason.SHOW_WASTE, 0)
+    if None in position.open_card:
+        return position, Advice(Reason.SHOW_STOCK, 0)
     # The game is remembered, so the search takes the table as known.
     advice = advice_for(replace(position, assumed=()), budget, style, aim)
     advice = replace(advice, assumed=position.assumed)
@@ -71,6 +73,6 @@ def _can_show_news(table: Table) -> bool:
     last_pass = table.pass_number + 1
     while (turn := next_turn(table)) and table.pass_number <= last_pass:
         table = applied(table, turn)
-        if None in table.waste[-1:]:
+        if None in (*table.waste[-1:], *table.open_card):
             return True
     return False

@@ -4,10 +4,20 @@ from dataclasses import replace
 from itertools import pairwise
 
 from kabal_engine.rules.cards import ACE, Card, Pile
-from kabal_engine.rules.description import Goal, Stock
-from kabal_engine.rules.moves import CELL, FOUNDATION, Move, Removal, Transfer, Turn, removal
-from kabal_engine.rules.pairs import SUM, covers, removals
-from kabal_engine.rules.play import is_legal, is_won, most_carried, movable_run
+from kabal_engine.rules.description import Goal, Stock, Suits
+from kabal_engine.rules.moves import (
+    CELL,
+    FOUNDATION,
+    TO_WASTE,
+    Move,
+    Removal,
+    Transfer,
+    Turn,
+    removal,
+)
+from kabal_engine.rules.pairs import SUM, removals
+from kabal_engine.rules.play import is_legal, is_won, most_carried, movable_run, outranked
+from kabal_engine.rules.rows import covers, is_free
 from kabal_engine.rules.table import Table
 from kabal_engine.search.answers import Refusal, Remark
 
@@ -25,21 +35,25 @@ def with_source(table: Table, move: Move) -> Move:
 
 def conceivable_turn(table: Table) -> Turn:
     """What a player means by turning the stock, whether or not the rules allow it."""
-    return Turn.RECYCLE if table.waste and not table.stock else Turn.DRAW
+    may_recycle = table.waste and table.rules.has("passes")
+    return Turn.RECYCLE if may_recycle and not table.stock else Turn.DRAW
 
 
 def conceivable_moves(table: Table, card: Card, source: int | None = None) -> list[Move]:
     """Whatever a player might think of doing with a card, legal or not."""
     if table.game.goal is Goal.PAIR_OFF:
-        shown = filter(None, (*table.places, *table.waste[-1:]))
+        shown = filter(None, (*table.places, *table.waste[-1:], *table.open_card))
         pairs: list[Move] = [removal(card, one) for one in shown if one.rank + card.rank == SUM]
         return [removal(card)] if card.rank == SUM else pairs
+    if table.game.goal is Goal.PLAY_OFF:
+        return [Transfer(card, TO_WASTE)]
     own = source or table.column_of(card)
     targets: list[int | str] = [FOUNDATION] if table.game.goal is Goal.BUILD_UP else []
     targets += [number for number in range(1, len(table.columns) + 1) if number != own]
     if table.game.has_cells and card not in table.cells:
         targets.append(CELL)
-    return [Transfer(card, target, source) for target in targets]
+    removals: list[Move] = [removal(card)] if table.game.goal is Goal.OUTRANK else []
+    return [*removals, *(Transfer(card, target, source) for target in targets)]
 
 
 def refusal(table: Table, move: Move) -> Remark | None:
@@ -49,10 +63,13 @@ def refusal(table: Table, move: Move) -> Remark | None:
         return None
     if isinstance(move, Turn):
         return _of_turn(table, move)
-    if isinstance(move, Removal) != (table.game.goal is Goal.PAIR_OFF):
-        return Remark(Refusal.OTHER_GAME)
+    goal = table.game.goal
     if isinstance(move, Removal):
-        return _of_removal(table, move)
+        if goal is Goal.OUTRANK and len(cards := move.by_rank) == 1:
+            return why_stuck(table, cards[0]) or Remark(Refusal.NOT_OUTRANKED, cards[0])
+        return _of_removal(table, move) if goal is Goal.PAIR_OFF else Remark(Refusal.OTHER_GAME)
+    if goal is Goal.PAIR_OFF or (move.target == TO_WASTE) != (goal is Goal.PLAY_OFF):
+        return Remark(Refusal.OTHER_GAME)
     return why_stuck(table, move.card, move.source) or _of_target(table, move)
 
 
@@ -66,9 +83,11 @@ def why_stuck(table: Table, card: Card, source: int | None = None) -> Remark | N
     if columns:
         return _why_no_run(table, card, table.columns[columns[0] - 1].up)
     if card in table.places:
-        over = covers(table, table.places[card])
-        return Remark(Refusal.COVERED, card, over[0]) if over else None
-    if card in (*table.cells, *table.waste[-1:]):
+        if is_free(table, table.places[card]):
+            return None
+        over = [] if table.game.hides else covers(table, table.places[card])
+        return Remark(Refusal.COVERED, card, over[0]) if over else Remark(Refusal.NOT_SHOWING, card)
+    if card in (*table.cells, *table.waste[-1:], *table.open_card):
         return None
     if card in table.waste and table.waste[-1]:
         return Remark(Refusal.COVERED, card, table.waste[-1])
@@ -87,6 +106,8 @@ def why_stuck(table: Table, card: Card, source: int | None = None) -> Remark | N
 def _why_no_run(table: Table, card: Card, up: Pile) -> Remark | None:
     if card in movable_run(table.rules, up):
         return None
+    if table.game.builds is Suits.NEVER and up[-1]:
+        return Remark(Refusal.COVERED, card, up[-1])
     for parent, child in pairwise(up[len(up) - 1 - up[::-1].index(card) :]):
         if not (parent and child and table.game.builds.fit(child, parent)):
             break
@@ -103,7 +124,14 @@ def _of_target(table: Table, move: Transfer) -> Remark:
     card, source = move.card, move.source or table.column_of(move.card)
     if move.column:
         return _of_column(table, card, source, move.column)
-    if move.target == CELL and not table.game.has_cells:
+    if move.target == TO_WASTE:
+        if card in table.waste:
+            return Remark(Refusal.ALREADY_THERE, card)
+        top = next(iter(table.waste[-1:]), None)
+        return (
+            Remark(Refusal.NOT_NEIGHBOUR, card, top) if top else Remark(Refusal.NOT_SHOWING, card)
+        )
+    if ("cells" if move.target == CELL else "foundations") not in table.game.piles:
         return Remark(Refusal.OTHER_GAME)
     if table.game.goal is Goal.FINISH_RUNS:
         return Remark(Refusal.WHOLE_RUNS)
@@ -123,6 +151,8 @@ def _of_column(table: Table, card: Card, source: int | None, target: int) -> Rem
         return Remark(Refusal.ALREADY_THERE, card)
     column = table.columns[target - 1]
     if parent := column.uncovered:
+        if table.game.builds is Suits.NEVER:
+            return Remark(Refusal.NO_BUILDING)
         if parent.rank != card.rank + 1:
             return Remark(Refusal.WRONG_RANK, card, parent)
         if not table.game.builds.fit(card, parent):
@@ -160,6 +190,8 @@ def _of_turn(table: Table, turn: Turn) -> Remark:
     for number, column in enumerate(table.columns, 1):
         if column.down and not column.up:
             return Remark(Refusal.UNTURNED, column=number)
+    if removable := outranked(table):
+        return Remark(Refusal.REMOVE_FIRST, removable[0])
     if table.columns:
         return Remark(Refusal.GAP_AT_DEAL)
     is_table_first = table.rules.table_first and removals(table)[0]

@@ -55,7 +55,7 @@ def winnable(start: int, rules: Rules, wanted: Difficulty | None, budget: Budget
     Some rules give no easy deals, and others no hard ones. When the time for the search is up,
     the answer is the winnable deal that came nearest.
     """
-    solver = solver_for(rules.game)  # loaded before the clock starts
+    solver = solver_for(rules)  # loaded before the clock starts
     search, band = budget.anew(SEARCH_TIME), WINS[wanted] if wanted else range(TRIES + 1)
     misses: dict[int, float] = {}  # by how many wins
     for number in count(start):

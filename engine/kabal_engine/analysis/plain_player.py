@@ -5,8 +5,8 @@ from random import Random
 
 from kabal_engine.rules.cards import KING, Card, Pile
 from kabal_engine.rules.description import Goal, Stock
-from kabal_engine.rules.moves import CELL, FOUNDATION, Move, Removal, Transfer, Turn
-from kabal_engine.rules.play import applied, is_won, legal_moves
+from kabal_engine.rules.moves import CELL, FOUNDATION, TO_WASTE, Move, Removal, Transfer, Turn
+from kabal_engine.rules.play import applied, cards_left, is_won, legal_moves
 from kabal_engine.rules.table import Table
 
 # How well a card lies. A move is worth what its card gains, and a turn of the stock is worth 0.
@@ -42,8 +42,8 @@ def plain_play(table: Table, chance: Random) -> Iterator[tuple[Move, Table]]:
 
 def _work_left(table: Table) -> int:
     """A card counts once for being in play, and once more while it waits to be turned."""
-    if table.game.goal is Goal.PAIR_OFF:
-        return len(table.places)
+    if "foundations" not in table.game.piles:
+        return cards_left(table)
     in_columns = sum(2 * len(column.down) + len(column.up) for column in table.columns)
     return in_columns + len(table.cells) + 2 * (len(table.stock) + len(table.waste))
 
@@ -60,8 +60,11 @@ def _liking(table: Table, move: Move, chance: Random) -> float:
 
 def _worth(table: Table, move: Transfer) -> float:
     card = move.card
-    if move.target == FOUNDATION:
+    if move.target in (FOUNDATION, TO_WASTE):
         return HOME
+    if table.game.goal is Goal.OUTRANK:  # to a gap, which helps only if that uncovers a card
+        is_alone = len(table.columns[(table.column_of(card) or 1) - 1].up) == 1
+        return -HOME if is_alone else BUILT / 2
     if move.target == CELL or not move.column:
         gain = IN_CELL
     elif parent := table.columns[move.column - 1].uncovered:

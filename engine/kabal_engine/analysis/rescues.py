@@ -42,6 +42,6 @@ def rescue(
         if budget.is_spent:
             break
         table, each = dealt(list(change.order)), replace(budget.part(TRY_SHARE), threads=1)
-        if solver_for(table.game).solve(table, each, write=False).outcome is Outcome.WINNABLE:
+        if solver_for(table.rules).solve(table, each, write=False).outcome is Outcome.WINNABLE:
             return change
     return None

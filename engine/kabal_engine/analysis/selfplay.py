@@ -28,4 +28,4 @@ def by_hints(
             return
         for move in advice.moves[:moves_per_hint]:
             table = play(table, move)
-            seen.update(table.waste)
+            seen.update(table.waste, table.open_card)

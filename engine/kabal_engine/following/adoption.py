@@ -104,7 +104,7 @@ def _patched(nearest: Hypothesis, aligner: Aligner, anew: set[Site]) -> Observat
         for n, (old, new) in enumerate(zip(table.columns, seen.columns, strict=True), 1)
     )
     rows = tuple(
-        tuple(chosen((r, n), old[n : n + 1], new[n : n + 1])[0] for n in range(r + 1))
+        tuple(chosen((r, n), old[n : n + 1], new[n : n + 1])[0] for n in range(len(old)))
         for r, (old, new) in enumerate(zip(table.rows, seen.rows, strict=True))
     )
     is_waste_known = not seen.waste and WASTE not in wrong and claimed.isdisjoint(table.waste[-1:])
@@ -112,6 +112,9 @@ def _patched(nearest: Hypothesis, aligner: Aligner, anew: set[Site]) -> Observat
         seen,
         columns=columns,
         rows=rows,
+        backs=frozenset(
+            at for at in table.game.places if at in (seen.backs if at in wrong else table.unseen)
+        ),
         cells=pile(CELL, table.cells, seen.cells),
         foundations=seen.foundations
         if seen.game.goal is Goal.FINISH_RUNS
@@ -149,9 +152,12 @@ def _merged(memory: Table, seen: Table, *, has_squared_runs: bool = True) -> Tab
         for n, (old, new) in enumerate(zip(memory.columns, columns, strict=True), 1)
         if new.down and new.up[:1] != old.up[:1]
     ]
-    removed = tuple(filter(None, kept((*memory.removed, *memory.places))))
-    table = replace(memory, columns=columns, rows=seen.rows, cells=seen.cells, removed=removed)
-    table = replace(table, foundations=foundations)
+    lay = [*memory.places, *(card for column in memory.columns for card in column.up)]
+    gone = tuple(filter(None, kept((*memory.removed, *lay))))
+    table = replace(memory, columns=columns, rows=seen.rows, unseen=seen.unseen, cells=seen.cells)
+    table = replace(table, foundations=foundations, removed=gone if "removed" in game.piles else ())
+    if game.goal is Goal.PLAY_OFF and gone:
+        memory = replace(memory, waste=(*memory.waste, *gone))
     if game.stock is not Stock.TO_WASTE:
         return balanced(
             with_talon(table, memory.stock[len(memory.stock) - len(seen.stock) :], 0, *guessed)
@@ -161,11 +167,13 @@ def _merged(memory: Table, seen: Table, *, has_squared_runs: bool = True) -> Tab
         for pile in (memory.waste, memory.stock)
     )
     shown = [card for card in seen.waste[-1:] if card not in waste + stock]
+    if game.goal is Goal.PLAY_OFF and set(seen.waste[-1:]) <= set(waste):  # which only grows
+        waste.sort(key=lambda card: card in seen.waste[-1:])
     cards = waste + shown + stock
-    if len(cards) > game.dealt_stock and None in cards:
+    if len(cards) > game.most_in_talon and None in cards:
         cards.remove(None)
     cut = cards.index(seen.waste[-1]) + 1 if seen.waste else len(waste)
-    return balanced(with_talon(table, cards[: game.dealt_stock], cut, *guessed, ASSUMED_ORDER))
+    return balanced(with_talon(table, cards[: game.most_in_talon], cut, *guessed, ASSUMED_ORDER))
 
 
 def _pile_of(highest: Card) -> Counter[Card | None]:

@@ -22,11 +22,11 @@ from kabal_engine.following.slots import Slot, site_of
 from kabal_engine.observation.observations import Observation, ObservedCard, SeenColumn
 from kabal_engine.records.tables import face_up
 from kabal_engine.rules.cards import KING, Card
-from kabal_engine.rules.description import Goal, Rules
+from kabal_engine.rules.description import Goal, Place, Rules
 from kabal_engine.rules.moves import CELL, FOUNDATION
-from kabal_engine.rules.pairs import covers, lies_under
 from kabal_engine.rules.play import movable_run
-from kabal_engine.rules.table import Column, Place, Table
+from kabal_engine.rules.rows import is_free
+from kabal_engine.rules.table import Column, Table
 
 REPEATED = 0.5  # the share of its last cost that a faint reading or a card in hand has again
 MOST_MISSING = 2  # more cards than these that are missing have one cause
@@ -228,12 +228,22 @@ class Aligner:
         return Alignment.of(self.align(n + 1, pile, reads), cost)
 
     def _rows(self, table: Table) -> Iterable[Pair]:
-        for r, (row, reads) in enumerate(zip(table.rows, self.seen.rows, strict=True)):
-            for n, (card, read) in enumerate(zip(row, reads, strict=True)):
-                is_buried = not read and bool(covers(table, (r, n)))
-                if card or read:
-                    held = Held(("rows", r, n), card, is_buried) if card else None
-                    yield self.pair((r, n), held, read)
+        for r, n in table.game.places:
+            read, at = self.seen.rows[r][n], (r, n)
+            is_covered = (not read or table.game.hides) and not is_free(table, at)
+            if not table.holds(at) or (is_covered and table.game.hides):
+                yield from [self.pair(at, None, read)] if read else []
+            elif read or at not in self.seen.backs:  # or else it is yet to be turned up
+                yield self.pair(at, Held(("rows", r, n), table.rows[r][n], is_covered), read)
+
+    def open_read(self, table: Table) -> ObservedCard | None:
+        """An open stock looks like a heap, and is the one whose card has not gone."""
+        reads = [
+            one
+            for one in self.seen.removed
+            if table.rules.open_stock and one.card not in table.removed
+        ]
+        return next((one for one in reads if one.card in table.stock), reads[0] if reads else None)
 
     def _beside(self, table: Table) -> Iterable[Pair]:
         """Cells and foundations lie in no order, and one is easily taken for the other."""
@@ -257,7 +267,9 @@ class Aligner:
     def _heap(self, table: Table) -> Iterable[Pair]:
         """The more removed cards show, the less of each. A pair goes there card by card."""
         for read in self.seen.removed:
-            if set(table.removed).isdisjoint(self.memory.names(read)):
+            if set(table.removed).isdisjoint(
+                self.memory.names(read)
+            ) and read is not self.open_read(table):
                 pair = self.pair(REMOVED, None, read)
                 is_paired = read.card.rank != KING and read.card in face_up(table)
                 is_half_done = self.look.is_handled and is_paired
@@ -267,12 +279,13 @@ class Aligner:
 def _around_holes(seen: Observation) -> set[Place]:
     """A card that another lies on cannot have gone. What hides it may hide those on it too."""
     shown = {(r, n) for r, row in enumerate(seen.rows) for n, read in enumerate(row) if read}
-    gaps = [(r, n) for r in range(len(seen.rows)) for n in range(r + 1) if (r, n) not in shown]
-    hidden = {gap for gap in gaps if any(lies_under(gap, place) for place in shown)}
-    for r, n in gaps:
-        if (r - 1, n) in hidden or (r - 1, n - 1) in hidden:
-            hidden.add((r, n))
-    return hidden
+    game, shown = seen.game, shown | seen.backs
+    gaps = [place for place in game.places if place not in shown]
+    hidden = {gap for gap in gaps if any(game.lies_under(gap, place) for place in shown)}
+    # A back is so easily missed that it is no sign of anything in the way.
+    return hidden | {
+        gap for gap in gaps for one in hidden if game.lies_under(one, gap) and not game.hides
+    }
 
 
 def _beside_unread(seen: Observation) -> set[ObservedCard | None]:

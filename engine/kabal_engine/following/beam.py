@@ -122,7 +122,7 @@ class Beam:
                 sites.add(pair.site)
             elif held and not (pair.read or held.is_buried):
                 is_new = held.card not in (*was[pair.site], *before.waste[-2:-1], *known)
-                is_dealt = not held.card and type(pair.site) is int
+                is_dealt = not held.card and type(pair.site) is not str
                 has_stopped = min(memory.calm_looks, memory.repeats[pair.key]) >= DEALING_LOOKS
                 if (is_dealt and not has_stopped) or (look.is_handled and is_new):
                     sites.add(pair.site)

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from kabal_engine.observation.observations import Observation, ObservedCard
 from kabal_engine.rules.cards import Pile
+from kabal_engine.rules.description import Place
 from kabal_engine.rules.moves import CELL, FOUNDATION
-from kabal_engine.rules.table import Place, Table
+from kabal_engine.rules.rows import face_up_places
+from kabal_engine.rules.table import Table
 
 STOCK, WASTE, REMOVED = "stock", "waste", "removed"
 
@@ -42,10 +44,11 @@ class Look:
 def face_up_by_site(table: Table) -> dict[Site, Pile]:
     """The cards that a look could show, the buried one first."""
     piles: dict[Site, Pile] = {n: column.up for n, column in enumerate(table.columns, 1)}
-    piles |= {(r, n): (card,) for r, row in enumerate(table.rows) for n, card in enumerate(row)}
+    shown = {at: card for card, at in face_up_places(table).items()}
+    piles |= {at: (shown.get(at),) * table.holds(at) for at in table.game.places}
     piles[CELL] = tuple(sorted(table.cells, key=str))
     piles[FOUNDATION] = tuple(sorted(table.foundations, key=str))
-    piles[WASTE] = table.waste[-1:]
+    piles[WASTE], piles[STOCK] = table.waste[-1:], table.open_card
     return piles
 
 

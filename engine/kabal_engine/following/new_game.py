@@ -23,6 +23,7 @@ from kabal_engine.rules.cards import Card
 from kabal_engine.rules.description import Rules
 from kabal_engine.rules.play import is_won
 from kabal_engine.rules.problems import Trouble
+from kabal_engine.rules.rows import face_up_places
 from kabal_engine.rules.table import Table
 
 SAME_GAME = 0.5  # the share of the cards in view that must lie as expected
@@ -37,7 +38,11 @@ def first_table(seen: Observation, rules: Rules) -> Table:
     table = complete(replace(seen, columns=columns, waste=waste, removed=()), rules, Told())
     if not is_fresh(table):
         return complete(seen, rules, Told())
-    certain = (ASSUMED_IN_HAND, ASSUMED_PASS, None if waste else ASSUMED_STOCK)
+    certain = (
+        ASSUMED_IN_HAND,
+        ASSUMED_PASS,
+        None if waste[table.game.dealt_waste :] else ASSUMED_STOCK,
+    )
     return replace(table, assumed=tuple(one for one in table.assumed if one not in certain))
 
 
@@ -68,7 +73,7 @@ def _links(table: Table) -> set[tuple[Card | None, object]]:
     """Each card with what it lies on or in."""
     runs = ((None, *filter(None, column.up)) for column in table.columns)
     links = {(card, parent) for run in runs for parent, card in pairwise(run)}
-    return {*links, *table.places.items(), *((card, "up") for card in table.foundations)}
+    return {*links, *face_up_places(table).items(), *((card, "up") for card in table.foundations)}
 
 
 def dealt_from(deck: Sequence[Card], seen: Table) -> tuple[Table | None, Trouble]:

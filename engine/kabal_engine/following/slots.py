@@ -5,6 +5,7 @@ from dataclasses import replace
 from kabal_engine.following.looks import WASTE, Site
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.moves import CELL, FOUNDATION
+from kabal_engine.rules.rows import is_free
 from kabal_engine.rules.table import Column, Table
 
 Slot = tuple[str, int, int]  # a table's field, the column or row in it, and the card's index
@@ -22,7 +23,7 @@ def slots(table: Table) -> dict[Slot, Card | None]:
     piles = {("columns", n): one.down + one.up for n, one in enumerate(table.columns)}
     piles["talon", 0] = table.waste + table.stock
     piles["cells", 0], piles["foundations", 0] = table.cells, table.foundations
-    in_rows = {("rows", *place): card for card, place in table.places.items()}
+    in_rows = {("rows", r, n): table.rows[r][n] for r, n in filter(table.holds, table.game.places)}
     return {(*key, n): card for key, pile in piles.items() for n, card in enumerate(pile)} | in_rows
 
 
@@ -40,8 +41,7 @@ def with_card(table: Table, slot: Slot, card: Card | None) -> Table:
         cards, cut = put(table.waste + table.stock), len(table.waste)
         return replace(table, waste=cards[:cut], stock=cards[cut:])
     if kind == "rows":
-        rows = tuple(put(row) if n == number else row for n, row in enumerate(table.rows))
-        return replace(table, rows=rows)
+        return table.with_places({(number, index): card})
     if kind == "cells":
         return replace(table, cells=tuple(filter(None, put(table.cells))))
     return replace(table, foundations=tuple(filter(None, put(table.foundations))))
@@ -52,4 +52,8 @@ def is_covered(table: Table, slot: Slot) -> bool:
     kind, number, index = slot
     if kind == "columns":
         return index < len(table.columns[number].down)
-    return kind == "talon" and index != len(table.waste) - 1
+    if kind == "rows":
+        return table.game.hides and not is_free(table, (number, index))
+    return kind == "talon" and not len(table.waste) - 1 <= index < len(
+        table.waste + table.open_card
+    )

@@ -14,6 +14,7 @@ from kabal_engine.following.costs import (
     cost_of,
 )
 from kabal_engine.following.slots import Slot, is_covered, slots, with_card
+from kabal_engine.records import counts
 from kabal_engine.records.record import EventKind
 from kabal_engine.rules.cards import KING, Card
 from kabal_engine.rules.description import Goal, Rules, Stock, Value
@@ -74,6 +75,9 @@ def freeing(table: Table, name: Card, aligner: Aligner) -> Step | None:
     memory, cost = aligner.memory, aligner.costs.new_card
     holders = [slot for slot, card in slots(table).items() if card == name]
     is_gone_up = table.game.goal is Goal.BUILD_UP and name.rank < table.foundation_height(name.suit)
+    if name in table.removed and table.game.goal is Goal.OUTRANK:
+        kept = tuple(card for card in table.removed if card != name)
+        return Step(replace(table, removed=kept), cost + MISREMEMBERED, EventKind.MEND)
     if name in table.removed:
         return _not_removed(table, name, cost + WRONG_GUESS)
     if len(holders) < table.game.decks and not is_gone_up:
@@ -126,8 +130,11 @@ def renaming(table: Table, slot: Slot, name: Card, aligner: Aligner) -> Step | N
 def balanced(table: Table, keep: int | None = None) -> Table:
     """With unknown cards added or taken away, though not in column `keep`, to make up the pack."""
     game = table.game
-    surplus = len(table.in_play) + len(table.removed) + owed_ranks(table).total() - len(game.pack)
+    owed = owed_ranks(table).total() if game.goal is Goal.PAIR_OFF else 0
+    surplus = len(table.in_play) + len(table.removed) + owed - len(game.pack)
     surplus += sum(card.rank for card in table.foundations)
+    if game.goal is Goal.PLAY_OFF:  # a card that has left the table is in the waste
+        return counts.balanced(table)
     others = [n for n in range(len(table.columns)) if n + 1 != keep and game.hides]
     for _ in range(surplus):
         cards, cut = list(table.waste + table.stock), len(table.waste)

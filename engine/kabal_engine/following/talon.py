@@ -71,7 +71,7 @@ def _turnings(table: Table, costs: Costs) -> Iterator[Turning]:
             cost += costs.turn
         if cut < len(cards):
             turns, cut = (*turns, Turn.DRAW), min(cut + table.rules.draw, len(cards))
-        elif cards and Turn.RECYCLE not in turns:
+        elif cards and Turn.RECYCLE not in turns and table.rules.has("passes"):
             turns, cut, cost = (*turns, Turn.RECYCLE), 0, cost + costs.recycle
         else:
             return
@@ -188,8 +188,23 @@ def endings(aligner: Aligner, table: Table, fit: Alignment) -> Iterator[tuple[Wa
         end = after(way, table)
         if way:
             yield way, _fit(aligner, end, fan, fit)
-        if STOCK not in hidden and (step := _recut(end, seen.stock_in_view, aligner.costs)):
+        if step := _opening(end, aligner):
             yield (*way, step), _fit(aligner, step.table, fan, fit)
+        if STOCK not in hidden and (step := _recut(end, _shows_stock(end, aligner), aligner.costs)):
+            yield (*way, step), _fit(aligner, step.table, fan, fit)
+
+
+def _shows_stock(table: Table, aligner: Aligner) -> bool:
+    return aligner.seen.stock_in_view or bool(aligner.open_read(table))
+
+
+def _opening(table: Table, aligner: Aligner) -> Step | None:
+    """Names the card that an open stock shows."""
+    read = aligner.open_read(table) if None in table.open_card else None
+    freed = read and freeing(table, read.card, aligner)
+    if not (read and freed):
+        return None
+    return replace(freed, table=with_card(freed.table, ("talon", 0, len(table.waste)), read.card))
 
 
 def _wastes(table: Table, fan: Sequence[ObservedCard], aligner: Aligner) -> Iterator[Way]:
@@ -269,7 +284,7 @@ def _fit(aligner: Aligner, table: Table, fan: Sequence[ObservedCard], rest: Alig
     look, cost = aligner.look, 0.0
     if table.game.stock is Stock.NONE:
         return rest
-    if STOCK not in look.hidden and look.seen.stock_in_view != bool(table.stock):
+    if STOCK not in look.hidden and _shows_stock(table, aligner) != bool(table.stock):
         cost = STOCK_UNSEEN * aligner.memory.shows[STOCK] if table.stock else STOCK_IMAGINED
     cut = len(table.waste)
     pile = [Held(("talon", 0, n), card, n < cut - 1) for n, card in enumerate(table.waste)]
@@ -285,7 +300,10 @@ def _fit(aligner: Aligner, table: Table, fan: Sequence[ObservedCard], rest: Alig
         waste = Alignment.of([pair._replace(is_contradicted=pair.is_missing and is_empty)])
     else:
         waste = Alignment()
-    return Alignment.joined([rest, waste, Alignment(cost=cost)])
+    opened = [Held(("talon", 0, cut), card) for card in table.open_card]
+    read = aligner.open_read(table)
+    stock = Alignment.of(aligner.align(STOCK, opened, [read]) if read else (), cost)
+    return Alignment.joined([rest, waste, stock])
 
 
 def _fan_fit(
@@ -309,3 +327,9 @@ def _fan_fit(
         else:
             cost += WRONG_PILE
     return Alignment.of(pairs, cost)
+
+
+def has_waste_changed(table: Table, aligner: Aligner) -> bool:
+    if shown := aligner.seen.waste:
+        return shown[-1].card not in table.waste[-1:]
+    return bool(table.waste) and WASTE not in aligner.look.hidden

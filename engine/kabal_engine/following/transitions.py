@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import product
 
 from kabal_engine.following import talon
 from kabal_engine.following.alignment import Aligner, Alignment, Pair
 from kabal_engine.following.costs import HALF_HIDDEN, MISREMEMBERED, WRONG_GUESS
-from kabal_engine.following.looks import REMOVED, WASTE, Site
+from kabal_engine.following.looks import Site
+from kabal_engine.following.removals import discards, pairings, plays_off
 from kabal_engine.following.slots import site_of, with_card
 from kabal_engine.following.steps import Step, Way, after, balanced, freeing, playing, renaming
-from kabal_engine.formats.notation import UNKNOWN
 from kabal_engine.observation.observations import ASSUMED_DOWN
 from kabal_engine.records.record import EventKind
-from kabal_engine.rules.cards import KING, Card
+from kabal_engine.rules.cards import Card
 from kabal_engine.rules.description import Goal, Stock
-from kabal_engine.rules.moves import CELL, FOUNDATION, Transfer, Turn, removal
-from kabal_engine.rules.pairs import SUM, covers, owed_ranks, unnamed_cards
+from kabal_engine.rules.moves import CELL, FOUNDATION, Transfer, Turn
 from kabal_engine.rules.play import applied, settled, transfers
 from kabal_engine.rules.problems import Problem, Trouble
 from kabal_engine.rules.table import Column, Table
@@ -25,14 +24,23 @@ MOST_ODD_PILES, DEALT = 3, 4  # piles
 HIDDEN_RUN = range(2, 5)  # steps from one card of a run to the next that shows
 
 
+_REMOVALS = {Goal.PAIR_OFF: pairings, Goal.PLAY_OFF: plays_off, Goal.OUTRANK: discards}
+
+
 def ways_on(table: Table, fit: Alignment, aligner: Aligner) -> Iterator[Way]:
-    if table.game.goal is Goal.PAIR_OFF:
-        yield from _removals(table, fit, aligner)
-    else:
+    goal = table.game.goal
+    if goal in _REMOVALS:
+        yield from _REMOVALS[goal](table, fit, aligner)
+    if goal is not Goal.PAIR_OFF:
         wanted = _wanted(table, fit, aligner)
-        yield from _transfers(table, fit, wanted, aligner)
+        if goal is not Goal.PLAY_OFF:
+            yield from _transfers(table, fit, wanted, aligner)
+        else:
+            wanted += [
+                read.card for read in aligner.seen.waste[-1:] if read.card not in table.waste
+            ]
         yield from ((step,) for step in _turning_up(table, fit, wanted, aligner))
-        # A card that was dealt onto a column may have been moved before it was seen there.
+        # A card that was dealt or turned up may have been moved before it was seen there.
         unknown = (p.held for p in fit.missing if p.held and not p.held.card)
         for held, card in product(unknown, wanted):
             if freed := freeing(table, card, aligner):
@@ -50,7 +58,9 @@ def dealt_columns(table: Table, fit: Alignment, aligner: Aligner) -> int:
         return 0
     sites = {pair.site for pair in fit.loose if not pair.held}
     is_begun = sites == set(range(1, len(sites) + 1)) and (2 in sites or aligner.look.is_handled)
-    return len(sites) if len(sites) >= DEALT or is_begun else 0
+    # Where dealt cards are soon removed, one that is left is all that may show of a deal.
+    fewest = 1 if table.game.goal is Goal.OUTRANK else DEALT
+    return len(sites) if len(sites) >= fewest or is_begun else 0
 
 
 def _wanted(table: Table, fit: Alignment, aligner: Aligner) -> list[Card]:
@@ -66,12 +76,6 @@ def _wanted(table: Table, fit: Alignment, aligner: Aligner) -> list[Card]:
     return list(dict.fromkeys(wanted))
 
 
-def _has_waste_changed(table: Table, aligner: Aligner) -> bool:
-    if shown := aligner.seen.waste:
-        return shown[-1].card not in table.waste[-1:]
-    return bool(table.waste) and WASTE not in aligner.look.hidden
-
-
 def _transfers(table: Table, fit: Alignment, wanted: list[Card], aligner: Aligner) -> Iterator[Way]:
     """From the piles that are not as they were, or that hold a card which shows elsewhere."""
     changed: set[Site] = {pair.site for pair in fit.faults}
@@ -82,7 +86,7 @@ def _transfers(table: Table, fit: Alignment, wanted: list[Card], aligner: Aligne
         for pair in fit.pairs
         if pair.held and pair.read and pair.held.card == pair.read.card and not pair.held.is_buried
     }
-    is_waste_changed = _has_waste_changed(table, aligner)
+    is_waste_changed = talon.has_waste_changed(table, aligner)
 
     def can_have_left(move: Transfer) -> bool:
         if source := move.source or table.column_of(move.card):
@@ -202,56 +206,3 @@ def _naming(table: Table, fit: Alignment, aligner: Aligner) -> Iterator[Way]:
         others = aligner.memory.of(held.card, held.slot).other_names() if held.card else []
         for name in (name for name in others if name in strays):
             yield from ((one,) for one in [renaming(table, held.slot, name, aligner)] if one)
-
-
-def _removals(table: Table, fit: Alignment, aligner: Aligner) -> Iterator[Way]:
-    """Of cards that do not show. One of a pair must be missing, or the waste must have changed."""
-    costs, is_waste_changed = aligner.costs, _has_waste_changed(table, aligner)
-    gone = [pair.held.card for pair in fit.missing if pair.held and pair.held.card]
-    heap = [pair.read.card for pair in fit.loose if pair.read and pair.site == REMOVED]
-    if not (gone or heap or is_waste_changed):
-        return
-    places, unnamed = table.places, unnamed_cards(table)
-    unseen = {pair.held.card for pair in fit.pairs if pair.held and not pair.read}
-    free = [card for card in places if card in unseen and not covers(table, places[card])]
-    under = [c for c in places if c in unseen and set(covers(table, places[c])) <= set(free)]
-    for cards in (
-        *combinations(free, 1),
-        *combinations([*under, *filter(None, table.waste[-1:])], 2),
-    ):
-        move, ranks = removal(*cards), [card.rank for card in cards]
-        if sum(ranks) == SUM and (is_waste_changed or not {*gone, *heap}.isdisjoint(cards)):
-            yield from ((step,) for step in [playing(table, move, costs.move)] if step)
-        elif len(cards) == 2 and KING not in ranks and set(cards) <= {*gone, *heap}:
-            trouble = Problem(Trouble.NOT_A_PAIR, cards)
-            cost = costs.misplay + costs.move
-            yield (Step(applied(table, move), cost, EventKind.MEND, (str(move),), trouble),)
-    turned = [*filter(None, table.waste + table.stock), *(card for card in heap if card in unnamed)]
-    kings = [
-        c for c in turned if c.rank == KING and c in (*heap, *table.waste[-1:], *table.stock[:1])
-    ]
-    matches = [(other, card) for card in gone for other in turned if other.rank + card.rank == SUM]
-    for other, *rest in (*matches, *combinations(kings, 1)):
-        way = talon.uncovering(table, other, aligner)
-        if way is not None and (
-            step := playing(after(way, table), removal(other, *rest), costs.move)
-        ):
-            yield *way, step
-    for card in gone:
-        if partner := next((one for one in unnamed if one.rank + card.rank == SUM), None):
-            yield from _with_unseen_partner(table, card, partner, aligner)
-    for card in heap:
-        if card in unnamed and owed_ranks(table)[card.rank]:
-            yield (Step(replace(table, removed=(*table.removed, card)), costs.new_card),)
-
-
-def _with_unseen_partner(
-    table: Table, card: Card, stand_in: Card, aligner: Aligner
-) -> Iterator[Way]:
-    """It came off the stock and went, without ever lying on the waste."""
-    if (way := talon.uncovering(table, None, aligner)) is not None:
-        turned, costs = after(way, table), aligner.costs
-        turned = replace(turned, waste=(*turned.waste[:-1], stand_in))
-        if step := playing(turned, removal(card, stand_in), costs.move + costs.new_card / 2):
-            gone = replace(step.table, removed=(*table.removed, card))
-            yield *way, replace(step, table=gone, moves=(f"{card}+{UNKNOWN}",))

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from kabal_engine.errors import KabalError, quoted
 from kabal_engine.formats.notation import (
     FORMAT,
+    UNKNOWN,
     Json,
     as_face_up,
     as_list,
@@ -13,9 +14,9 @@ from kabal_engine.formats.notation import (
     names,
     only,
 )
-from kabal_engine.rules.cards import Card
-from kabal_engine.rules.description import Rules
-from kabal_engine.rules.games import GAMES, rules_type
+from kabal_engine.rules.cards import Pile
+from kabal_engine.rules.description import Game, Rules
+from kabal_engine.rules.games import COMMON_GAMES, GAMES, rules_type
 from kabal_engine.rules.overrides import RuleOverrides
 from kabal_engine.rules.table import Column, Table
 from kabal_engine.rules.validity import with_rules_of_its_pack
@@ -27,16 +28,24 @@ PILES = (*FACE_UP_PILES, "stock", "waste")  # that are plain lists of cards
 def to_json(table: Table) -> Json:
     game = table.game
     data: Json = {"format": FORMAT, "game": game.name, "rules": table.rules.to_json()}
-    if "waste" in game.piles:
+    if table.rules.has("passes"):
         data["pass"] = table.pass_number
     if table.columns:
         data["columns"] = [{"down": names(c.down), "up": names(c.up)} for c in table.columns]
     if table.rows:
-        data["rows"] = [[card and str(card) for card in row] for row in table.rows]
+        data["rows"] = row_names(table)
     data |= {pile: names(getattr(table, pile)) for pile in PILES if pile in game.piles}
     if table.assumed:
         data["assumed"] = list(table.assumed)
     return data
+
+
+def row_names(table: Table) -> list[list[str | None]]:
+    """None where the card has gone."""
+    return [
+        [str(card or UNKNOWN) if table.holds((r, n)) else None for n, card in enumerate(row)]
+        for r, row in enumerate(table.rows)
+    ]
 
 
 def from_our_json(data: object, overrides: RuleOverrides) -> Table:
@@ -54,10 +63,14 @@ def from_our_json(data: object, overrides: RuleOverrides) -> Table:
         name: (as_face_up if name in FACE_UP_PILES else as_pile)(fields.get(name, []), f'"{name}"')
         for name in PILES
     }
+    rows = [_row(row, n, rules.game) for n, row in enumerate(listed["rows"], 1)]
     table = Table(
         rules,
         tuple(_column(column, n) for n, column in enumerate(listed["columns"], 1)),
-        tuple(_row(row, n) for n, row in enumerate(listed["rows"], 1)),
+        tuple(tuple(next(iter(place), None) for place in row) for row in rows),
+        unseen=frozenset(
+            (r, n) for r, row in enumerate(rows) for n, place in enumerate(row) if None in place
+        ),
         pass_number=fields.get("pass", 1),
         assumed=_assumed(fields.get("assumed", [])),
         **piles,
@@ -81,11 +94,12 @@ def likeliest_game(piles: Collection[str], count: int, asked: str | None) -> typ
         game = rules.game
         foreign = [p for p in ("columns", "rows", *PILES) if p in piles and p not in game.piles]
         # A line is sooner left out than invented.
-        surplus = count - len(game.columns) - game.rows
+        surplus = count - len(game.columns) - len(game.rows)
         distance = 0 if game.name == asked and surplus < 0 else max(2 * surplus, -surplus)
         return len(foreign), distance, game.name != asked
 
-    return min(GAMES.values(), key=misfit)
+    # A rare game must be asked for, or be told by more than this: see `typed`.
+    return min((r for r in GAMES.values() if r.game.name in (*COMMON_GAMES, asked)), key=misfit)
 
 
 def _rules(fields: Json, overrides: RuleOverrides) -> Rules:
@@ -109,10 +123,10 @@ def _column(value: object, number: int) -> Column:
     return Column(as_pile(parts.get("down", []), name), as_pile(parts.get("up", []), name))
 
 
-def _row(value: object, number: int) -> tuple[Card | None, ...]:
-    name = KabalError("row {number}", number=number)
-    words = as_list(value, name)
-    return tuple(None if word is None else as_face_up([word], name)[0] for word in words)
+def _row(value: object, number: int, game: Game) -> list[Pile]:
+    """Each place as a pile of one card, or of none."""
+    name, read = KabalError("row {number}", number=number), as_pile if game.hides else as_face_up
+    return [() if word is None else read([word], name) for word in as_list(value, name)]
 
 
 def _assumed(value: object) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from kabal_engine.formats.shapes import game_of_rows, nearest_game
 from kabal_engine.rules.cards import KING, SUITS, Card
 from kabal_engine.rules.deals import laid_out, showing, shown_count
 from kabal_engine.rules.description import Rules
-from kabal_engine.rules.games import GAMES, USUAL_GAME
+from kabal_engine.rules.games import COMMON_GAMES, GAMES, USUAL_GAME
 from kabal_engine.rules.overrides import RuleOverrides
 from kabal_engine.rules.table import Table
 
@@ -27,9 +27,8 @@ class WrongPack(KabalError):
 def from_list(lines: list[Entry], asked: str | None, overrides: RuleOverrides) -> Table:
     """Many games are dealt from one pack, so a list that has no game's shape must be told which."""
     cards = [card for _, card in (digit_cards if is_digits(lines) else _named_cards)(lines)]
-    shown = (
-        n for n, kind in GAMES.items() if kind.game.hides and len(cards) == shown_count(kind())
-    )
+    kinds = (GAMES[name] for name in COMMON_GAMES if GAMES[name].game.hides)
+    shown = (kind.game.name for kind in kinds if len(cards) == shown_count(kind()))
     told = asked or (USUAL_GAME if is_digits(lines) else next(shown, None))
     game = told or game_of_rows(lines) or overrides.implied_game
     rules = overrides.rules_for(game or nearest_game(lines, len(cards)))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from kabal_engine.formats.lines import Entry
 from kabal_engine.rules.cards import readings
 from kabal_engine.rules.description import Game
-from kabal_engine.rules.games import GAMES
+from kabal_engine.rules.games import COMMON_GAMES, GAMES
 
 
 def as_board(lines: list[Entry], asked: str | None) -> list[Entry] | None:
@@ -19,21 +19,29 @@ def as_board(lines: list[Entry], asked: str | None) -> list[Entry] | None:
     sizes = _sizes(lines)
     rows_of = game_of_rows(lines)
     for game in (rules.game for rules in GAMES.values() if rules.game.columns):
+        columns = game.dealt_columns
         if rows_of and (game.name != asked or lines[0].indent > lines[1].indent):
             continue
         heading = Entry(0, "game", (game.name,))
-        if sizes == game.columns or _fits_open_columns(lines, game, game.name == asked):
+        is_open = game.name in (*COMMON_GAMES, asked)
+        if sizes == columns or (is_open and _fits_open_columns(lines, game, game.name == asked)):
             return [heading, *lines]
         for at in (0, len(lines) - 1):
-            if sizes[at] == game.dealt_stock and sizes[:at] + sizes[at + 1 :] == game.columns:
+            if sizes[at] == game.dealt_stock and sizes[:at] + sizes[at + 1 :] == columns:
                 return [heading, *lines[:at], replace(lines[at], label="stock"), *lines[at + 1 :]]
     return None
 
 
 def game_of_rows(lines: list[Entry]) -> str | None:
     """The game whose deal lays these lines, one round at a time."""
-    sizes, rows = _sizes(lines), {name: rules.game.dealt_rows for name, rules in GAMES.items()}
-    return next((name for name in rows if sizes[: len(rows[name])] == rows[name]), None)
+    sizes, found = _sizes(lines), {}
+    for name, rules in GAMES.items():
+        rounds = rules.game.dealt_rows
+        # Lines that go on at one length are a list with so many on each.
+        is_list = len(set(sizes[: len(rounds) + 1])) == 1
+        if sizes[: len(rounds)] == rounds and not is_list:
+            found[name] = len(rounds)
+    return max(found, key=found.__getitem__, default=None)
 
 
 def nearest_game(lines: list[Entry], count: int) -> str:
@@ -44,7 +52,7 @@ def nearest_game(lines: list[Entry], count: int) -> str:
         alike = sum(a == b for a, b in zip(_sizes(lines), game.dealt_rows, strict=False))
         return abs(len(game.pack) - count), -alike
 
-    return min(GAMES, key=misfit)
+    return min(COMMON_GAMES, key=misfit)
 
 
 def with_blank_columns(columns: list[Entry], count: int) -> list[Entry]:
@@ -82,7 +90,7 @@ def _sizes(lines: list[Entry]) -> tuple[int, ...]:
 
 def _fits_open_columns(lines: list[Entry], game: Game, is_asked: bool) -> bool:
     """Whether this is a game with no stock after some moves, or with a column left out."""
-    if game.dealt_stock:
+    if game.dealt_stock or game.hides:
         return False
     sizes = _sizes(with_blank_columns(lines, len(game.columns)))
     if len(sizes) != len(game.columns):

@@ -1,9 +1,10 @@
 """Text with a pile on each line: our own form, and the boards of PySol and fc-solve."""
 
 import re
+from itertools import chain
 
 from kabal_engine.errors import KabalError, quoted
-from kabal_engine.formats.json_form import PILES, check_format, likeliest_game
+from kabal_engine.formats.json_form import PILES, check_format, likeliest_game, row_names
 from kabal_engine.formats.lines import NOTHING, Entry
 from kabal_engine.formats.notation import FORMAT, UNKNOWN, Json, as_pile, names
 from kabal_engine.formats.shapes import count_with_blanks, with_blank_columns
@@ -26,7 +27,8 @@ def to_text(table: Table) -> str:
             rules.append(word if value else f"no {word}")
         else:
             rules.append(f"{word} {UNLIMITED if value is None else value}")
-    lines = [f"format: {FORMAT}", f"game: {table.game.name}", f"rules: {', '.join(rules)}"]
+    lines = [f"format: {FORMAT}", f"game: {table.game.name}"]
+    lines += [f"rules: {', '.join(rules)}"] if rules else []
     if table.pass_number > 1:
         lines.append(f"pass: {table.pass_number}")
     if table.assumed:
@@ -37,14 +39,14 @@ def to_text(table: Table) -> str:
     for number, column in enumerate(table.columns, 1):
         down = f"{_spelled(column.down)} {BAR} " if column.down or None in column.up[:1] else ""
         lines.append(f"{number}: {down}{_spelled(column.up)}")
-    for number, row in enumerate(table.rows, 1):
-        lines.append(f"{number}: {' '.join(str(card or 2 * NOTHING) for card in row)}")
+    for number, row in enumerate(row_names(table), 1):
+        lines.append(f"{number}: {' '.join(name or 2 * NOTHING for name in row)}")
     return "\n".join([*lines, ""])
 
 
 def to_board(table: Table) -> str:
     """As fc-solve and PySol write a game of columns. It has no room for house rules."""
-    if not table.columns or table.waste or table.unknown_count:
+    if not table.columns or table.waste or table.removed or table.unknown_count:
         raise KabalError("A board is for a game of columns, with no waste and every card known.")
     lines = [f"Talon: {_spelled(table.stock)}"] if table.stock else []
     if table.game.goal is Goal.BUILD_UP:
@@ -82,6 +84,9 @@ def translated(lines: list[Entry], asked: str | None) -> Json:
     check_format(data)  # before a label of a later format is refused
     kind = GAMES[data["game"]] if "game" in data else _game(labelled, numbered, asked)
     game, written = kind.game, list(numbered.values())
+    is_board = game.dealt_waste and "foundations" in labelled and "waste" not in labelled
+    if is_board:  # PySol calls such a waste a foundation, and gives only its uncovered card
+        labelled["waste"] = labelled.pop("foundations")
     if (with_blanks := with_blank_columns(written, len(game.columns))) != written:
         numbered = dict(enumerate(with_blanks, 1))
     _check_labels(game, labelled, numbered, is_named="game" in data or game.name == asked)
@@ -92,10 +97,14 @@ def translated(lines: list[Entry], asked: str | None) -> Json:
         if name in PILES:
             data[name] = entry.cards(tuple(map(_without_height, entry.words)))
     if game.rows:
-        data["rows"] = [_row(numbered.get(n), n) for n in range(1, game.rows + 1)]
+        data["rows"] = [_row(numbered.get(n), n, len(row)) for n, row in enumerate(game.rows, 1)]
     else:
         columns = [_column(numbered.get(n), game) for n in range(1, len(game.columns) + 1)]
         data["columns"] = face_down_if_fresh(columns, game)
+    if is_board:
+        dealt = [column["down"] + column["up"] for column in data.get("columns", [])]
+        placed = chain(*dealt, *data.get("rows", []), data.get("stock", []), data["waste"])
+        data["waste"][:0] = [UNKNOWN] * (len(game.pack) - len([*filter(None, placed)]))
     return data | {"game": game.name}
 
 
@@ -107,6 +116,8 @@ def _game(labelled: dict[str, Entry], numbered: dict[int, Entry], asked: str | N
     """Blank lines count as columns if the board fits no game without them, or hides nothing."""
     columns = list(numbered.values())
     count = count_with_blanks(columns)
+    if asked and GAMES[asked].game.dealt_waste:  # whose waste PySol calls a foundation
+        labelled = {label: entry for label, entry in labelled.items() if label != "foundations"}
     plain = likeliest_game(labelled, max(numbered, default=0), asked)
     spaced = likeliest_game(labelled, count, asked)
     fits = 0 < count == len(spaced.game.columns) and asked in (None, spaced.game.name)
@@ -127,7 +138,7 @@ def _heading(entry: Entry) -> object:
 def _check_labels(
     game: Game, labelled: dict[str, Entry], numbered: dict[int, Entry], *, is_named: bool
 ) -> None:
-    count = len(game.columns) + game.rows
+    count = len(game.columns) + len(game.rows)
     is_by_order = not any(entry.label for entry in numbered.values())
     is_foreign = any(label in PILES and label not in game.piles for label in labelled)
     if not is_named and (is_foreign or (is_by_order and len(numbered) > count)):
@@ -181,7 +192,7 @@ def _rules(text: str, kind: type[Rules]) -> Json:
         raise KabalError(
             "{text} is not a rule. This game has: {known}.",
             text=quoted(rest),
-            known=", ".join(rule.name.replace("_", "-") for rule in declared),
+            known=", ".join(rule.name.replace("_", "-") for rule in declared) or NOTHING,
         )
     return rules
 
@@ -206,27 +217,29 @@ def _column(entry: Entry | None, game: Game) -> Json:
     return {"down": down, "up": up}
 
 
-def _row(entry: Entry | None, number: int) -> list[str | None]:
+def _row(entry: Entry | None, number: int, places: int) -> list[str | None]:
     row = [next(iter(entry.cards((word,))), None) for word in entry.words] if entry else []
-    if entry and any(row) and len(row) != number:
+    if entry and any(row) and len(row) != places:
         with entry.blamed():
             raise KabalError(
-                "Row {number} has {number} places, not {count}. Write -- for a card that has gone.",
+                "Row {number} has {places} places, not {count}. Write -- for a card that has gone.",
                 number=number,
+                places=places,
                 count=len(row),
             )
-    return row if any(row) else [None] * number
+    return row if any(row) else [None] * places
 
 
 def face_down_if_fresh(columns: list[Json], game: Game) -> list[Json]:
     """Columns as long as dealt, with no card marked face down, are a fresh deal or else runs."""
     piles = [column["up"] for column in columns if not column["down"]]
-    if not game.hides or tuple(map(len, piles)) != game.columns:
+    if not game.hides or tuple(map(len, piles)) != game.dealt_columns:
         return columns
     cards = [[(n, card) for n, card in enumerate(as_pile(pile, "")) if card] for pile in piles]
     if all(game.builds.fit(card, run[0][1], n - run[0][0]) for run in cards for n, card in run[1:]):
         return columns
-    return [{"down": pile[:-1], "up": pile[-1:]} for pile in piles]
+    pairs = zip(piles, game.columns, strict=True)
+    return [{"down": pile[: size - 1], "up": pile[size - 1 :]} for pile, size in pairs]
 
 
 def lines_left_out(lines: list[Entry], table: Table) -> list[str | int]:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from kabal_engine.errors import KabalError
 from kabal_engine.formats import json_form, lists, shapes, solvitaire, text_form
 from kabal_engine.formats.lines import Entry, cards_by_line, cleaned, entries, on_line
-from kabal_engine.rules.cards import Card, readings
+from kabal_engine.rules.cards import DECK, Card, readings
 from kabal_engine.rules.deals import shown_count
-from kabal_engine.rules.games import GAMES, USUAL_GAME, rules_type
+from kabal_engine.rules.games import COMMON_GAMES, GAMES, USUAL_GAME, rules_type
 from kabal_engine.rules.overrides import RuleOverrides
 from kabal_engine.rules.table import Table
+from kabal_engine.rules.validity import broken_rules
 
 _TITLE_WORDS = ("game", "deal", "seed", "number", "no", "nr", "microsoft", "ms", "spill", "spil")
 
@@ -26,6 +27,34 @@ class Source:
 
 
 def from_text(text: str, overrides: RuleOverrides) -> Table:
+    """A text that names no game is a rare one only if it is a position of that, and of no common one."""
+    try:
+        table = _from_text(text, overrides)
+    except KabalError:
+        if rare := _as_rare_game(text, overrides):
+            return rare
+        raise
+    return (_as_rare_game(text, overrides) if broken_rules(table) else None) or table
+
+
+def _as_rare_game(text: str, overrides: RuleOverrides) -> Table | None:
+    for name in () if overrides.game else (name for name in GAMES if name not in COMMON_GAMES):
+        with suppress(KabalError):
+            table = _from_text(text, replace(overrides, game=name))
+            # With no card named as gone, any few cards could be a game from which cards go.
+            is_whole = len(table.in_play + table.removed) >= len(DECK) or table.foundations
+            if is_whole and not (broken_rules(table) or _is_list(text)):
+                return table
+    return None
+
+
+def _is_list(text: str) -> bool:
+    """Any game can be dealt from one."""
+    lines = [] if _is_json(text) else _with_title_read(entries(cleaned(text)))
+    return bool(lines) and not any(entry.label is not None or entry.has_marks for entry in lines)
+
+
+def _from_text(text: str, overrides: RuleOverrides) -> Table:
     if text.lstrip().startswith("{\\rtf"):
         raise KabalError("This is rich text (RTF). Save it as plain text.")
     text = cleaned(text)

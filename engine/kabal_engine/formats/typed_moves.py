@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from kabal_engine.errors import KabalError, quoted
 from kabal_engine.rules.cards import Card, with_plain_suits
-from kabal_engine.rules.moves import CELL, FOUNDATION, Move, Removal, Transfer, parse_move
+from kabal_engine.rules.description import Goal
+from kabal_engine.rules.moves import CELL, FOUNDATION, TO_WASTE, Move, Removal, Transfer, parse_move
 from kabal_engine.rules.play import legal_moves
 from kabal_engine.rules.table import Table
 
-WASTE = "W"
 Word = Card | int | str  # a card, a column, or the letter of another pile
 
 _WORD = re.compile(r"[\w♠-♧]+")
@@ -24,7 +24,7 @@ def words_in(text: str) -> list[Word]:
 
 
 def _card_or_pile(word: str) -> Word:
-    return word if word in (FOUNDATION, CELL, WASTE) else Card.parse(word)
+    return word if word in (FOUNDATION, CELL, TO_WASTE) else Card.parse(word)
 
 
 def meant(table: Table, words: list[Word]) -> list[Move]:
@@ -52,7 +52,11 @@ def spelled(text: str) -> Move | list[Word]:
 def move_in(text: str, table: Table) -> Move:
     """The one move that is meant, legal or not."""
     words = spelled(text)
-    if isinstance(words, Removal) and table.columns and len(words.cards) == 1:
+    if (
+        isinstance(words, Removal)
+        and table.game.goal is not Goal.PAIR_OFF
+        and len(words.cards) == 1
+    ):
         words = [*words.cards]  # a card alone goes where it fits
     if not isinstance(words, list):
         return words
@@ -68,14 +72,17 @@ def move_in(text: str, table: Table) -> Move:
 def attempted(table: Table, words: list[Word]) -> Move | None:
     """The move that the words spell out in full, legal or not, so that it can be explained."""
     cards = [_uncovered(table, word) for word in words]
-    if table.rows:
+    goal = table.game.goal
+    if goal is Goal.PLAY_OFF and cards[0] and words[1:] in ([], [TO_WASTE], [*table.waste[-1:]]):
+        return Transfer(cards[0], TO_WASTE)
+    if goal is Goal.PAIR_OFF or (goal is Goal.OUTRANK and len(words) == 1):
         return Removal(frozenset(filter(None, cards))) if all(cards) and len(cards) < 3 else None
     if len(words) not in (2, 3) or not (card := cards[0]):
         return None
     *source, target = words
     column = next((word for word in source if isinstance(word, int)), table.column_of(card))
     where = table.column_of(target) if isinstance(target, Card) else target
-    if where is None or where == WASTE:
+    if where is None or where == TO_WASTE:
         return None
     return Transfer(card, where, column if table.game.decks > 1 else None)
 
@@ -84,7 +91,7 @@ def _uncovered(table: Table, word: Word) -> Card | None:
     if isinstance(word, Card):
         return word
     with suppress(IndexError):
-        if word == WASTE:
+        if word == TO_WASTE:
             return table.waste[-1]
         if isinstance(word, int) and word > 0:
             return table.columns[word - 1].uncovered
@@ -95,7 +102,7 @@ _HOME, _TO_CARD, _TO_GAP, _TO_CELL = range(4)
 
 
 def _rank(table: Table, move: Move) -> int:
-    if not isinstance(move, Transfer) or move.target == FOUNDATION:
+    if not isinstance(move, Transfer) or move.target in (FOUNDATION, TO_WASTE):
         return _HOME
     if not move.column:
         return _TO_CELL
@@ -108,7 +115,8 @@ def _what(move: Move) -> object:
 
 def _spellings(table: Table, move: Move) -> list[list[Word]]:
     def names(card: Card) -> list[Word]:
-        return [card, WASTE] if card in table.waste[-1:] else [card]
+        pile = TO_WASTE if card in table.waste[-1:] else table.column_of(card)
+        return [card, pile] if pile else [card]
 
     if isinstance(move, Removal):
         pairs = [(one, other) for one in move.cards for other in move.cards if one != other]
@@ -117,12 +125,14 @@ def _spellings(table: Table, move: Move) -> list[list[Word]]:
     if not isinstance(move, Transfer):
         return []
     sources = [[name] for name in names(move.card)]
-    if column := move.source or table.column_of(move.card):
-        sources += [[column], [move.card, column]] if move.source else [[column]]
+    if move.source:
+        sources = [[move.card], [move.source], [move.card, move.source]]
     elif move.card in table.cells:
         sources.append([CELL])
     targets: list[Word] = [move.target]
     if move.column and (parent := table.columns[move.column - 1].uncovered):
         targets.append(parent)
+    elif move.target == TO_WASTE:
+        targets += filter(None, table.waste[-1:])
     alone = [source for source in sources if len(source) == 1]
     return alone + [[*source, target] for source in sources for target in targets]

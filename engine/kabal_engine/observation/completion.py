@@ -17,7 +17,7 @@ from kabal_engine.observation.observations import (
     Told,
 )
 from kabal_engine.rules.cards import KING, Card, Pile
-from kabal_engine.rules.description import Game, Rules, Stock
+from kabal_engine.rules.description import Game, Goal, Rules, Stock
 from kabal_engine.rules.pairs import ways_to_have_gone
 from kabal_engine.rules.table import Column, Table
 from kabal_engine.rules.validity import unaccounted
@@ -40,16 +40,71 @@ def complete(seen: Observation, rules: Rules, told: Told) -> Table:
         pass_number=1 if told.pass_number is None else told.pass_number,
         is_one_look=True,
     )
-    if seen.game.stock is Stock.NONE:
+    game = seen.game
+    if game.goal is Goal.PLAY_OFF:
+        return _with_played(_with_backs(table, seen), seen, told)
+    if game.goal is Goal.OUTRANK:
+        return _with_deals(table, seen, told)
+    if game.stock is Stock.NONE and game.hides:
+        return replace(_with_face_down(table, seen, told), stock=())
+    if game.stock is Stock.NONE:
         left = unaccounted(table)
         return table.with_each(lambda card: card or left[0]) if len(left) == 1 else table
+    if rules.open_stock and (opened := _open_card(seen)):
+        return _with_open_stock(seen, rules, told, opened)
     table = (_with_removed if seen.rows else _with_face_down)(table, seen, told)
     return _divided(table, seen, told)
 
 
+def _with_backs(table: Table, seen: Observation) -> Table:
+    """A card lies under each one in the rows, whether or not it shows."""
+    game, held = table.game, [*table.places.values(), *seen.backs]
+    under = [one for one in game.places if any(game.lies_under(one, other) for other in held)]
+    return table.with_places({at: None for at in (*seen.backs, *under) if not table.holds(at)})
+
+
+def _with_stock(table: Table, seen: Observation, told: Told, most: int) -> Table:
+    """It has the `most` that it can, unless the player says otherwise."""
+    if told.stock is not None:
+        return replace(table, stock=(None,) * told.stock)
+    assumed = (ASSUMED_STOCK, *[ASSUMED_IN_HAND] * (not seen.stock_in_view))
+    return replace(table, stock=(None,) * most, assumed=assumed if most else ())
+
+
+def _with_played(table: Table, seen: Observation, told: Told) -> Table:
+    """The cards that have left the table are in the waste."""
+    unseen = len(unaccounted(table)) - table.unknown_count
+    table = _with_stock(table, seen, told, max(min(seen.game.dealt_stock, unseen), 0))
+    return replace(table, waste=(None,) * (unseen - len(table.stock)) + table.waste)
+
+
+def _with_deals(table: Table, seen: Observation, told: Told) -> Table:
+    """Where cards only leave the columns, the longest tells how often the stock was dealt."""
+    gone = tuple(one.card for one in seen.removed if one.card not in table.in_play)
+    table, game = replace(table, removed=gone), table.game
+    longest = max(1, *(len(column.up) for column in table.columns))
+    unseen = len(unaccounted(table)) - table.unknown_count
+    most = min(game.dealt_stock - len(game.columns) * (longest - 1), unseen)
+    return _with_stock(table, seen, told, max(most - most % len(game.columns), 0))
+
+
+def _open_card(seen: Observation) -> ObservedCard | None:
+    """A picture has it as a heap, or as the waste if it lies alone."""
+    return next(iter(seen.removed or (() if seen.stock_in_view else seen.waste[-1:])), None)
+
+
+def _with_open_stock(seen: Observation, rules: Rules, told: Told, opened: ObservedCard) -> Table:
+    waste, removed = (
+        tuple(one for one in pile if one is not opened) for pile in (seen.waste, seen.removed)
+    )
+    rest = replace(seen, waste=waste if seen.removed else (), removed=removed, stock_in_view=True)
+    table = replace(complete(rest, rules.changed(open_stock=False), told), rules=rules)
+    return replace(table, stock=(opened.card, *table.stock[1:])) if table.stock else table
+
+
 def _check(told: Told, game: Game) -> None:
     columns, most = len(game.columns), max(game.columns, default=0) - 1
-    for column, count in told.down.items() if game.hides else ():
+    for column, count in told.down.items() if game.hides and game.columns else ():
         if column not in range(1, columns + 1) or count not in range(most + 1):
             raise KabalError(
                 "Column {column} cannot have {count} face-down cards: "
@@ -194,6 +249,9 @@ def _elsewhere(seen: Observation, told: Told) -> Iterator[tuple[range, float, in
     if game.stock is Stock.TO_WASTE:
         most = game.dealt_stock - len(seen.waste) if seen.waste or told.stock is None else least
         yield range(least, max(least, most) + 1), 0.0, 0
+        return
+    if game.stock is Stock.NONE:
+        yield range(1), 0.0, 0
         return
     stocks = range(0, game.dealt_stock + 1, len(game.columns)) if told.stock is None else [least]
     for stock in (stock for stock in stocks if stock >= least):

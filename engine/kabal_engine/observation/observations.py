@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from kabal_engine.rules.cards import Card
-from kabal_engine.rules.description import Game
+from kabal_engine.rules.description import Game, Place
 
 ASSUMED_PASS = "pass"
 ASSUMED_STOCK = "stock"  # how the stock and waste divide
@@ -57,6 +57,7 @@ class Observation:
     game: Game
     columns: tuple[SeenColumn, ...] = ()
     rows: tuple[tuple[ObservedCard | None, ...], ...] = ()  # None where no card was seen
+    backs: frozenset[Place] = frozenset()  # the places in the rows that show a face-down card
     cells: tuple[ObservedCard, ...] = ()
     foundations: tuple[ObservedCard, ...] = ()
     waste: tuple[ObservedCard, ...] = ()  # as much of it as shows, the buried card first

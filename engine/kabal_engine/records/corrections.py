@@ -1,7 +1,7 @@
 """A table with a card renamed, added, removed or moved, as the player says.
 
-A place is a pile, such as "column:3", "row:7", "waste", "cell" or "foundation", and perhaps a
-face-up card's number in it, as in "column:3:2" or "cell:1". The name of a card that shows once is a
+A place is a pile, such as "column:3", "row:7", "waste", "cell", "foundation" or the "open" card of the
+stock, and perhaps a face-up card's number in it, as in "column:3:2" or "cell:1". The name of a card that shows once is a
 place too. The result breaks the rules only if no likely meaning of the correction keeps them.
 """
 
@@ -16,6 +16,7 @@ from kabal_engine.records.tables import renamed
 from kabal_engine.rules.cards import DECK, Card, Pile
 from kabal_engine.rules.description import Goal
 from kabal_engine.rules.play import settled
+from kabal_engine.rules.rows import face_up_places
 from kabal_engine.rules.table import Column, Table
 from kabal_engine.rules.validity import broken_rules, named_cards, pack_of
 
@@ -84,6 +85,7 @@ def _piles(table: Table) -> dict[str, Pile]:
     """The face-up cards of each pile. The cells count as one pile, and so do the foundations."""
     piles: dict[str, Pile] = {f"column:{n}": one.up for n, one in enumerate(table.columns, 1)}
     piles |= {f"row:{n}": row for n, row in enumerate(table.rows, 1)}
+    piles |= {"open": table.open_card} if table.open_card else {}
     sides = (pair for pair in _SIDE_PILES.items() if pair[1] in table.game.piles)
     return piles | {name: getattr(table, field) for name, field in sides}
 
@@ -96,9 +98,12 @@ def _with_pile(table: Table, pile: str, cards: Pile) -> Table:
     """Nothing is checked, as a waste may hold a card too many until the stock has given one up."""
     if pile in _SIDE_PILES:
         return table.moved(**{_SIDE_PILES[pile]: cards})
+    if pile == "open":
+        return table.moved(stock=cards + table.stock[1:])
     n = _number(pile)
     if table.rows:
-        return table.moved(rows=(*table.rows[: n - 1], cards, *table.rows[n:]))
+        unseen = frozenset((r, k) for r, k in table.unseen if r != n - 1 or not cards[k])
+        return table.moved(rows=(*table.rows[: n - 1], cards, *table.rows[n:]), unseen=unseen)
     return table.with_column(n, Column(table.columns[n - 1].down, cards).turned_up())
 
 
@@ -122,7 +127,8 @@ def _address(table: Table, place: str) -> Address:
 
 def _is_vacant(table: Table, address: Address) -> bool:
     cards = _piles(table)[address.pile]
-    return address.at == len(cards) or (address.kind == "row" and not cards[address.at])
+    is_gap = address.kind == "row" and not table.holds((_number(address.pile) - 1, address.at))
+    return address.at == len(cards) or is_gap
 
 
 def _occupied(table: Table, place: str) -> Address:
@@ -145,6 +151,8 @@ def _lifted(table: Table, address: Address, count: int) -> list[Table]:
     """Off a foundation, a card bares the one below, unless it was only mistaken for a pile."""
     card = _piles(table)[address.pile][address.at]
     left: list[Pile] = [(None,) if address.kind == "row" else ()]
+    if address.kind == "row":
+        table = table.moved(unseen=table.unseen - {(_number(address.pile) - 1, address.at)})
     if address.kind == "foundation" and table.game.goal is Goal.BUILD_UP and card and card.rank > 1:
         left.insert(0, (Card(card.rank - 1, card.suit),))
     return [_with_pile(table, address.pile, _spliced(table, address, count, one)) for one in left]
@@ -185,8 +193,9 @@ def _freed(table: Table, address: Address, card: Card, stand_in: Card | None) ->
         return tuple(next(names[one], one) if one in names else one for one in pile)
 
     columns = tuple(Column(freed(column.down), column.up) for column in table.columns)
-    waste = freed(table.waste[:-1]) + table.waste[-1:]
-    return replace(table, columns=columns, waste=waste, stock=freed(table.stock))
+    waste, shown = freed(table.waste[:-1]) + table.waste[-1:], face_up_places(table)
+    down = {at: freed((one,))[0] for one, at in table.places.items() if one not in shown}
+    return replace(table.with_places(down), columns=columns, waste=waste, stock=freed(table.stock))
 
 
 def _likeliest(ways: Sequence[Table], changes: Sequence[int] = (0, 1, -1)) -> Table:
@@ -200,6 +209,9 @@ def _likeliest(ways: Sequence[Table], changes: Sequence[int] = (0, 1, -1)) -> Ta
 
 def _made_whole(table: Table, changes: Sequence[int]) -> Iterator[Table]:
     """Where cards are paired off, the stock may differ by a partner that nobody saw go."""
+    if table.game.goal is Goal.OUTRANK:
+        yield replace(table, removed=tuple(c for c in table.removed if c not in table.in_play))
+        return
     if table.game.goal is not Goal.PAIR_OFF:
         yield settled(balanced(table))
         return

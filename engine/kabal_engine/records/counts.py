@@ -11,7 +11,7 @@ from kabal_engine.observation.observations import (
     ASSUMED_STOCK,
 )
 from kabal_engine.rules.cards import Pile
-from kabal_engine.rules.description import Stock
+from kabal_engine.rules.description import Goal, Stock
 from kabal_engine.rules.table import Column, Table
 
 MOST_PASSES_OFFERED = 12
@@ -54,7 +54,7 @@ def _count_ranges(table: Table) -> dict[str, range]:
     if game.stock is not Stock.NONE:
         step = len(game.columns) if game.stock is Stock.TO_COLUMNS else 1
         ranges[ASSUMED_STOCK] = range(0, max(game.dealt_stock, len(table.stock)) + 1, step)
-    if game.stock is Stock.TO_WASTE:
+    if table.rules.has("passes"):
         ranges[ASSUMED_PASS] = range(1, (table.rules.passes or MOST_PASSES_OFFERED) + 1)
     for n, column in enumerate(table.columns if game.hides else ()):
         ranges[f"{ASSUMED_DOWN}{n + 1}"] = range(max(game.columns[n], len(column.down) + 1))
@@ -77,6 +77,10 @@ def balanced(table: Table, but: int | None = None) -> Table:
     """With unknown cards added or taken away, as far as they can be, to make a whole pack."""
     game = table.game
     lacking = len(game.pack) - len(table.in_play) - sum(card.rank for card in table.foundations)
+    if game.goal is Goal.PLAY_OFF:  # a card that has left the table is in the waste
+        waste = resized(table.waste[-2::-1], lacking)[::-1] + table.waste[-1:]
+        lacking -= len(waste) - len(table.waste)
+        table = replace(table, waste=waste)
     if game.stock is Stock.TO_WASTE:
         stock = resized(table.stock, lacking)
         lacking -= len(stock) - len(table.stock)

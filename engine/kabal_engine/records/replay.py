@@ -40,7 +40,7 @@ def leads_to(before: Table, moves: Sequence[str], after: Table) -> bool:
 
 
 def _sizes(table: Table) -> object:
-    gaps = [not card for row in table.rows for card in row]
+    gaps = list(map(table.holds, table.game.places))
     heights = sorted(card.rank for card in table.foundations)
     return list(map(len, piles(table))), gaps, len(table.cells), heights
 

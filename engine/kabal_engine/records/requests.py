@@ -11,6 +11,7 @@ from kabal_engine.rules.cards import Card
 from kabal_engine.rules.description import Rules
 from kabal_engine.rules.moves import Move, Turn, parse_move
 from kabal_engine.rules.play import applied, is_legal
+from kabal_engine.rules.stock_memory import waits_for_card
 from kabal_engine.rules.table import Table
 from kabal_engine.rules.validity import checked
 
@@ -35,8 +36,7 @@ def _grouped(moves: list[Move]) -> Iterator[list[Move]]:
 
 
 def _refusal(table: Table) -> KabalError:
-    uncovered = [column.uncovered for column in table.columns if not column.is_empty]
-    if None in (*uncovered, *table.waste[-1:]):
+    if waits_for_card(table):
         return KabalError("That move cannot be made yet. First name the card that shows as ?.")
     return KabalError("That move cannot be made as the cards lie now.")
 

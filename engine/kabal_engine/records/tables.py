@@ -13,9 +13,11 @@ from kabal_engine.observation.observations import (
     ASSUMED_STOCK,
 )
 from kabal_engine.rules.cards import Card, Pile
+from kabal_engine.rules.deals import laid_out
 from kabal_engine.rules.description import Goal
-from kabal_engine.rules.pairs import removals
-from kabal_engine.rules.play import applied, is_won, movable_run
+from kabal_engine.rules.moves import Turn
+from kabal_engine.rules.play import applied, is_won, legal_moves, movable_run
+from kabal_engine.rules.rows import face_up_places
 from kabal_engine.rules.table import Table
 
 
@@ -28,14 +30,19 @@ def piles(table: Table) -> list[Pile]:
 def face_up(table: Table) -> list[Card]:
     """The cards in play that show."""
     in_columns = (card for column in table.columns for card in column.up)
-    return list(filter(None, (*in_columns, *table.places, *table.cells, *table.waste[-1:])))
+    in_rows = face_up_places(table)
+    return list(
+        filter(None, (*in_columns, *in_rows, *table.cells, *table.waste[-1:], *table.open_card))
+    )
 
 
 def renamed(table: Table, name: Callable[[Card | None], Card | None]) -> Table:
     """With each card as `name` gives it, but for the foundations. Only some can be unknown."""
+    named = table.with_each(name)
+    if not table.game.hides:
+        named = named.with_places({(r, n): table.rows[r][n] for r, n in named.unseen})
     return replace(
-        table.with_each(name),
-        rows=tuple(tuple(card and (name(card) or card) for card in row) for row in table.rows),
+        named,
         cells=tuple(name(card) or card for card in table.cells),
         removed=tuple(name(card) or card for card in table.removed),
     )
@@ -48,17 +55,22 @@ def with_talon(table: Table, cards: Pile, cut: int) -> Table:
 def is_fresh(table: Table) -> bool:
     """As dealt, but for turns onto the waste. A count that was guessed says nothing against it."""
     game = table.game
-    showing = [1 if game.hides else size for size in game.columns]
+    showing = [len(column.up) for column in laid_out(game.pack, table.rules).columns]
     is_as_dealt = [len(column.up) for column in table.columns] == showing
-    return is_as_dealt and all(map(all, table.rows)) and not (table.foundations or table.cells)
+    is_whole = all(map(table.holds, game.places))
+    return (
+        is_as_dealt
+        and is_whole
+        and not (table.foundations or table.cells or table.removed and table.columns)
+    )
 
 
 def is_as_good_as_won(table: Table) -> bool:
     """Whether only moves that need no thought are left. A win that takes a plan is not enough."""
-    if any(column.down for column in table.columns):
+    if any(column.down for column in table.columns) or table.unseen:
         return False
-    if table.game.goal is Goal.PAIR_OFF:
-        return _any_removals_win(table, set())
+    if "foundations" not in table.game.piles:
+        return _any_moves_win(table, set())
     if table.game.goal is Goal.FINISH_RUNS:
         # The card that a king's run needs next can then always be lifted from another column.
         are_runs = all(movable_run(table.rules, one.up) == one.up for one in table.columns)
@@ -71,14 +83,18 @@ def is_as_good_as_won(table: Table) -> bool:
     return is_ordered and not is_out_of_reach
 
 
-def _any_removals_win(table: Table, winning: set[frozenset[Card]]) -> bool:
+def _any_moves_win(table: Table, winning: set[object]) -> bool:
     """Whichever are chosen, and with no turn of the stock. `winning` saves going a way twice."""
-    if is_won(table) or frozenset(table.removed) in winning:
+    key = table.columns, table.rows, table.waste[-1:], table.stock
+    if is_won(table) or key in winning:
         return True
-    in_rows, with_waste = removals(table)
-    after = [applied(table, move) for move in in_rows + with_waste]
-    if wins := bool(after) and all(_any_removals_win(one, winning) for one in after):
-        winning.add(frozenset(table.removed))
+    # To move a card to a gap takes a plan.
+    moves = (
+        m for m in legal_moves(table) if not isinstance(m, Turn) and not getattr(m, "column", 0)
+    )
+    after = [applied(table, move) for move in moves]
+    if wins := bool(after) and all(_any_moves_win(one, winning) for one in after):
+        winning.add(key)
     return wins
 
 
@@ -90,7 +106,7 @@ def tidied(table: Table) -> Table:
         if name.startswith(ASSUMED_DOWN):
             return any(column.down for column in table.columns)
         if name == ASSUMED_ORDER:
-            return len(talon) > 1
+            return len(talon) > 1 and table.rules.has("passes")
         if name in (ASSUMED_STOCK, ASSUMED_IN_HAND, ASSUMED_PASS):
             return bool(talon)
         return name != ASSUMED_READING

@@ -1,12 +1,16 @@
 """Laying a pack out as a game."""
 
 from collections.abc import Container, Sequence
+from copy import copy
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 from kabal_engine.errors import KabalError, quoted
 from kabal_engine.rules.cards import Card, Pile
 from kabal_engine.rules.description import Rules
+from kabal_engine.rules.play import cards_left
+from kabal_engine.rules.rows import face_up_places
 from kabal_engine.rules.table import Column, Table
 
 
@@ -28,22 +32,23 @@ def laid_out(pack: Sequence[Card | None], rules: Rules) -> Table:
     """Row by row, and the rest as the stock."""
     game, cards = rules.game, iter(pack)
     piles: list[Pile] = [()] * len(game.columns)
-    for depth in range(max(game.columns, default=0)):
-        for n, size in enumerate(game.columns):
-            if size > depth:
+    for sizes in (game.columns, game.extra):
+        for depth in range(max(sizes, default=0)):
+            for n in (n for n, size in enumerate(sizes) if size > depth):
                 piles[n] += (next(cards),)
-    rows = tuple(tuple(islice(cards, size)) for size in range(1, game.rows + 1))
-    return Table(rules, as_dealt(piles, rules), rows, stock=tuple(cards))
+    table = Table(rules, as_dealt(piles, rules), tuple((None,) * len(row) for row in game.rows))
+    table = table.with_places({place: next(cards) for place in game.places})
+    return replace(table, waste=tuple(islice(cards, game.dealt_waste)), stock=tuple(cards))
 
 
 def as_dealt(piles: Sequence[Pile], rules: Rules) -> tuple[Column, ...]:
-    hides = rules.game.hides
-    return tuple(Column(pile[:-1], pile[-1:]) if hides else Column((), pile) for pile in piles)
+    downs = (rules.game.hides * (size - 1) for size in rules.game.columns)
+    return tuple(Column(pile[:n], pile[n:]) for pile, n in zip(piles, downs, strict=True))
 
 
 def other_layings(pack: Sequence[Card], rules: Rules) -> list[Table]:
     """As some people deal instead: pile by pile from either side, or each row from the right."""
-    table, sizes = laid_out(pack, rules), rules.game.columns
+    table, sizes = laid_out(pack, rules), rules.game.dealt_columns
     if table.rows:
         return [replace(table, rows=tuple(row[::-1] for row in table.rows))]
     tables = []
@@ -54,10 +59,16 @@ def other_layings(pack: Sequence[Card], rules: Rules) -> list[Table]:
     return tables
 
 
+@cache
+def _shown_in_deal(rules: Rules) -> list[int]:
+    """Which cards of the pack lie face up in a fresh deal."""
+    pack = [copy(card) for card in rules.game.pack]  # so that a card is told from its double
+    seen = set(map(id, as_seen(laid_out(pack, rules)).in_play))
+    return [n for n, card in enumerate(pack) if id(card) in seen]
+
+
 def shown_count(rules: Rules) -> int:
-    """How many cards lie face up in a fresh deal."""
-    game = rules.game
-    return len(game.columns) if game.hides else sum(game.dealt_rows)
+    return len(_shown_in_deal(rules))
 
 
 def showing(cards: Sequence[Card], rules: Rules) -> Table:
@@ -66,10 +77,11 @@ def showing(cards: Sequence[Card], rules: Rules) -> Table:
     if len(cards) != shown_count(rules):
         sizes = {"needed": shown_count(rules), "count": len(cards)}
         raise KabalError("A fresh deal shows {needed} cards, not {count}.", **sizes)
-    if not game.hides:
-        return laid_out([*cards, *[None] * game.dealt_stock], rules)
-    piles = [(*[None] * (size - 1), card) for size, card in zip(game.columns, cards, strict=True)]
-    return Table(rules, as_dealt(piles, rules), stock=(None,) * game.dealt_stock)
+    if game.hides and len(cards) == len(game.columns):
+        piles = [(*[None] * (n - 1), card) for n, card in zip(game.columns, cards, strict=True)]
+        return Table(rules, as_dealt(piles, rules), stock=(None,) * game.dealt_stock)
+    named = dict(zip(_shown_in_deal(rules), cards, strict=True))
+    return laid_out([named.get(n) for n in range(len(game.pack))], rules)
 
 
 def as_seen(table: Table, seen: Container[Card | None] = ()) -> Table:
@@ -80,4 +92,13 @@ def as_seen(table: Table, seen: Container[Card | None] = ()) -> Table:
         return tuple(card if card in seen and table.game.decks == 1 else None for card in pile)
 
     columns = tuple(Column(masked(column.down), column.up) for column in table.columns)
-    return replace(table, columns=columns, stock=masked(table.stock))
+    shown, stock = face_up_places(table), table.open_card
+    hidden = (at for card, at in table.places.items() if card not in shown and card not in seen)
+    stock += masked(table.stock[len(stock) :])
+    return replace(table.with_places(dict.fromkeys(hidden)), columns=columns, stock=stock)
+
+
+@cache
+def cards_to_go(rules: Rules) -> int:
+    """How many are left in a fresh deal."""
+    return cards_left(laid_out(rules.game.pack, rules))

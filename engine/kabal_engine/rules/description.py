@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from functools import cache, cached_property
+from itertools import zip_longest
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 from kabal_engine.errors import KabalError, quoted
@@ -11,6 +12,8 @@ from kabal_engine.rules.cards import DECK, Card, shuffled
 
 Value = int | bool | None  # of a house rule
 V = TypeVar("V", bound=Value)
+
+Place = tuple[int, int]  # a row, and a place in it, from the tip and the left
 
 UNLIMITED = "unlimited"
 
@@ -22,10 +25,11 @@ class Suits(Enum):
     SAME = auto()
     ONE_COLOUR = auto()
     ANY = auto()
+    NEVER = auto()  # no card goes on another
 
     def fit(self, card: Card, parent: Card, steps: int = 1) -> bool:
         """Whether `card` may lie `steps` places after `parent`."""
-        if parent.rank - card.rank != steps:
+        if parent.rank - card.rank != steps or self is Suits.NEVER:
             return False
         if self is Suits.ALTERNATE:
             return (card.is_red != parent.is_red) == steps % 2
@@ -48,21 +52,28 @@ class Goal(Enum):
     BUILD_UP = auto()  # the foundations, card by card from the ace
     FINISH_RUNS = auto()  # a run from king to ace leaves its column at once
     PAIR_OFF = auto()  # the rows, by removing cards that make 13
+    PLAY_OFF = auto()  # the table, card by card onto a waste card that is one rank away
+    OUTRANK = auto()  # all but the aces, each removed by a higher card of its suit
 
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
     name: str
     also_called: tuple[str, ...] = ()
+    is_rare: bool = False  # so it is not taken for granted where the player names no game
     decks: int = 1
     shuffle: Callable[[int, int], list[Card]] = shuffled
     last_deal: int | None = None  # if the numbers of its shuffle end
     columns: tuple[int, ...] = ()  # how many cards each is dealt
-    hides: bool = False  # a column is dealt face down, but for its last card
-    rows: int = 0  # of a pyramid, in which two cards cover each of the row before
+    extra: tuple[int, ...] = ()  # and how many more it then gets, face up
+    # How far from the left each place lies, in half cards. The next row's two nearest cover it.
+    rows: tuple[tuple[int, ...], ...] = ()
+    hides: bool = False  # a card is dealt face down if another is dealt onto it, but for the extra
     has_cells: bool = False  # runs are then carried card by card, so they need room
     stock: Stock = Stock.NONE
     builds: Suits = Suits.ALTERNATE
+    lifts_any: bool = False  # a face-up card moves with all that lies on it, in order or not
+    fills_gaps: bool = True
     goal: Goal = Goal.BUILD_UP
 
     @property
@@ -76,28 +87,69 @@ class Game:
             "columns": bool(self.columns),
             "rows": bool(self.rows),
             "cells": self.has_cells,
-            "foundations": self.goal is not Goal.PAIR_OFF,
-            "removed": self.goal is Goal.PAIR_OFF,
+            "foundations": self.goal in (Goal.BUILD_UP, Goal.FINISH_RUNS),
+            "removed": self.goal in (Goal.PAIR_OFF, Goal.OUTRANK),
             "stock": self.stock is not Stock.NONE,
             "waste": self.stock is Stock.TO_WASTE,
         }
         return tuple(name for name in is_used if is_used[name])
 
     @cached_property
+    def places(self) -> tuple[Place, ...]:
+        return tuple((r, n) for r, row in enumerate(self.rows) for n in range(len(row)))
+
+    @cached_property
+    def over(self) -> dict[Place, tuple[Place, ...]]:
+        """The places that lie right on each."""
+        return {
+            one: tuple(p for p in self.places if p[0] == one[0] + 1 and self.lies_under(one, p))
+            for one in self.places
+        }
+
+    def lies_under(self, place: Place, other: Place) -> bool:
+        """Whether `other` must go before `place` is free."""
+        (r, n), (later, k) = place, other
+        return later > r and abs(self.rows[later][k] - self.rows[r][n]) <= later - r
+
+    @cached_property
+    def dealt_columns(self) -> tuple[int, ...]:
+        """With the extra cards."""
+        return tuple(map(sum, zip_longest(self.columns, self.extra, fillvalue=0)))
+
+    @cached_property
     def dealt_rows(self) -> tuple[int, ...]:
         """How many cards each round of the deal lays on the table."""
-        depths = range(max(self.columns, default=0))
-        across = (sum(size > depth for size in self.columns) for depth in depths)
-        return (*across, *range(1, self.rows + 1))
+        across = (
+            sum(size > depth for size in sizes)
+            for sizes in (self.columns, self.extra)
+            for depth in range(max(sizes, default=0))
+        )
+        return (*across, *map(len, self.rows))
+
+    @property
+    def dealt_waste(self) -> int:
+        return int(self.goal is Goal.PLAY_OFF)
 
     @property
     def dealt_stock(self) -> int:
-        return len(self.pack) - sum(self.dealt_rows)
+        return len(self.pack) - sum(self.dealt_rows) - self.dealt_waste
+
+    @property
+    def most_in_talon(self) -> int:
+        """The stock and waste together."""
+        return len(self.pack) if self.goal is Goal.PLAY_OFF else self.dealt_stock
 
     @property
     def shows_only_runs(self) -> bool:
         """Whether the face-up cards of a column can only have come there by building."""
-        return self.hides and self.stock is not Stock.TO_COLUMNS
+        return self.hides and not (self.rows or self.extra or self.stock is Stock.TO_COLUMNS)
+
+
+def peaks(count: int, depth: int) -> tuple[tuple[int, ...], ...]:
+    """The rows of pyramids that stand side by side, and share the ends of their last row."""
+    tips = [(depth - 1) * (2 * n + 1) for n in range(count)]
+    rows = ({tip + x for tip in tips for x in range(-r, r + 1, 2)} for r in range(depth))
+    return tuple(tuple(sorted(row)) for row in rows)
 
 
 @dataclass(frozen=True)
@@ -151,6 +203,8 @@ class Rules:
     table_first = False
     must_match = False
     covering_pair = False
+    open_stock = False
+    wrap = False
 
     def __post_init__(self) -> None:
         for rule in self.declared():
@@ -172,6 +226,10 @@ class Rules:
             HouseRule(one.name, cast(Value, one.default), *one.metadata["declared"])
             for one in fields(cls)
         )
+
+    @classmethod
+    def has(cls, name: str) -> bool:
+        return any(rule.name == name for rule in cls.declared())
 
     @classmethod
     def own(cls, given: Mapping[str, Any]) -> dict[str, Value]:

@@ -5,7 +5,7 @@ from functools import cache
 
 from kabal_engine.errors import KabalError, quoted
 from kabal_engine.rules.cards import DECK, LAST_FREECELL_DEAL, Card, shuffled_as_microsoft
-from kabal_engine.rules.description import Game, Goal, Rules, Stock, Suits, house_rule
+from kabal_engine.rules.description import Game, Goal, Rules, Stock, Suits, Value, house_rule, peaks
 
 
 @dataclass(frozen=True)
@@ -30,24 +30,30 @@ class KlondikeRules(Rules):
     any_in_gap: bool = house_rule(False)
 
 
+_STRICT: dict[str, Value] = {"table_first": True, "must_match": True}
+_FREE: dict[str, Value] = {"table_first": False, "must_match": False}
+
+
 @dataclass(frozen=True)
 class PyramidRules(Rules):
     game = Game(
         name="pyramid",
         also_called=("pyramidekabal", "13-kabale", "13-kabalen"),
-        rows=7,
+        rows=peaks(1, 7),
         stock=Stock.TO_WASTE,
         goal=Goal.PAIR_OFF,
     )
     presets = {
-        "danish": {"passes": 1, "table_first": True, "must_match": True, "covering_pair": False},
-        "relaxed": {"passes": 3, "table_first": False, "must_match": False, "covering_pair": True},
+        "danish": _STRICT | {"passes": 1, "covering_pair": False, "open_stock": False},
+        "relaxed": _FREE | {"passes": 3, "covering_pair": True, "open_stock": False},
+        "microsoft": _FREE | {"passes": 3, "covering_pair": False, "open_stock": True},
     }
 
     passes: int | None = house_rule(1, (1, 3, None), is_open=True)
     table_first: bool = house_rule(True)
     must_match: bool = house_rule(True)
     covering_pair: bool = house_rule(False)
+    open_stock: bool = house_rule(False)
 
 
 @dataclass(frozen=True)
@@ -96,10 +102,74 @@ class SpiderRules(Rules):
         return tuple(tuple(c for c in DECK if c.suit in one) * (8 // len(one)) for one in kinds)
 
 
+@dataclass(frozen=True)
+class GolfRules(Rules):
+    game = Game(
+        name="golf",
+        also_called=("golfkabal", "golfkabale"),
+        is_rare=True,
+        columns=(5,) * 7,
+        stock=Stock.TO_WASTE,
+        builds=Suits.NEVER,
+        fills_gaps=False,
+        goal=Goal.PLAY_OFF,
+    )
+    presets = {"classic": {"wrap": False}, "relaxed": {"wrap": True}}
+
+    wrap: bool = house_rule(False)
+
+
+@dataclass(frozen=True)
+class TriPeaksRules(Rules):
+    game = Game(
+        name="tripeaks",
+        also_called=("tri peaks", "tri-peaks", "three peaks"),
+        is_rare=True,
+        rows=peaks(3, 4),
+        hides=True,
+        stock=Stock.TO_WASTE,
+        goal=Goal.PLAY_OFF,
+    )
+
+    wrap: bool = house_rule(True)
+
+
+@dataclass(frozen=True)
+class YukonRules(Rules):
+    game = Game(
+        name="yukon",
+        is_rare=True,
+        columns=(1, 2, 3, 4, 5, 6, 7),
+        extra=(0, 4, 4, 4, 4, 4, 4),
+        hides=True,
+        lifts_any=True,
+    )
+    any_in_gap = False
+
+
+@dataclass(frozen=True)
+class AcesUpRules(Rules):
+    game = Game(
+        name="acesup",
+        also_called=("aces up", "aces-up", "idiot's delight", "idioten"),
+        is_rare=True,
+        columns=(1,) * 4,
+        stock=Stock.TO_COLUMNS,
+        builds=Suits.NEVER,
+        goal=Goal.OUTRANK,
+    )
+    deal_on_empty = True
+
+
 GAMES: dict[str, type[Rules]] = {
-    rules.game.name: rules for rules in (KlondikeRules, PyramidRules, FreeCellRules, SpiderRules)
+    rules.game.name: rules
+    for rules in (
+        *(KlondikeRules, PyramidRules, FreeCellRules, SpiderRules),
+        *(GolfRules, TriPeaksRules, YukonRules, AcesUpRules),
+    )
 }
 USUAL_GAME = KlondikeRules.game.name
+COMMON_GAMES = [name for name, rules in GAMES.items() if not rules.game.is_rare]
 
 
 @cache

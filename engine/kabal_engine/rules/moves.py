@@ -7,9 +7,9 @@ from enum import StrEnum
 from kabal_engine.errors import KabalError, quoted
 from kabal_engine.rules.cards import Card
 
-FOUNDATION, CELL = "F", "C"
+FOUNDATION, CELL, TO_WASTE = "F", "C", "W"
 
-_TRANSFER = re.compile(r"([^@>]+)(?:@([1-9][0-9]?))?>([1-9][0-9]?|F|C)")
+_TRANSFER = re.compile(r"([^@>]+)(?:@([1-9][0-9]?))?>([1-9][0-9]?|F|C|W)")
 
 
 class Turn(StrEnum):
@@ -22,7 +22,7 @@ class Transfer:
     """A card and what lies on it."""
 
     card: Card
-    target: int | str = FOUNDATION  # a column counted from 1, FOUNDATION or CELL
+    target: int | str = FOUNDATION  # a column counted from 1, FOUNDATION, CELL or TO_WASTE
     source: int | None = None  # its column, given only in a game where the card has a double
 
     @property
@@ -36,7 +36,7 @@ class Transfer:
 
 @dataclass(frozen=True)
 class Removal:
-    cards: frozenset[Card]  # a pair, or a king
+    cards: frozenset[Card]  # a pair, or a card that goes alone
 
     @property
     def by_rank(self) -> tuple[Card, ...]:

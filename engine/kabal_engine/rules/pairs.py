@@ -1,4 +1,4 @@
-"""Rows that cover each other, and are cleared by removing cards that make 13."""
+"""Clearing the rows by removing cards that make 13."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,36 +6,22 @@ from itertools import combinations, product
 
 from kabal_engine.rules.cards import DECK, KING, Card
 from kabal_engine.rules.moves import Removal, removal
-from kabal_engine.rules.table import Place, Table
+from kabal_engine.rules.rows import covers, free_cards
+from kabal_engine.rules.table import Table
 
 SUM = 13
 
 
-def lies_under(place: Place, other: Place) -> bool:
-    """Whether `other` must go before `place` is free."""
-    return place != other and 0 <= other[1] - place[1] <= other[0] - place[0]
-
-
-def covers(table: Table, place: Place) -> list[Card]:
-    """The cards that lie right on that place."""
-    row, n = place
-    return [card for after in table.rows[row + 1 : row + 2] for card in after[n : n + 2] if card]
-
-
-def free_cards(table: Table) -> list[Card]:
-    rows = zip(table.rows, (*table.rows[1:], ()), strict=False)
-    return [c for row, over in rows for n, c in enumerate(row) if c and not any(over[n : n + 2])]
-
-
 def removals(table: Table) -> tuple[list[Removal], list[Removal]]:
-    """Those within the rows, and those that take the uncovered waste card."""
+    """Those within the rows, and those that take a card of the waste or stock."""
     free = free_cards(table)
     pairs = list(combinations(free, 2))
     if table.rules.covering_pair:
         covered = ((card, covers(table, place)) for card, place in table.places.items())
         pairs += [(card, over[0]) for card, over in covered if len(over) == 1 and over[0] in free]
-    shown = list(filter(None, table.waste[-1:]))
-    return _making_13(free, pairs), _making_13(shown, product(shown, free))
+    shown = list(filter(None, (*table.waste[-1:], *table.open_card)))
+    matches = [*product(shown, free), *combinations(shown, 2)]
+    return _making_13(free, pairs), _making_13(shown, matches)
 
 
 def _making_13(cards: list[Card], pairs: Iterable[tuple[Card, Card]]) -> list[Removal]:

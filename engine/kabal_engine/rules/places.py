@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from kabal_engine.rules.cards import SUITS, Pile
+from kabal_engine.rules.description import Place
+from kabal_engine.rules.rows import is_free
 from kabal_engine.rules.table import Table
 
 ROW_STEP = 0.5  # each row covers half of the one before
@@ -16,13 +18,15 @@ class Placed:
     y: float  # of its first card's far edge, likewise
     down: Pile = ()  # the buried card first. Only a column is fanned.
     up: Pile = ()
+    place: Place | None = None  # in the rows
 
 
 def placed(table: Table) -> list[Placed]:
     """Empty places are listed too. The side piles lie in the first line, as players lay them."""
     game, piles = table.game, []
     if "stock" in game.piles:
-        piles.append(Placed("stock", 1, 0, 0, down=table.stock[::-1]))
+        down = table.stock[len(table.open_card) :]
+        piles.append(Placed("stock", 1, 0, 0, down[::-1], table.open_card))
     if "waste" in game.piles:
         piles.append(Placed("waste", 1, 1, 0, up=table.waste))
     for n in range(max(table.rules.cells, len(table.cells))):
@@ -34,8 +38,11 @@ def placed(table: Table) -> list[Placed]:
             piles.append(Placed("foundation", n + 1, first + n, 0, up=table.foundations[n : n + 1]))
     for n, column in enumerate(table.columns):
         piles.append(Placed("column", n + 1, n, 1, column.down, column.up))
-    for r, row in enumerate(table.rows):
-        for n, card in enumerate(row):
-            x = n + (game.rows - len(row)) / 2
-            piles.append(Placed("row", r + 1, x, r * ROW_STEP, up=(card,) if card else ()))
+    # The side piles have room beside a single tip, and need a line of their own above several.
+    first_y = 1.5 * any(len(row) > 1 for row in game.rows[:1])
+    for r, n in game.places:
+        cards = (table.rows[r][n],) if table.holds((r, n)) else ()
+        down, up = (cards, ()) if game.hides and not is_free(table, (r, n)) else ((), cards)
+        x, y = game.rows[r][n] / 2, first_y + r * ROW_STEP
+        piles.append(Placed("row", r + 1, x, y, down, up, (r, n)))
     return piles

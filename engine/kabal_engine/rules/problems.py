@@ -17,6 +17,8 @@ class Trouble(StrEnum):
     UNFILLABLE_RUN = "unfillable_run"
     CARD_COUNT = "card_count"
     GAP_UNDER = "gap_under"
+    GAP_IN_ROW = "gap_in_row"
+    ACE_GONE = "ace_gone"
     UNPAIRED = "unpaired"
     UNFINISHED_RUN = "unfinished_run"
     UNEVEN_STOCK = "uneven_stock"
@@ -26,6 +28,8 @@ class Trouble(StrEnum):
     ILLEGAL_IN_COLUMN = "illegal_in_column"
     ILLEGAL_ON_FOUNDATION = "illegal_on_foundation"
     NOT_A_KING = "not_a_king"
+    NOT_A_NEIGHBOUR = "not_a_neighbour"
+    NOT_OUTRANKED = "not_outranked"
     NOT_A_PAIR = "not_a_pair"
     OTHER_RULE = "other_rule"
     UNEXPLAINED = "unexplained"
@@ -57,6 +61,7 @@ class Trouble(StrEnum):
     UNREAD_CARD = "unread_card"
     WHICH_PILE = "which_pile"
     WHICH_COLUMNS = "which_columns"
+    WHICH_GAME = "which_game"
     WHOLE_TABLE = "whole_table"
     WHICH_UNCOVERED = "which_uncovered"
     UNREAD_IN_ROW = "unread_in_row"
@@ -94,6 +99,7 @@ class Problem:
     detail: KabalError | None = None  # the error behind it
     needed: int = len(DECK)  # the size of the pack, for a wrong count
     pile: str | None = None  # the kind that a question is about, as a table's field is named
+    games: tuple[str, ...] = ()  # that a table may be, the likeliest first
 
 
 class BrokenRules(KabalError):

@@ -1,13 +1,11 @@
 """A whole game as it lies. It may break the rules, which `validity` tells."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from kabal_engine.errors import KabalError, quoted
 from kabal_engine.rules.cards import Card, Pile
-from kabal_engine.rules.description import Game, Rules
-
-Place = tuple[int, int]  # a row, and a place in it, from the tip and the left
+from kabal_engine.rules.description import Game, Place, Rules
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class Table:
 
     rules: Rules
     columns: tuple[Column, ...] = ()
-    rows: tuple[tuple[Card | None, ...], ...] = ()  # from the tip. None is a card that has gone.
+    rows: tuple[tuple[Card | None, ...], ...] = ()  # from the tip, with None where none is known
     cells: tuple[Card, ...] = ()
     foundations: tuple[Card, ...] = ()  # the highest card of each started pile
     stock: Pile = ()  # the next card first
@@ -53,6 +51,7 @@ class Table:
     removed: tuple[Card, ...] = ()  # the cards known to have gone
     pass_number: int = 1
     assumed: tuple[str, ...] = ()  # what one picture could not show
+    unseen: frozenset[Place] = frozenset()  # in the rows. At any other None, the card has gone.
     is_one_look: bool = field(default=False, compare=False)  # so nothing seen is remembered
     is_game_assumed: bool = field(default=False, compare=False)  # the text did not say which
 
@@ -61,15 +60,15 @@ class Table:
         if len(self.columns) != len(game.columns):
             sizes = {"count": len(self.columns), "needed": len(game.columns)}
             raise KabalError("The game has {needed} columns, not {count}.", **sizes)
-        if len(self.rows) != game.rows:
-            sizes = {"count": len(self.rows), "needed": game.rows}
+        if len(self.rows) != len(game.rows):
+            sizes = {"count": len(self.rows), "needed": len(game.rows)}
             raise KabalError("The game has {needed} rows, not {count}.", **sizes)
-        for needed, row in enumerate(self.rows, 1):
-            if len(row) != needed:
-                sizes = {"count": len(row), "needed": needed}
-                raise KabalError("Row {needed} must have {needed} places, not {count}.", **sizes)
-        if self.rows and len(self.stock + self.waste) > game.dealt_stock:
-            sizes = {"count": len(self.stock + self.waste), "most": game.dealt_stock}
+        for n, (row, places) in enumerate(zip(self.rows, game.rows, strict=True), 1):
+            if len(row) != len(places):
+                sizes = {"number": n, "count": len(row), "needed": len(places)}
+                raise KabalError("Row {number} must have {needed} places, not {count}.", **sizes)
+        if self.rows and len(self.stock + self.waste) > game.most_in_talon:
+            sizes = {"count": len(self.stock + self.waste), "most": game.most_in_talon}
             raise KabalError("The stock and waste hold at most {most} cards, not {count}.", **sizes)
         if type(number) is not int or number < 1:
             raise KabalError("The pass must be 1 or more, not {number}.", number=quoted(number))
@@ -86,12 +85,22 @@ class Table:
         rows = enumerate(self.rows)
         return {card: (r, n) for r, row in rows for n, card in enumerate(row) if card}
 
+    def holds(self, place: Place) -> bool:
+        """Whether a card lies at that place in the rows, known or not."""
+        return bool(self.rows[place[0]][place[1]]) or place in self.unseen
+
+    @property
+    def open_card(self) -> Pile:
+        """The stock's next card, where that lies face up."""
+        return self.stock[:1] if self.rules.open_stock else ()
+
     @property
     def in_play(self) -> Pile:
         """Every card that has yet to go up or be removed."""
         in_columns = (card for column in self.columns for card in column.down + column.up)
         in_rows = (card for row in self.rows for card in row if card)
-        return (*in_rows, *self.stock, *self.waste, *in_columns, *self.cells)
+        unseen = (None,) * len(self.unseen)
+        return (*in_rows, *unseen, *self.stock, *self.waste, *in_columns, *self.cells)
 
     @property
     def unknown_count(self) -> int:
@@ -113,11 +122,21 @@ class Table:
     def with_column(self, number: int, column: Column) -> "Table":
         return replace(self, columns=(*self.columns[: number - 1], column, *self.columns[number:]))
 
+    def with_places(self, cards: Mapping[Place, Card | None]) -> "Table":
+        """With these cards in the rows, where None is an unknown one."""
+        rows = enumerate(self.rows)
+        return self.moved(
+            rows=tuple(tuple(cards.get((r, n), c) for n, c in enumerate(row)) for r, row in rows),
+            unseen=self.unseen.difference(cards).union(p for p in cards if not cards[p]),
+        )
+
     def with_each(self, change: Callable[[Card | None], Card | None]) -> "Table":
-        """With `change` made to each card of the columns, then the waste, then the stock."""
+        """With `change` made to each card of the rows, the columns, the waste and the stock."""
 
         def changed(pile: Pile) -> Pile:
             return tuple(map(change, pile))
 
+        held = filter(self.holds, self.game.places)
+        table = self.with_places({(r, n): change(self.rows[r][n]) for r, n in held})
         columns = tuple(Column(changed(one.down), changed(one.up)) for one in self.columns)
-        return replace(self, columns=columns, waste=changed(self.waste), stock=changed(self.stock))
+        return replace(table, columns=columns, waste=changed(self.waste), stock=changed(self.stock))

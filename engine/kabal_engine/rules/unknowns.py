@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import permutations
 from random import Random
 
-from kabal_engine.rules.cards import KING, Card, UnsuitedCard
+from kabal_engine.rules.cards import ACE, KING, Card, UnsuitedCard
 from kabal_engine.rules.description import Goal
 from kabal_engine.rules.pairs import SUM, owed_ranks, pairs_among, ways_to_have_gone
 from kabal_engine.rules.play import settled
@@ -21,6 +21,9 @@ def unknown_cards(table: Table, shuffler: Random | None = None) -> list[Card]:
     if table.game.goal is Goal.PAIR_OFF:
         shuffler = shuffler or Random(0)
         cards = _less_those_gone(table, cards, shuffler)
+    elif len(cards) > table.unknown_count and table.game.goal is Goal.OUTRANK:
+        (shuffler or Random(0)).shuffle(cards)  # any but the aces may have gone unseen
+        cards = sorted(cards, key=lambda card: card.rank != ACE)[: table.unknown_count]
     if shuffler:
         shuffler.shuffle(cards)
     return cards
@@ -90,7 +93,7 @@ def every_arrangement(table: Table, most: int) -> list[Table] | None:
 
 
 def filled(table: Table, cards: Sequence[Card]) -> Table:
-    """With `cards` in the unknown places: the columns, then the waste, then the stock."""
+    """With `cards` in the unknown places, in the order of `Table.with_each`."""
     supply = iter(cards)
     whole = table.with_each(lambda card: card or next(supply))
     columns = tuple(column.turned_up() for column in whole.columns)

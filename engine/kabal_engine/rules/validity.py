@@ -5,10 +5,11 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import combinations, pairwise
 
-from kabal_engine.rules.cards import KING, SUITS, Card
+from kabal_engine.rules.cards import ACE, KING, SUITS, Card
 from kabal_engine.rules.description import Game, Goal, Stock
-from kabal_engine.rules.pairs import covers, ways_to_have_gone
+from kabal_engine.rules.pairs import ways_to_have_gone
 from kabal_engine.rules.problems import BrokenRules, Problem, Trouble
+from kabal_engine.rules.rows import covers, is_free
 from kabal_engine.rules.table import Table
 
 
@@ -110,9 +111,16 @@ def _misplaced(table: Table) -> Iterator[Problem]:
             if game.shows_only_runs and not game.builds.fit(card, parent, below - above):
                 yield Problem(Trouble.BROKEN_RUN, (card, parent), number)
     for r, row in enumerate(table.rows):
-        gaps = [(r, n) for n, card in enumerate(row) if not card]
-        if lying := [card for gap in gaps for card in covers(table, gap)]:
+        gaps = [(r, n) for n in range(len(row)) if not table.holds((r, n))]
+        lying = [card for gap in gaps for card in covers(table, gap)]
+        if lying:
             yield Problem(Trouble.GAP_UNDER, tuple(dict.fromkeys(lying)))
+        elif not all(is_free(table, gap) for gap in gaps):
+            yield Problem(Trouble.GAP_IN_ROW, count=r + 1)
+    if table.game.goal is Goal.OUTRANK:
+        aces = [Card(ACE, suit) for suit in SUITS if Card(ACE, suit) not in table.in_play]
+        if len(aces) > table.unknown_count or not set(aces).isdisjoint(table.removed):
+            yield Problem(Trouble.ACE_GONE)
 
 
 def _unfillable_runs(table: Table) -> Iterator[Problem]:
@@ -133,7 +141,7 @@ def _unfillable_runs(table: Table) -> Iterator[Problem]:
 def _miscounted(table: Table) -> Iterator[Problem]:
     game = table.game
     count = len(table.in_play) + len(table.removed) + sum(c.rank for c in table.foundations)
-    if count == len(game.pack) or (count < len(game.pack) and game.goal is Goal.PAIR_OFF):
+    if count == len(game.pack) or (count < len(game.pack) and "removed" in game.piles):
         if game.goal is Goal.PAIR_OFF and not ways_to_have_gone(table):
             yield Problem(Trouble.UNPAIRED, _surely_missing(table))
         if game.stock is Stock.TO_COLUMNS and len(table.stock) % len(game.columns):

@@ -25,6 +25,7 @@ class Reason(Enum):
     WON = auto()
     TURN_UP = auto()
     SHOW_WASTE = auto()
+    SHOW_STOCK = auto()
     STUCK = auto()
     LOST = auto()
     WINS = auto()
@@ -74,6 +75,9 @@ class Reason(Enum):
     NO_PLAN = auto()  # none was found, which is no proof that there is none
 
 
+_UNWEIGHED = Reason.SHOW_WASTE, Reason.SHOW_STOCK, Reason.NO_PLAN
+
+
 class Drawback(Enum):
     """What one line of moves gives up, beside a better one. The most telling comes first."""
 
@@ -118,6 +122,10 @@ class Refusal(Enum):
     NOT_DUE = auto()
     WHOLE_RUNS = auto()
     CELLS_FULL = auto()
+    NO_BUILDING = auto()
+    NOT_NEIGHBOUR = auto()
+    NOT_OUTRANKED = auto()
+    REMOVE_FIRST = auto()
     NOT_13 = auto()
     NEEDS_PARTNER = auto()
     TABLE_FIRST = auto()
@@ -194,7 +202,7 @@ class Advice(Answer):
     @property
     def is_weighed(self) -> bool:
         """Whether the chance says enough about this table to be compared with another."""
-        return not self.is_undecided and self.reason not in (Reason.SHOW_WASTE, Reason.NO_PLAN)
+        return not self.is_undecided and self.reason not in _UNWEIGHED
 
     @property
     def is_certain(self) -> bool:

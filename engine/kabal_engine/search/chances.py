@@ -13,6 +13,7 @@ Evidence = tuple[float, ...]
 CHANCES_FILE = FOLDER / "win-chances.json"
 LEAST_CHANCE, GREATEST_CHANCE = 0.001, 0.99  # an estimate never claims to be certain
 SCORE_FLOOR = 0.002
+AS_SCORED = [0.0, 1.0, 0.0, 0.0, 0.0]  # for a game whose chances have not been fitted
 
 
 def evidence(score: float, unseen: float, unseen_in_talon: float) -> Evidence:
@@ -28,7 +29,8 @@ def _fitted() -> dict[str, list[float]]:
 
 
 def chance(family: str, facts: Evidence) -> float:
-    odds = sum(weight * fact for weight, fact in zip(_fitted()[family], facts, strict=True))
+    weights = _fitted().get(family, AS_SCORED)
+    odds = sum(weight * fact for weight, fact in zip(weights, facts, strict=True))
     return round(min(max(1 / (1 + math.exp(-odds)), LEAST_CHANCE), GREATEST_CHANCE), 3)
 
 

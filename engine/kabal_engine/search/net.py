@@ -34,7 +34,7 @@ from kabal_engine.search.simd import (
 
 Features: TypeAlias = NDArray[np.uint16]
 
-STAGES, LAYERS, MOST_PARTS, MOST_FEATURES = 32, 2, 52, 832
+STAGES, LAYERS, MOST_PARTS, MOST_FEATURES = 32, 2, 53, 832
 END = 0
 PART_SHARE = 0.25  # the weight of each part in their sum
 # The first row of each block of the weights. CENTRES, BIASES and LEVELS depend on the stage: they
@@ -80,7 +80,9 @@ def _relu(row: Vector) -> Vector:
 
 
 @inner
-def add_embeddings(weights: Floats, features: Features, at: int, total: Vector) -> tuple[Vector, int]:
+def add_embeddings(
+    weights: Floats, features: Features, at: int, total: Vector
+) -> tuple[Vector, int]:
     """Adds those of the part that starts at index `at`. Also returns the index of the next part."""
     while features[np.uint64(at)] != END:
         total, at = add(total, load_row(weights, features[np.uint64(at)])), at + 1

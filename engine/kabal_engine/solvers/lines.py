@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 from kabal_engine.rules.cards import KING, Card
 from kabal_engine.rules.description import Goal
-from kabal_engine.rules.moves import FOUNDATION, Move, Transfer
+from kabal_engine.rules.moves import FOUNDATION, TO_WASTE, Move, Transfer
 from kabal_engine.rules.play import applied
 from kabal_engine.rules.table import Table
 from kabal_engine.search.answers import Advice
@@ -38,7 +38,7 @@ def lifted_from(table: Table, move: Transfer) -> tuple[int, int] | None:
 
 def is_lasting(table: Table, move: Move) -> bool:
     """Whether no move can undo it, unless cards may leave the foundations."""
-    if not isinstance(move, Transfer) or move.target == FOUNDATION:
+    if not isinstance(move, Transfer) or move.target in (FOUNDATION, TO_WASTE):
         return True
     if not (lifted := lifted_from(table, move)):
         return move.card in table.waste

@@ -3,9 +3,8 @@
 from functools import cache
 from typing import Protocol
 
-from kabal_engine.errors import KabalError
 from kabal_engine.machine import loading
-from kabal_engine.rules.description import Game
+from kabal_engine.rules.description import Rules
 from kabal_engine.rules.table import Table
 from kabal_engine.search.answers import Advice, Choice, HintStyle, Line, SearchResult
 from kabal_engine.search.budget import Budget
@@ -48,49 +47,61 @@ class Solver(Protocol):
         """
 
 
-def _klondike() -> Solver:
-    from kabal_engine.solvers.klondike import solver
-
-    return solver
+# The games that have a hand-tuned search, and the house rules that none of those knows.
+KERNELS, GENERAL_RULES = ("klondike", "pyramid", "freecell", "spider"), ("open_stock",)
 
 
-def _pyramid() -> Solver:
-    from kabal_engine.solvers.pyramid import solver
-
-    return solver
-
-
-def _freecell() -> Solver:
-    from kabal_engine.solvers.freecell import solver
-
-    return solver
+def solver_for(rules: Rules) -> Solver:
+    """Ready for verdicts."""
+    return _loaded(_folder(rules))
 
 
-def _spider() -> Solver:
-    from kabal_engine.solvers.spider import solver
+def advisor_for(rules: Rules) -> Solver:
+    """Ready for hints too. Their nets take far longer to compile, so a verdict does without."""
+    return _with_hints(_folder(rules))
 
-    return solver
 
-
-SOLVERS = {"klondike": _klondike, "pyramid": _pyramid, "freecell": _freecell, "spider": _spider}
+def _folder(rules: Rules) -> str:
+    is_tuned = rules.game.name in KERNELS and not any(getattr(rules, n) for n in GENERAL_RULES)
+    return rules.game.name if is_tuned else "general"
 
 
 @cache
-def solver_for(game: Game) -> Solver:
-    """Ready for verdicts."""
-    if game.name not in SOLVERS:
-        raise KabalError("Kabal has no hints or verdicts for {game} yet.", game=game.name)
+def _loaded(folder: str) -> Solver:
     with loading("Numba"):
-        solver = SOLVERS[game.name]()
+        solver = _imported(folder)
         solver.warm_up()
     return solver
 
 
 @cache
-def advisor_for(game: Game) -> Solver:
-    """Ready for hints too. Their nets take far longer to compile, so a verdict does without."""
-    solver = solver_for(game)
+def _with_hints(folder: str) -> Solver:
+    solver = _loaded(folder)
     if warm_up_hints := getattr(solver, "warm_up_hints", None):
         with loading("Numba"):
             warm_up_hints()
     return solver
+
+
+def _imported(folder: str) -> Solver:
+    """Each is named, so that mypy holds it to the protocol."""
+    match folder:
+        case "klondike":
+            from kabal_engine.solvers.klondike import solver as klondike
+
+            return klondike
+        case "pyramid":
+            from kabal_engine.solvers.pyramid import solver as pyramid
+
+            return pyramid
+        case "freecell":
+            from kabal_engine.solvers.freecell import solver as freecell
+
+            return freecell
+        case "spider":
+            from kabal_engine.solvers.spider import solver as spider
+
+            return spider
+    from kabal_engine.solvers.general import solver as general
+
+    return general

@@ -25,7 +25,7 @@ def verdict(
 ) -> SearchResult:
     """The budget's clock starts once the search is loaded. `hint` is the position's, if at hand."""
     try:
-        found = _verdict(solver_for(position.game), position, budget.anew(), shorten)
+        found = _verdict(solver_for(position.rules), position, budget.anew(), shorten)
         if position.unknown_count and found.outcome in (Outcome.DEPENDS, Outcome.UNDECIDED):
             found = replace(found, win_chance=_own_chance(position, found, budget, hint))
     except MemoryError:
@@ -37,9 +37,9 @@ def _own_chance(
     position: Table, found: SearchResult, budget: Budget, hint: Advice | None
 ) -> float | None:
     """An estimate, which a count of every arrangement overrules."""
-    if None in position.waste[-1:]:
+    if None in (*position.waste[-1:], *position.open_card):
         return None
-    hint = hint or advisor_for(position.game).advise(position, budget.anew(HINT_SHARE))
+    hint = hint or advisor_for(position.rules).advise(position, budget.anew(HINT_SHARE))
     if hint.is_certain or not hint.is_weighed:
         return None
     if found.tally and found.tally.is_complete:

@@ -67,15 +67,16 @@ class FastCamera:
             table.game,
             tuple(column(n + 1) for n in range(len(table.columns))),
             tuple(
-                tuple(next(iter(piles.get((r, n), [])), None) for n in range(r + 1))
-                for r in range(len(table.rows))
+                tuple(next(iter(piles.get((r, n), [])), None) for n in range(len(row)))
+                for r, row in enumerate(table.rows)
             ),
+            frozenset(one.site for one in showing if isinstance(one.site, tuple) and not one.card),
             cells=tuple(piles.get(CELL, [])),
             foundations=tuple(piles.get(FOUNDATION, [])),
             waste=waste,
-            removed=tuple(piles.get(REMOVED, [])),
+            removed=(*piles.get(STOCK, []), *piles.get(REMOVED, [])),
             is_fanned=len(waste) > 1,
-            stock_in_view=any(laid.site == STOCK for laid in showing),
+            stock_in_view=any(laid.site == STOCK and not laid.card for laid in showing),
         )
         is_near = any(self._away(one, (laid.at.x, laid.at.y)) < NEAR for laid in top.cards)
         return Look(seen, hidden=hidden, is_handled=bool(hidden) or is_near)

@@ -12,8 +12,9 @@ from kabal_engine.following.looks import REMOVED, STOCK, WASTE, Site
 from kabal_engine.rules.cards import Card, Pile
 from kabal_engine.rules.deals import as_seen
 from kabal_engine.rules.description import Stock
-from kabal_engine.rules.moves import CELL, FOUNDATION, Move, Removal, Transfer, Turn
-from kabal_engine.rules.play import applied, legal_moves, transfers
+from kabal_engine.rules.moves import CELL, FOUNDATION, TO_WASTE, Move, Removal, Transfer, Turn
+from kabal_engine.rules.play import applied, is_legal, legal_moves, transfers
+from kabal_engine.rules.rows import face_up_places
 from kabal_engine.rules.table import Column, Table
 from kabal_engine.rules.validity import broken_rules
 from training.following.tabletop import Spot, Tabletop
@@ -99,9 +100,9 @@ def _is_whole(one: Instant) -> bool:
     are_same = [c.up for c in lying.columns] == [c.up for c in known.columns]
     return (
         are_same
-        and (lying.rows, lying.cells, len(lying.waste))
-        == (known.rows, known.cells, len(known.waste))
-        and not (one.carried or broken_rules(known))
+        and (face_up_places(lying), lying.cells, len(lying.waste))
+        == (face_up_places(known), known.cells, len(known.waste))
+        and not (one.top.unturned or one.carried or broken_rules(known))
     )
 
 
@@ -170,7 +171,7 @@ class _Actor:
         self._glide({self._carrier: self._home(self._carrier)}, self._person.reach)
         self._glide({}, self._chance.uniform(0.3, 2))
         lifted, run = _lifted(before.table, move)
-        self._carry(move.card, move.target, run, lifted, source, before.table)
+        self._carry(move.card, _target(move), run, lifted, source, before.table)
         self._arrive(before.table)
         self.performance.deeds.update({deed: 1, f"{deed}_choices": len(quiet)})
 
@@ -182,7 +183,7 @@ class _Actor:
             target = lifted.columns[move.column - 1]
             placed = replace(placed, foundations=lifted.foundations)
             placed = placed.with_column(move.column, Column(target.down, target.up + run))
-        self._carry(move.card, source, run, lifted, move.target, placed)
+        self._carry(move.card, source, run, lifted, _target(move), placed)
         self._arrive(after, lying=placed)
         self._finish(after)
 
@@ -195,6 +196,10 @@ class _Actor:
                 done = replace(self._top.table, foundations=after.foundations)
                 self._lay(done.with_column(number, column))
                 self._glide({}, 0.2)
+        for place in sorted(self._top.unturned):
+            self._reach(self._carrier, self._top.spot(place))
+            self._top = replace(self._top, unturned=self._top.unturned - {place})
+            self._glide({}, 0.2)
 
     def _remove(self, move: Removal, after: Table) -> None:
         for card in self._chance.sample(move.by_rank, len(move.cards)):
@@ -203,7 +208,7 @@ class _Actor:
             lifted = replace(gone, removed=table.removed)
             if len(gone.removed) == len(after.removed):
                 gone = after
-            self._carry(card, table.places.get(card, WASTE), (card,), lifted, REMOVED, gone)
+            self._carry(card, _source(table, Transfer(card)), (card,), lifted, REMOVED, gone)
         self._arrive(after)
 
     def _turn(self, turn: Turn, after: Table) -> None:
@@ -256,7 +261,10 @@ class _Actor:
 
     def _arrive(self, position: Table, lying: Table | None = None) -> None:
         self._lay(lying or position)
-        self._seen |= set(position.waste[-3 if self._top.habits.waste_fan else -1 :])
+        self._seen |= {
+            *position.waste[-3 if self._top.habits.waste_fan else -1 :],
+            *position.open_card,
+        }
         waste = tuple(card if card in self._seen else None for card in position.waste)
         self._known = replace(as_seen(position, self._seen), waste=waste)
         self._glide({}, 0.1)
@@ -271,7 +279,11 @@ class _Actor:
             cells[cells.index(None)] = card
         pairs = enumerate(zip(table.columns, self._top.table.columns, strict=True), 1)
         squared = self._top.squared - {n for n, (new, old) in pairs if new != old}
-        return replace(self._top, table=table, cells=tuple(cells), squared=squared)
+        shown, was_shown = face_up_places(table), face_up_places(self._top.table)
+        unturned = self._top.unturned | {at for card, at in shown.items() if card not in was_shown}
+        return replace(
+            self._top, table=table, cells=tuple(cells), squared=squared, unturned=unturned
+        )
 
     def _hand_for(self, x: float) -> int:
         return LEFT if x < (self._home(LEFT)[0] + self._home(RIGHT)[0]) / 2 - 1 else RIGHT
@@ -306,8 +318,13 @@ class _Actor:
 
 def _source(table: Table, move: Transfer) -> Site:
     card = move.card
-    beside = CELL if card in table.cells else WASTE if card in table.waste else FOUNDATION
-    return move.source or table.column_of(card) or beside
+    piles = {CELL: table.cells, WASTE: table.waste, STOCK: table.stock}
+    beside = next((site for site, pile in piles.items() if card in pile), FOUNDATION)
+    return move.source or table.column_of(card) or table.places.get(card, beside)
+
+
+def _target(move: Transfer) -> Site:
+    return WASTE if move.target == TO_WASTE else move.target
 
 
 def _lifted(table: Table, move: Transfer) -> tuple[Table, Pile]:
@@ -327,6 +344,10 @@ def _keeps_backs(before: Table, after: Table) -> bool:
 
 def _misplays(table: Table) -> Iterator[Transfer]:
     ends = [(n, one.uncovered) for n, one in enumerate(table.columns, 1) if one.uncovered]
+    if table.game.dealt_waste:
+        moves = (Transfer(card, TO_WASTE) for _, card in ends)
+        yield from (move for move in moves if not is_legal(table, move))
+        return
     for source, card in ends:
         for target, parent in ends:
             if source != target and not table.game.builds.fit(card, parent):

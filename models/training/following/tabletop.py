@@ -7,8 +7,10 @@ from random import Random
 from typing import NamedTuple
 
 from kabal_engine.following.looks import REMOVED, STOCK, WASTE, Site
-from kabal_engine.rules.cards import DECK, Card
+from kabal_engine.rules.cards import DECK, Card, Pile
+from kabal_engine.rules.description import Place
 from kabal_engine.rules.moves import CELL, FOUNDATION
+from kabal_engine.rules.rows import face_up_places
 from kabal_engine.rules.table import Table
 from training.vision.render.deck import BACK
 from training.vision.render.layouts import Habits, Placement
@@ -34,6 +36,7 @@ class Tabletop:
     cells: tuple[Card | None, ...] = ()  # from the left, with the gaps between them
     tidyings: tuple[int, ...] = ()  # the columns that have been straightened, in turn
     squared: frozenset[int] = frozenset()  # and those that show only their last card
+    unturned: frozenset[Place] = frozenset()  # cards of the rows that have only just come free
 
     def spot(self, site: Site) -> Spot:
         """Where a pile starts."""
@@ -41,10 +44,16 @@ class Tabletop:
         if isinstance(site, int):
             return (site - 1) * habits.pitch, 0
         if isinstance(site, tuple):
-            return (site[1] - site[0] / 2) * min(habits.pitch, 1.2), site[0] * habits.row_step
+            across = (game.rows[site[0]][site[1]] - game.rows[-1][-1] / 2) / 2
+            return across * min(habits.pitch, 1.2), site[0] * habits.row_step
+        if game.dealt_waste and (game.rows or not habits.stock_on_left):  # in front of the player
+            x = {STOCK: -0.7, WASTE: 0.7}[site] + (3 * habits.pitch if game.columns else 0)
+            return x, 2.1 + (3 * habits.row_step if game.rows else 4 * habits.up_step)
         if game.rows:
             return {STOCK: -4.3, WASTE: -3.0, REMOVED: 3.6}[site], 0
-        slot = {STOCK: 0, CELL: 0, WASTE: 1, FOUNDATION: 2 if game.decks > 1 else 3}[site]
+        slot = {STOCK: 0, CELL: 0, WASTE: 1, REMOVED: 3, FOUNDATION: 2 if game.decks > 1 else 3}[
+            site
+        ]
         return (slot + (site == FOUNDATION and game.has_cells)) * habits.pitch, habits.row_offset
 
     def lying(self, card: Card, site: Site) -> Spot:
@@ -77,9 +86,11 @@ def _cards(top: Tabletop) -> tuple[Laid, ...]:
         step = SQUARED if number in top.squared else habits.up_step
         steps = [(0.0, habits.down_step)] * len(column.down) + [(0.0, step)] * len(column.up)
         lay(number, (None,) * len(column.down) + column.up, steps)
+    shown = face_up_places(table)
     for card, place in table.places.items():
-        lay(place, [card], [(0, 0)])
-    stock = [] if habits.holds_stock else [None] * min(len(table.stock), SHOWN)
+        lay(place, [card if card in shown and place not in top.unturned else None], [(0, 0)])
+    stock: Pile = (None,) * min(len(table.stock), SHOWN) * (not habits.holds_stock)
+    stock = table.open_card or stock
     lay(STOCK, stock, [(0, 0)] * SHOWN)
     waste = table.waste[-SHOWN:]
     lay(WASTE, waste, [(habits.waste_fan, 0)] * SHOWN, len(table.waste) - len(waste))

@@ -15,12 +15,13 @@ from kabal.session.session import Session
 from kabal.storage.settings import Settings
 from kabal_engine.following import costs
 from kabal_engine.following.follower import Follower
-from kabal_engine.following.looks import Look, Site, differing_sites, face_up_by_site
+from kabal_engine.following.looks import STOCK, Look, Site, differing_sites, face_up_by_site
 from kabal_engine.records.record import EventKind, Record
 from kabal_engine.rules.deals import deal
 from kabal_engine.rules.description import Rules
 from kabal_engine.rules.games import GAMES
 from kabal_engine.rules.overrides import RuleOverrides
+from kabal_engine.rules.rows import unturned
 from kabal_engine.rules.table import Table
 from kabal_vision.frames.sources import Frame
 from training.following.errors import ErrorTally
@@ -155,7 +156,9 @@ def _wrong(position: Table | None, one: Instant, *, may_wait: bool = False) -> s
 
     def is_excused(site: Site) -> bool:
         if not isinstance(site, int):
-            return False
+            return may_wait and (
+                site in unturned(position) or (site == STOCK and None in position.open_card)
+            )
         column, true = position.columns[site - 1], one.known.columns[site - 1]
         is_waiting = may_wait and bool(column.down) and not column.up
         return is_waiting or (site in one.top.squared and column.uncovered == true.uncovered)

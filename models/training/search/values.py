@@ -11,13 +11,15 @@ import numpy as np
 
 from kabal_engine.search.net import fitted
 from kabal_engine.search.simd import Floats
+from kabal_engine.solvers.general.search import features as general
+from kabal_engine.solvers.general.search.plans import net_file
 from kabal_engine.solvers.klondike.search import features as klondike
 from kabal_engine.solvers.klondike.search import net_rollout
 from kabal_engine.solvers.pyramid.search import expectimax
 from kabal_engine.solvers.pyramid.search import features as pyramid
 from kabal_engine.solvers.spider.search import features as spider
 from kabal_engine.solvers.spider.search import value as spider_value
-from training.search import klondike_play, pyramid_play, spider_play
+from training.search import general_play, klondike_play, pyramid_play, spider_play
 from training.search.learner import Learner, Round, first_weights
 
 CHECKPOINTS = 10
@@ -32,22 +34,36 @@ class SelfPlaySchedule(NamedTuple):
     floor: float  # see `_backpropagate` in `learner`
 
 
-SCHEDULES = {
-    "draw-1": SelfPlaySchedule(
-        partial(klondike_play.played, 1), net_rollout.NETS[1], klondike.FEATURES, 3000, 0.6, 0.1
-    ),
-    "draw-3": SelfPlaySchedule(
-        partial(klondike_play.played, 3), net_rollout.NETS[3], klondike.FEATURES, 3400, 0.4, 0.1
-    ),
-    "pyramid": SelfPlaySchedule(
-        pyramid_play.played, expectimax.NET, pyramid.FEATURES, 2500, 0.02, 0.001
-    ),
-} | {
-    f"spider-{suits}": SelfPlaySchedule(
-        partial(spider_play.played, suits), file, spider.FEATURES, 1000 * suits, 0.3, 0.05
-    )
-    for suits, file in spider_value.NETS.items()
-}
+SCHEDULES = (
+    {
+        "draw-1": SelfPlaySchedule(
+            partial(klondike_play.played, 1), net_rollout.NETS[1], klondike.FEATURES, 3000, 0.6, 0.1
+        ),
+        "draw-3": SelfPlaySchedule(
+            partial(klondike_play.played, 3), net_rollout.NETS[3], klondike.FEATURES, 3400, 0.4, 0.1
+        ),
+        "pyramid": SelfPlaySchedule(
+            pyramid_play.played, expectimax.NET, pyramid.FEATURES, 2500, 0.02, 0.001
+        ),
+    }
+    | {
+        f"spider-{suits}": SelfPlaySchedule(
+            partial(spider_play.played, suits), file, spider.FEATURES, 1000 * suits, 0.3, 0.05
+        )
+        for suits, file in spider_value.NETS.items()
+    }
+    | {
+        f"general-{rules[0].game.name}": SelfPlaySchedule(
+            partial(general_play.played, rules),
+            net_file(rules[0].game),
+            general.FEATURES,
+            2000,
+            0.1,
+            0.02,
+        )
+        for rules in general_play.RULE_SETS
+    }
+)
 
 
 @click.command()

@@ -86,7 +86,7 @@ def test_a_hint_says_what_its_move_is_for(table, plan, words):
 
 def test_a_whole_game_is_told_in_each_language():
     table = deal(7, FreeCellRules())
-    solver, budget = solver_for(table.game), Budget.of_states(1_000_000)
+    solver, budget = solver_for(table.rules), Budget.of_states(1_000_000)
     advice = solver.advise(table, budget)
     while advice:
         texts = set()

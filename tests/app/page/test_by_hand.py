@@ -97,7 +97,7 @@ def test_a_search_that_fails_or_is_missing_says_so_and_play_goes_on(
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(registry.solver_for(MID_GAME.game), "advise", fail)
+    monkeypatch.setattr(registry.solver_for(MID_GAME.rules), "advise", fail)
     page = visit()
     paste(page, MID_GAME)
     expect(page.locator("#banner")).to_contain_text(words)

@@ -94,7 +94,7 @@ def played_on(table):
 def test_playing_on_gets_out_as_many_cards_as_any_play_can(tables):
     gains = 0
     for table in tables:
-        is_lost = solver_for(table.game).solve(table, BUDGET.anew()).outcome is Outcome.UNWINNABLE
+        is_lost = solver_for(table.rules).solve(table, BUDGET.anew()).outcome is Outcome.UNWINNABLE
         if gains < 4 and is_lost and (most := most_by_plain_rules(table)) is not None:
             offer = advice_for(table, BUDGET.anew(10))
             assert (offer.moves, offer.can_play_on) == ((), most > cards_out(table))

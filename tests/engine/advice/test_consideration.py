@@ -87,7 +87,7 @@ def test_an_illegal_move_is_refused_for_its_own_reason(table, move, why):
 def test_any_idea_in_any_game_is_answered_in_words(rules, length, code, data):
     *_, (whole, _) = playout(deal(length, rules), length, length)
     table = as_seen(whole)
-    solve = solver_for(rules.game).solve
+    solve = solver_for(rules).solve
     legal, best = list(legal_moves(table)), None
     ideas = conceivable_moves(table, data.draw(st.sampled_from(DECK)))
     for move in [*ideas[:4], *Turn, *legal[:2]]:

@@ -8,8 +8,8 @@ from kabal_engine.advice.consideration import weigh
 from kabal_engine.advice.drawbacks import drawback
 from kabal_engine.rules.deals import as_seen, deal
 from kabal_engine.rules.moves import Turn, parse_move
-from kabal_engine.rules.pairs import free_cards
 from kabal_engine.rules.play import legal_moves, play
+from kabal_engine.rules.rows import free_cards
 from kabal_engine.search.answers import Advice, Drawback, Reason
 from kabal_engine.search.budget import Budget
 from tests.engine.playouts import EVERY_GAME_AND_RULE, playout

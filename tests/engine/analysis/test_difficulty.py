@@ -42,7 +42,7 @@ def test_a_deal_of_each_difficulty_is_found_and_can_be_won(wanted):
     rules = PyramidRules(passes=3)
     found = winnable(1, rules, wanted, ample())
     assert (found, difficulty_of(found.wins)) == (rated(found.number, rules), wanted)
-    assert solver_for(rules.game).solve(deal(found.number, rules), ample()).moves
+    assert solver_for(rules).solve(deal(found.number, rules), ample()).moves
 
 
 def test_when_the_time_is_up_the_nearest_deal_is_given_as_what_it_is(monkeypatch):

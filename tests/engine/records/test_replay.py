@@ -93,7 +93,7 @@ def test_a_spread_stock_completes_a_pyramid():
 
 def test_a_lost_deal_is_rescued_by_a_change_that_is_proved_to_win():
     rules = PyramidRules()
-    solve = solver_for(rules.game).solve
+    solve = solver_for(rules).solve
     assert solve(laid_out(ORDER, rules), ample()).outcome is Outcome.UNWINNABLE
     found = rescue(ORDER, lambda cards: laid_out(cards, rules), ample())
     moved = {a for a, b in zip(cut(ORDER, found.cut), found.order, strict=True) if a != b}

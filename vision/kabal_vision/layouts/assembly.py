@@ -93,15 +93,18 @@ def _observation(fit: LayoutFit, ups: list[Up], name: Names, ends: list[Lying]) 
             columns.append(SeenColumn(run, *backs[pile]) if pile in backs else SeenColumn(run))
     else:
         cards = {place: seen[one.named] for place, one in geometry.filled.items() if one.named}
-        rows = [tuple(cards.get((r, n)) for n in range(r + 1)) for r in range(game.rows)]
+        rows = [
+            tuple(cards.get((r, n)) for n in range(len(row))) for r, row in enumerate(game.rows)
+        ]
     foundations = [seen[pile.buried_first[-1]] for pile in sides.foundations]
     if game.goal is Goal.FINISH_RUNS:  # which may lie with either end showing
         foundations = [ObservedCard.clear(Card(KING, one.card.suit)) for one in foundations]
-    waste = sides.waste.buried_first[-1 if rows else 0 :] if sides.waste else []
+    waste = sides.waste.buried_first[-1 if rows or game.dealt_waste else 0 :] if sides.waste else []
     return Observation(
         game,
         tuple(columns),
         tuple(rows),
+        backs=frozenset() if isinstance(geometry, Columns) else geometry.backs,
         cells=tuple(seen[pile.buried_first[-1]] for pile in sides.cells),
         foundations=tuple(foundations),
         waste=tuple(seen[named] for named in waste),

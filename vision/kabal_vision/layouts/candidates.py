@@ -39,7 +39,7 @@ def _layouts(
     """One for each fit that puts some face-up card elsewhere than the better fits do."""
     taken = []
     for fit in fits:
-        if (parts := (runs_of(fit), fit.sides.waste, fit.sides.foundations)) not in taken:
+        if (parts := (fit.game, runs_of(fit), fit.sides.waste, fit.sides.foundations)) not in taken:
             taken.append(parts)
             rivals = [other for other in fits if other.cost < fit.cost + Cost.CLOSE]
             yield layout_of(piles, fit, rivals, known, fit.cost - fits[0].cost)

@@ -22,7 +22,9 @@ def _roles(fit: LayoutFit) -> set[tuple[str, NamedCard]]:
 def pile_doubts(
     fit: LayoutFit, rivals: list[LayoutFit], name: Mapping[NamedCard, NamedCard]
 ) -> Iterator[Problem]:
-    for rival in rivals:
+    if games := [rival.game.name for rival in rivals if rival.game != fit.game]:
+        yield Problem(Trouble.WHICH_GAME, games=tuple(dict.fromkeys([fit.game.name, *games])))
+    for rival in (rival for rival in rivals if rival.game == fit.game):
         if runs_of(rival) != runs_of(fit):
             yield Problem(Trouble.WHICH_COLUMNS)
             break

@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from statistics import median
 
 from kabal_engine.observation.observations import SURE
 from kabal_engine.rules.cards import SUITS
-from kabal_engine.rules.description import Game
+from kabal_engine.rules.description import Game, Goal
 from kabal_vision.layouts.columns import Columns
 from kabal_vision.layouts.lattice import lattices
 from kabal_vision.layouts.layout import Ground
+from kabal_vision.layouts.peaks import peak_lattices
 from kabal_vision.layouts.side_piles import (
     Geometry,
     SidePiles,
@@ -44,13 +46,14 @@ class _Search:
 
     def __init__(self, piles: LaidCards, *, is_asked_for: bool) -> None:
         self.piles, self.is_asked_for, self.fits = piles, is_asked_for, list[LayoutFit]()
-        self.most_cost = 0.0
+        self.most_cost = Cost.RARE_GAME
 
     def try_lattices(self, game: Game, plane: Plane, lying: list[Lying], cost: float) -> None:
         at_best = 2 * Cost.PLACED_PILE + Cost.PLACED_STOCK
         faces = [one for one in lying if one.named]
         # Any card could be the last of a pyramid, so that is tried only when one is asked for.
-        for lattice in lattices(faces, game.rows, has_lone=self.is_asked_for):
+        fitted = partial(peak_lattices, lying) if game.hides else partial(lattices, faces)
+        for lattice in fitted(game, has_lone=self.is_asked_for):
             if (so_far := cost + Cost.LATTICE + lattice.cost) + at_best < self.most_cost:
                 self._add(game, plane, lattice, lattice.others(lying), so_far)
 
@@ -107,7 +110,7 @@ def best_fits(piles: LaidCards, games: list[Game]) -> list[LayoutFit]:
     # By their own looks, as they were first named on the view that each is there once.
     looks = [one.face.chances for one in piles.on_table]
     names = [int(chances.argmax()) for chances in looks if chances.max() > SURE]
-    at_first = {game: first + _as_pack(names, game, piles) for game in games}
+    at_first = {game: first + _rarity(game, games) + _as_pack(names, game, piles) for game in games}
     for plane, lying in piles.views():
         costs = {g: cost + Cost.CAMERA_OPPOSITE * plane.facing for g, cost in at_first.items()}
         for game in (game for game in games if game.rows):
@@ -121,9 +124,14 @@ def best_fits(piles: LaidCards, games: list[Game]) -> list[LayoutFit]:
     # This speaks for a game that we do not know, and so for none of the others that we do.
     lawless = _lawless(fits[0]) if fits and not search.is_asked_for else 0
     fits = [replace(fit, cost=fit.cost + lawless) for fit in fits]
-    if not fits or fits[0].cost >= 0:
+    fits = [fit for fit in fits if fit.cost < _rarity(fit.game, games) + _margin(fit.game)]
+    if not fits or fits[0].cost >= _rarity(fits[0].game, games):
         return []
     return [fit for fit in fits if fit.cost < fits[0].cost + _margin(fits[0].game)]
+
+
+def _rarity(game: Game, games: list[Game]) -> float:
+    return Cost.RARE_GAME if game.is_rare and games[1:] else 0
 
 
 def _margin(game: Game) -> float:
@@ -160,7 +168,10 @@ def _as_pack(names: list[int], game: Game, piles: LaidCards) -> float:
 
 def _least_unaccounted(piles: list[Pile], game: Game) -> float:
     ranks = sorted(uncovered(p).rank - 1 for p in piles if p.faces and p.reach < Length.FANNED)
-    return unaccounted(sum(len(pile.faces) for pile in piles) + sum(ranks[-len(SUITS) :]), game)
+    hidden = game.hides * (sum(game.columns) - len(game.columns))
+    return unaccounted(
+        sum(len(pile.faces) for pile in piles) + sum(ranks[-len(SUITS) :]) + hidden, game
+    )
 
 
 def _as_column(pile: Pile, game: Game) -> float:
@@ -168,6 +179,8 @@ def _as_column(pile: Pile, game: Game) -> float:
     cost += Cost.FANNED_BACKWARDS * max(-pile.fanned_down, 0)
     cost += Cost.ASKEW * max(pile.askew - Share.ASKEW, 0)
     cost += Cost.STRAY * sum(abs(a.x - b.x) > Share.IN_LANE for a, b in pairwise(pile.faces))
+    if game.goal is Goal.PLAY_OFF:  # where no column grows
+        cost += Cost.STRAY * max(len(pile.faces) - max(game.columns), 0)
     if not game.hides:
         return cost + Cost.NEEDLESS_BACK * pile.clear_backs + (0 if pile.faces else Cost.STRAY)
     return cost + Cost.BROKEN_RUN * math.sqrt(_broken(pile, game))

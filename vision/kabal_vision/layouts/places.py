@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from kabal_engine.rules.cards import SUITS
-from kabal_engine.rules.moves import CELL, FOUNDATION
+from kabal_engine.rules.moves import CELL, FOUNDATION, TO_WASTE
 from kabal_vision.arrays import Array
 from kabal_vision.layouts.columns import Columns
 from kabal_vision.layouts.layout import Ground
@@ -33,4 +33,5 @@ def places_of(ground: Ground, sides: SidePiles) -> dict[str, Array]:
         WASTE: beside(sides.stock, usual=1),
         **ground.sides,
     }
+    spots[TO_WASTE] = spots[WASTE]
     return dict(zip(spots, ground.plane.to_picture(np.array(list(spots.values()))), strict=True))

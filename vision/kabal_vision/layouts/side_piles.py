@@ -108,7 +108,11 @@ def possible_side_piles(
                 strays = tuple(pile for pile in piles if pile not in used)
                 sides = SidePiles(stock, waste, foundations, cells, removed, strays)
                 cost += _contents(sides, geometry, game, in_columns)
-                cost += _strangeness(sides, known, kinds, geometry.pitch) if known else 0
+                cost += (
+                    _strangeness(sides, known, kinds, geometry.pitch, game.goal is Goal.BUILD_UP)
+                    if known
+                    else 0
+                )
                 if cost >= most_cost:
                     continue
                 cost += _arrangement(sides, geometry, apart)
@@ -183,26 +187,33 @@ def _ranks(pile: Pile | None) -> list[int]:
 
 def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: list[Card]) -> float:
     """How unlikely the rules make it that the piles hold what they do."""
-    if isinstance(geometry, Lattice):
-        cost = Cost.HEAP * (len(sides.removed) + bool(sides.removed))
-        cost += (Cost.HEAP - Cost.PLACED_PILE) * len(sides.removed[1:])  # any cards could be those
+    cost = Cost.HEAP * (len(sides.removed) + bool(sides.removed))
+    cost += (Cost.HEAP - Cost.PLACED_PILE) * len(sides.removed[1:])  # any cards could be those
+    if isinstance(geometry, Lattice) and game.goal is Goal.PAIR_OFF:
         cost += Cost.NO_STOCK if sides.waste and not sides.stock else 0
         if len(geometry.filled) == len(geometry.spots):
             cost += sum(Cost.NOTHING_GONE for pile in sides.removed[:1] if _ranks(pile) != [KING])
         if len(ranks := _ranks(sides.waste)[-2:]) == 2:  # a heap is less tidy than a waste
             cost += Cost.PAIRED_IN_WASTE if sum(ranks) == SUM else Cost.UNTIDY_WASTE
-        return cost
-    cost = Cost.ACE_ON_WASTE if _ranks(sides.waste) == [ACE] else 0
+    if game.goal is not Goal.BUILD_UP or isinstance(geometry, Lattice):
+        return cost + (Cost.NO_WASTE if game.dealt_waste and not sides.waste else 0)
+    cost += Cost.ACE_ON_WASTE if _ranks(sides.waste) == [ACE] else 0
     cost += Cost.ACE_IN_CELL * sum(_ranks(pile) == [ACE] for pile in sides.cells)
-    if not game.has_cells:
-        return cost
+    cost += Cost.MIXED * sum(len(pile.faces[1:]) for pile in sides.cells)
     highest = {card.suit: card.rank for card in map(uncovered, sides.foundations)}
     in_play = {*in_columns, *map(uncovered, sides.cells)}
     placed = sum(highest.values()) + sum(
         1 if c.rank > highest.get(c.suit, 0) else -1 for c in in_play
     )
-    cost += Cost.MIXED * sum(len(pile.faces[1:]) for pile in sides.cells)
-    return cost + unaccounted(placed, game)
+    if game.hides:  # at most as many as were dealt so, from either side
+        sides_dealt = (
+            zip(sizes, geometry.piles, strict=True) for sizes in (game.columns, game.columns[::-1])
+        )
+        placed += max(sum(size - 1 for size, pile in pairs if pile) for pairs in sides_dealt)
+    # Four single cards and a stock are no Klondike, if another game can account for them.
+    has_few = sum(map(bool, geometry.piles)) <= len(SUITS) and not sides.foundations
+    lacks_room = has_few and game.dealt_stock and placed + game.dealt_stock < len(DECK)
+    return cost + unaccounted(placed, game) + (Cost.NO_ROOM_FOR_PACK if lacks_room else 0)
 
 
 def _kinds_there(pile: Pile, known: Mapping[str, Spot]) -> set[str]:
@@ -215,12 +226,16 @@ def _kinds_there(pile: Pile, known: Mapping[str, Spot]) -> set[str]:
 
 
 def _strangeness(
-    sides: SidePiles, known: Mapping[str, Spot], there: Mapping[Pile, set[str]], pitch: float
+    sides: SidePiles,
+    known: Mapping[str, Spot],
+    there: Mapping[Pile, set[str]],
+    pitch: float,
+    has_foundations: bool,
 ) -> float:
     """The cost of the piles' lying otherwise than they have."""
     started = [spot for name, spot in known.items() if name.startswith(FOUNDATION)]
     # One photo seldom catches an ace on the waste, but a follower sees every one.
-    cost = -Cost.ACE_ON_WASTE if _ranks(sides.waste) == [ACE] else 0.0
+    cost = -Cost.ACE_ON_WASTE if _ranks(sides.waste) == [ACE] and has_foundations else 0.0
     for role, pile in sides.roles:
         # A fanned waste's first card may seem to lie where the stock does.
         if kinds := there[pile] - {STOCK[0]} if role == WASTE else there[pile]:

@@ -6,6 +6,8 @@ class Cost:
 
     # Choosing
     ANY_GAME, ASKED_FOR = 9.0, -9.0
+    RARE_GAME = 3.0  # against the common games, but not against no game
+    NO_ROOM_FOR_PACK = 2.0  # some cards of it can be neither in view nor hidden
     PLACED_PILE, PLACED_STOCK, PLACED_COVERED = -2.5, -4.0, -0.5  # what loose cards would not do
     CLOSE = 1.5  # another way to take the table that costs only this much more is a doubt
     WORTH_TRYING = 9.0  # and this much, for a follower that knows more
@@ -21,7 +23,7 @@ class Cost:
     PLAINLY_NEW = 2.0
     OFF_CENTRE = 0.5  # for each card width, beside a neighbour's game
     # A lattice
-    LATTICE, FILLED, HOLE = -1.0, -2.0, 2.4
+    LATTICE, FILLED, FILLED_BY_BACK, HOLE = -1.0, -2.0, -1.2, 2.4
     ROWS_APART = 8.0  # since loose cards often lie so
     PLAINLY_A_LATTICE = -15.0  # so that columns need not be tried
     # Side piles
@@ -30,7 +32,7 @@ class Cost:
     BELOW_COLUMNS, BESIDE_COLUMNS = 0.25, 2.3
     STOCK_FROM_WASTE, FOUNDATIONS_APART = 2.5, 1.2  # for each pitch, up to two or three
     BESIDE_FOUNDATIONS, AMONG_OTHERS = 2.2, 4.0  # the stock or waste; a cell or foundation
-    NO_STOCK, UNUSUAL_PLACE = 0.4, 0.3
+    NO_STOCK, NO_WASTE, UNUSUAL_PLACE = 0.4, 3.0, 0.3
     TWINS, BROKEN_RULE, MIXED, TOWERING = 1.3, 0.9, 1.5, 0.3  # of foundations
     ACE_ON_WASTE, ACE_IN_CELL = 1.5, 3.5  # where it does not stay for long
     UNFINISHED_RUN = 5.0

@@ -166,7 +166,7 @@ def _weighed(step: Judged, budget: Budget) -> Judged:
     if not (step.best or verdict == LOST):
         return step
     # A hint with less time than the verdict had might only guess at the better move.
-    best = step.best or advisor_for(table.game).advise(table, budget.anew())
+    best = step.best or advisor_for(table.rules).advise(table, budget.anew())
     found = weigh(table, move, budget.anew(), best)
     if not found.best.moves or found.is_hinted or not (verdict or found.cost):
         return step
@@ -180,10 +180,12 @@ def _outlook(table: Table, budget: Budget) -> tuple[Chance | None, Advice | None
     if is_won(table):
         return Chance(1, True), None
     if not table.unknown_count:
-        outcome = solver_for(table.game).solve(table, budget.anew(), write=False).outcome
+        outcome = solver_for(table.rules).solve(table, budget.anew(), write=False).outcome
         is_open = outcome is Outcome.UNDECIDED
         return None if is_open else Chance(int(outcome is Outcome.WINNABLE), True), None
-    advisor = advisor_for(table.game)
+    advisor = advisor_for(table.rules)
+    if None in table.open_card:
+        return None, None
     if None in table.waste[-1:]:
         tops = (arrangement(table, Random(seed)).waste[-1] for seed in range(WASTE_SAMPLES))
         tables = (replace(table, waste=(*table.waste[:-1], top)) for top in tops)

@@ -55,7 +55,7 @@ def _one_by_one(table: Table, made: int, moves: Sequence[str]) -> Iterator[Ply]:
 
 def review(line: Sequence[Event], whole: Table, budget: Budget) -> Hindsight:
     """Each verdict has the whole budget. A lost game stays lost, so a few of them suffice."""
-    solver, history = solver_for(whole.game), plies(line, whole)
+    solver, history = solver_for(whole.rules), plies(line, whole)
 
     def outcome(ply: Ply) -> Outcome:
         return solver.solve(ply.table, budget.anew(), write=False).outcome

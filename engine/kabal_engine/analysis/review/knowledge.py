@@ -13,6 +13,7 @@ from kabal_engine.records.tables import face_up, with_talon
 from kabal_engine.rules.cards import Card, Pile
 from kabal_engine.rules.deals import as_seen
 from kabal_engine.rules.moves import Move, parse_move
+from kabal_engine.rules.rows import face_up_places
 from kabal_engine.rules.table import Column, Table
 from kabal_engine.rules.validity import broken_rules
 
@@ -94,7 +95,7 @@ class _Memory:
 
     def view(self, table: Table, noted: Table) -> Table:
         """`table`, less the hidden cards that had not shown and that `noted` does not name."""
-        self.seen.update(table.waste if self._is_deal_known else table.waste[-1:])
+        self.seen.update(table.waste if self._is_deal_known else table.waste[-1:], table.open_card)
         noted = as_seen(noted) if self._is_deal_known else noted
         seen = self.seen if table.game.decks == 1 else ()  # or else it may be the double
 
@@ -108,4 +109,7 @@ class _Memory:
             for column, then in zip(turned, noted.columns, strict=True)
         )
         talon = masked(table.waste + table.stock, noted.waste + noted.stock)
-        return with_talon(replace(table, columns=columns), talon, len(table.waste))
+        shown = {*face_up_places(table), *noted.places, *seen}
+        hidden = dict.fromkeys(at for card, at in table.places.items() if card not in shown)
+        table = replace(table.with_places(hidden), columns=columns)
+        return with_talon(table, talon, len(table.waste))

@@ -10,8 +10,9 @@ import numpy as np
 from kabal_engine.rules.deals import as_seen, deal
 from kabal_engine.rules.games import PyramidRules
 from kabal_engine.rules.moves import Move, Removal, Turn
-from kabal_engine.rules.pairs import free_cards, unnamed_cards
+from kabal_engine.rules.pairs import unnamed_cards
 from kabal_engine.rules.play import is_won, legal_moves, next_turn, play
+from kabal_engine.rules.rows import free_cards
 from kabal_engine.rules.stock_memory import is_remembered, require_waste_card
 from kabal_engine.rules.table import Table
 from kabal_engine.rules.unknowns import arrangement, unknown_cards

@@ -4,9 +4,11 @@ from functools import partial
 from itertools import combinations
 
 from kabal_engine.rules.cards import KING, SUITS, Card
-from kabal_engine.rules.pairs import SUM, lies_under, unnamed_cards
-from kabal_engine.rules.table import Place, Table
+from kabal_engine.rules.description import Place
+from kabal_engine.rules.pairs import SUM, unnamed_cards
+from kabal_engine.rules.table import Table
 from kabal_engine.search.answers import Obstacle
+from kabal_engine.solvers.pyramid import GAME
 
 
 def may_be_in_talon(table: Table) -> list[Card]:
@@ -16,7 +18,7 @@ def may_be_in_talon(table: Table) -> list[Card]:
 
 def never_pair(one: Place, other: Place, covering_pair: bool) -> bool:
     """A card never pairs with one that it lies over, except by the `covering_pair` rule."""
-    is_in_line = lies_under(one, other) or lies_under(other, one)
+    is_in_line = GAME.lies_under(one, other) or GAME.lies_under(other, one)
     return is_in_line and not (covering_pair and abs(one[0] - other[0]) == 1)
 
 
@@ -33,7 +35,7 @@ def obstacle(table: Table) -> Obstacle | None:
                 blocked = [c for c in others if all(apart(places[c], spot) for spot in spots)]
                 partners = spare + len(others) - len(blocked)
                 if partners < size:
-                    under = [card for card in blocked if lies_under(places[card], spots[0])]
+                    under = [card for card in blocked if GAME.lies_under(places[card], spots[0])]
                     over = [card for card in blocked if card not in under]
                     return Obstacle(cards, tuple(under), tuple(over), partners)
     return None

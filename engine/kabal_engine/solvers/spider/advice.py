@@ -5,6 +5,7 @@ from functools import reduce
 
 from kabal_engine.rules.moves import Move, Transfer, Turn
 from kabal_engine.rules.play import applied, is_won
+from kabal_engine.rules.stock_memory import waiting_columns
 from kabal_engine.rules.table import Table
 from kabal_engine.search.answers import RUNNERS_UP, Advice, Choice, HintStyle, Line, Outcome, Reason
 from kabal_engine.search.budget import SOLVING_SHARE, Budget
@@ -24,7 +25,7 @@ NOISE = 0.01  # in a score
 def advise(table: Table, budget: Budget, _style: HintStyle = HintStyle.STRONGEST) -> Advice:
     if is_won(table):
         return Advice(Reason.WON, 1)
-    if waiting := _waiting(table):
+    if waiting := waiting_columns(table):
         return _without_moves(Reason.TURN_UP, table, Lookahead(table, budget), waiting)
     advice = _solved(table, budget) or _planned(table, budget)
     advice = _with_purpose(table, replace(advice, moves=without_detours(table, advice.moves)))
@@ -110,8 +111,8 @@ def _to_the_point(table: Table, line: Line) -> Line:
     made: list[tuple[Move, bool]] = []
     for move in line:
         runs, table = len(table.foundations), applied(table, move)
-        made.append((move, len(table.foundations) > runs or bool(_waiting(table))))
-        if _waiting(table):
+        made.append((move, len(table.foundations) > runs or bool(waiting_columns(table))))
+        if waiting_columns(table):
             break
     needed: list[Move] = []
     columns: set[object] = set()
@@ -120,11 +121,6 @@ def _to_the_point(table: Table, line: Line) -> Line:
             columns |= {move.source, move.target}
             needed.append(move)
     return tuple(reversed(needed))
-
-
-def _waiting(table: Table) -> tuple[int, ...]:
-    """The columns whose last card is unknown."""
-    return tuple(n for n, c in enumerate(table.columns, 1) if not (c.is_empty or c.uncovered))
 
 
 def _without_moves(

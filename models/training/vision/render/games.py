@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from kabal_engine.rules.cards import DECK, Card
+from kabal_engine.rules.rows import face_up_places
 from kabal_engine.rules.table import Table
 from kabal_vision.frames.pixels import projected
 from training.vision.render import layouts
@@ -69,6 +70,13 @@ class Shot:
     def placements(self, table: Table) -> list[Placement]:
         rng, stock = np.random.default_rng([self.seed, 1]), len(table.stock)
         talon = _faces(table.waste), 0 if self.habits.holds_stock else stock
+        if table.rows and table.game.hides:
+            xs, shown = table.game.rows, face_up_places(table)
+            cards = [
+                ((xs[r][n] - xs[-1][-1] / 2) / 2, r, DECK.index(card) if card in shown else BACK)
+                for card, (r, n) in table.places.items()
+            ]
+            return layouts.peaks(rng, self.habits, cards, *talon)
         if table.rows:
             rows = [[DECK.index(card) if card else None for card in row] for row in table.rows]
             return layouts.pyramid(rng, self.habits, rows, _faces(table.removed), *talon)
@@ -87,6 +95,8 @@ class Shot:
 
     def corners(self, table: Table) -> list[Spot]:
         """Of the room that the game needs, however few cards are left."""
+        if table.rows and table.game.hides:
+            return [(-5.4, 0), (5.4, 3 * self.habits.row_step - self.habits.row_offset)]
         if table.rows:
             return [(-3.8, 0), (3.8, 6 * self.habits.row_step)]
         return [(0, self.habits.row_offset), (6 * self.habits.pitch, 2)]

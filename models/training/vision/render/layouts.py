@@ -90,6 +90,22 @@ def pyramid(
     return placements + _pile(rng, heap, -3.3 * side, 0.1, 0.12)
 
 
+def peaks(
+    rng: Rng,
+    habits: Habits,
+    cards: Sequence[tuple[float, int, int]],
+    waste: Sequence[int],
+    stock: int,
+) -> list[Placement]:
+    """Each card is its distance from the middle, its row and its face. The stock lies in front."""
+    pitch, slip, placements = min(habits.pitch, 1.2), habits.untidiness, []
+    for across, row, face in cards:
+        placements += _pile(rng, [face], across * pitch, row * habits.row_step, slip)
+    side, y = -0.7 if habits.stock_on_left else 0.7, 3 * habits.row_step - habits.row_offset
+    placements += _pile(rng, [BACK] * min(stock, 4), side, y, slip)
+    return placements + _pile(rng, waste[-3:], -side, y, slip)
+
+
 def spread(rng: Rng, habits: Habits, faces: Sequence[int], x: float, y: float) -> list[Placement]:
     rows = [faces[start : start + 13] for start in range(0, len(faces), 13)]
     piles = (

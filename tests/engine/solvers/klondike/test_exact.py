@@ -93,7 +93,7 @@ def test_running_out_of_time_is_not_a_loss():
 
 @pytest.mark.parametrize(("allocator", "ask"), [("copy_entries", solve), ("new_table", verdict)])
 def test_a_computer_with_too_little_memory_ends_a_search_undecided(allocator, ask, monkeypatch):
-    solver_for(KlondikeRules.game)
+    solver_for(KlondikeRules())
     monkeypatch.setattr(f"kabal_engine.search.walks.{allocator}", lambda *_: np.zeros(2**55))
     found = ask(deal(100062, KlondikeRules(3, 3)), ample())
     assert found == SearchResult(Outcome.UNDECIDED, is_machine_full=True)

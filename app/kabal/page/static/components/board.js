@@ -11,6 +11,7 @@ const CARD_HEIGHT = 1.4;
 const LINE_HEIGHT = 2.3; // from the side piles to the columns, with their numbers between
 const ROW_HEIGHT = 1.3; // for piles that have no number, and may overlap
 const FAN_STEP = 0.36; // of the waste
+const OPEN_STEP = 1.9;
 const DOWN_STEP = 0.13;
 const UP_STEP = 0.48; // which shows a whole index, however long the column
 const USUAL_FAN = 3.2; // is given room from the start, so that the cards keep their size
@@ -127,7 +128,7 @@ function cards(pile, options) {
   const faces = pile.cards.map((one, n) =>
     card(one.name, { ...handling(one, pile, options), style: at(n) }),
   );
-  if (faces.length) return [backs, faces];
+  if (faces.length || (down && kind === "row")) return [backs, faces];
   if (down) {
     const own = handling({ ...pile, name: UNKNOWN }, pile, options);
     const style = { "--y": DOWN_STEP * (down - 1) };
@@ -151,6 +152,10 @@ function stock(pile, { pass, can_recycle: canRecycle }, options) {
   const sign = h("em", {}, pile.down || (canRecycle && "↻"));
   return [
     tile(label, pile.down ? "back" : "empty", handling(pile, pile, options), sign),
+    // An open card lies below the stock, so that each can be tapped.
+    pile.cards.map((one) =>
+      card(one.name, { ...handling(one, pile, options), style: { "--y": OPEN_STEP } }),
+    ),
     pass &&
       (count
         ? h("button", { ...BY_ARROWS, class: "pass", onClick: () => count("pass") }, pass)

@@ -82,6 +82,47 @@ const instructions = () => ({
         "table, and eight of them win.",
     ),
   ],
+  golf: [
+    gettext(
+      "Deal seven columns of five cards face up, row by row. The next card starts the waste, " +
+        "and the rest is the stock.",
+    ),
+    gettext(
+      "Move a column's last card onto the waste if it is one higher or lower, in any suit. Turn " +
+        "the stock when you like, once through. You win when the columns are gone, and otherwise " +
+        "the cards left are your score.",
+    ),
+  ],
+  tripeaks: [
+    gettext(
+      "Deal three peaks in overlapping rows of 3, 6, 9 and 10 cards, with only the last row face " +
+        "up. The next card starts the waste, and the rest is the stock.",
+    ),
+    gettext(
+      "Move a free card onto the waste if it is one higher or lower, in any suit. King and ace " +
+        "are neighbours. Turn up each card that comes free, and turn the stock when you like, " +
+        "once through. You win when the peaks are gone.",
+    ),
+  ],
+  yukon: [
+    gettext(
+      "Deal as for Klondike, and then deal the rest face up onto columns 2 to 7, row by row. " +
+        "There is no stock.",
+    ),
+    gettext(
+      "Any face-up card moves with all that lies on it, onto a card one higher of the other " +
+        "colour. Only a king fills an empty column. You win when each suit is built from ace to " +
+        "king.",
+    ),
+  ],
+  acesup: [
+    gettext("Deal four cards face up, side by side. The rest is the stock."),
+    gettext(
+      "Remove an uncovered card when a higher one of its suit is uncovered too. Aces are high. " +
+        "Any uncovered card may go to an empty column. When nothing can be removed, deal a card " +
+        "onto each column. You win when only the aces are left.",
+    ),
+  ],
 });
 
 export function welcome() {

@@ -46,7 +46,8 @@ export function rulesForm(game, rules, change) {
     "section",
     { "aria-label": game.title, key: game.name },
     h("h3", {}, game.title),
-    choice(gettext("Known as"), presets, preset, (one) => one && change(one.rules)),
+    presets.length > 0 &&
+      choice(gettext("Known as"), presets, preset, (one) => one && change(one.rules)),
     fields,
   );
 }
@@ -54,7 +55,8 @@ export function rulesForm(game, rules, change) {
 export function openRules() {
   /** @param {Game} game */
   const rank = (game) => Number(game.name !== room().solo.game);
-  const games = [...book.games].sort((one, other) => rank(one) - rank(other));
+  const games = book.games.filter((game) => game.rules.length);
+  games.sort((one, other) => rank(one) - rank(other));
   /** @param {Game} game */
   const form = (game) => rulesForm(game, room().rules[game.name], (some) => change(game, some));
   openDialog(gettext("House rules"), () => [
@@ -82,6 +84,7 @@ const odds = () => ({
     presets: {
       danish: gettext("About 0.9% of deals can be won by someone who knows every card."),
       relaxed: gettext("At least 64% of deals can be won by someone who knows every card."),
+      microsoft: gettext("About 70% of deals can be won by someone who knows every card."),
     },
   },
 });

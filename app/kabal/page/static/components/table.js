@@ -48,15 +48,16 @@ function tapToMove(seat, spot, pile) {
   if (ended) return play(seat, [ended.move]);
   if (picked && picked === spot.key) return update({ picked: null });
   const started = spot.name || pile.kind === "stock" ? movesFrom(seat, spot.key) : [];
-  const whole = started.find(({ rest }) => !rest.length);
+  // A card that can only go onto the waste needs no second tap.
+  const whole = started.find(({ rest }) => !rest.length || rest[0] === "W");
   if (whole) return play(seat, [whole.move]);
   if (spot.key && started.length) {
     return update({ picked: { at: seat.at, key: spot.key }, toast: null });
   }
   if (seat.awaits_name) return toast(gettext("Tap the “?” and choose the card that shows."));
-  if (pile.kind === "stock" && !pile.down && !seat.board?.can_recycle)
+  if (spot.key === "stock" && !pile.down && !seat.board?.can_recycle)
     return toast(gettext("The stock is used up. Make a move on the table."));
-  if (pile.kind === "stock")
+  if (spot.key === "stock")
     return toast(
       gettext("The rules do not let you take from the stock now. Make a move on the table."),
     );

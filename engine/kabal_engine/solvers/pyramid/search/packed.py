@@ -11,10 +11,10 @@ unless turning stops at a match: then each turn is a move.
 import numpy as np
 
 from kabal_engine.rules.cards import KING, Card
-from kabal_engine.rules.pairs import SUM, lies_under
+from kabal_engine.rules.pairs import SUM
 from kabal_engine.rules.table import Table
 from kabal_engine.search.compiled import Struct, count, inner, kernel, lowest, struct
-from kabal_engine.solvers.pyramid import PLACES, ROWS
+from kabal_engine.solvers.pyramid import GAME, PLACES, ROWS
 from kabal_engine.solvers.pyramid.obstacles import never_pair
 
 State = tuple[int, int]
@@ -25,7 +25,7 @@ TURN = NOWHERE + NOWHERE * SECOND
 PASS, WASTE = 64, 63
 
 _SPOTS = [(row, n) for row in range(ROWS) for n in range(row + 1)]
-UNDER = np.array([sum(lies_under(a, b) << n for n, a in enumerate(_SPOTS)) for b in _SPOTS])
+UNDER = np.array([sum(GAME.lies_under(a, b) << n for n, a in enumerate(_SPOTS)) for b in _SPOTS])
 # Without `covering_pair` and with it, the places that each one cannot pair with.
 APART = np.array(
     [

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kabal_engine.search.compiled import Ints, Struct, hashed, inner, kernel
+from kabal_engine.search.heap import INDEX, INDEX_BITS, pop, push
 from kabal_engine.search.portfolio import SLICE
 from kabal_engine.solvers.spider.search.piles import (
     PER_MOVE,
@@ -46,8 +47,7 @@ STATE = np.dtype(
 )
 # The counters: all states, those in the heap, the one that has won, and those that show a new card.
 STATES, WAITING, WINNER, NEWS = range(4)
-INDEX_BITS, TAG_SHIFT = 26, 14
-INDEX = 2**INDEX_BITS - 1
+TAG_SHIFT = 14
 MOST_NEW_PILES = 2 * MOST_STEPS
 STATE_BYTES = STATE.itemsize + PILE_BYTES + 8 + 24 + 16  # in each array, and to sort the draws
 
@@ -85,27 +85,9 @@ def has_room(tree: Tree) -> bool:
 
 @inner
 def _push(tree: Tree, index: int, per_gap: int) -> None:
-    state, heap, at = tree.states[index], tree.heap, tree.counters[WAITING]
-    entry = state.work + state.gaps * per_gap << INDEX_BITS | index
+    state = tree.states[index]
+    push(tree.heap, tree.counters[WAITING], state.work + state.gaps * per_gap, index)
     tree.counters[WAITING] += 1
-    while at and heap[at - 1 >> 1] > entry:
-        heap[at], at = heap[at - 1 >> 1], at - 1 >> 1
-    heap[at] = entry
-
-
-@inner
-def _pop(tree: Tree) -> int:
-    tree.counters[WAITING] -= 1
-    heap, size, at = tree.heap, tree.counters[WAITING], 0
-    first, last = heap[0], heap[size]
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        child += (child + 1 < size) & (heap[child + 1] < heap[child])
-        if last <= heap[child]:
-            break
-        heap[at], at = heap[child], child
-    heap[at] = last
-    return int(first & INDEX)
 
 
 @inner
@@ -195,7 +177,8 @@ def _explore(tree: Tree, kind: int, per_gap: int, states: int) -> int:
     while counters[STATES] < before + states and has_room(tree):
         if counters[WINNER] or not counters[WAITING]:
             break
-        parent = _pop(tree)
+        counters[WAITING] -= 1
+        parent = pop(tree.heap, counters[WAITING])
         key = _key(tree.states[parent], kind)
         for n in range(list_steps(tree.piles.rows, tree.states[parent], kind, tree.steps)):
             _take(tree, parent, tree.steps[n], key, kind, per_gap)

@@ -1,0 +1,1 @@
+"""The search and advice for any game that has a description."""

@@ -1,0 +1,1 @@
+"""The compiled search, which is given a description as arrays."""
