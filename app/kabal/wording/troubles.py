@@ -77,6 +77,7 @@ def trouble_templates(count: int) -> dict[Trouble, str]:
         Trouble.NEVER_STILL: gettext("the picture keeps moving. Steady the camera."),
         Trouble.HAND_ON_COLUMN: gettext("let me see column {column} for a moment."),
         Trouble.HAND_ON_ROW: gettext("let me see row {count} for a moment."),
+        Trouble.HAND_ON_STOCK: gettext("let me see the stock for a moment."),
         Trouble.HAND_ON_WASTE: gettext("let me see the waste for a moment."),
         Trouble.HAND_ON_FOUNDATIONS: gettext("let me see the foundations for a moment."),
         Trouble.HAND_ON_CELLS: gettext("let me see the free cells for a moment."),

@@ -16,7 +16,7 @@ from kabal_engine.following.costs import (
     cost_of,
     fitted_costs,
 )
-from kabal_engine.following.looks import REMOVED, Look, Site
+from kabal_engine.following.looks import REMOVED, STOCK, Look, Site
 from kabal_engine.following.memory import Memory
 from kabal_engine.following.slots import Slot, site_of
 from kabal_engine.observation.observations import Observation, ObservedCard, SeenColumn
@@ -83,7 +83,7 @@ class Alignment:
             if p.is_missing
             or p.is_contradicted
             or (not p.read and p.cost > BURIED_UNSEEN)
-            or (p.held and p.site != site_of(p.held.slot))
+            or (p.held and p.site not in (STOCK, site_of(p.held.slot)))
             or (p.read and not (p.held and p.held.card == p.read.card))
         )
         cost += sum(pair.cost for pair in pairs)
@@ -118,6 +118,7 @@ class Aligner:
         self.look, self.seen, self.memory = look, look.seen, memory
         self.is_still, self.costs = is_still, fitted_costs(is_still=is_still)
         self._hidden = look.hidden | _around_holes(look.seen)
+        self._may_vanish = "foundations" not in look.seen.game.piles  # a card goes without a trace
         self._squeezed = _beside_unread(look.seen)
         self._columns: dict[tuple[int, Column], Alignment] = {}
 
@@ -132,6 +133,9 @@ class Aligner:
     def misfit(self, fit: Alignment) -> float:
         """The whole cost. One card that is missing may be in the hand."""
         missing, costs, cost = fit.missing, self.costs, fit.cost
+        if self.look.is_handled and not all(pair.key[1] for pair in missing):
+            # An unknown card may be yet to be dealt, or turned up.
+            missing, cost = [pair for pair in missing if pair.key[1]], cost + HELD_ON
         if missing and self.look.is_handled:
             looks = max(self.memory.repeats[pair.key] for pair in missing)
             cost += max(costs.in_hand * REPEATED**looks, HELD_ON)
@@ -175,7 +179,7 @@ class Aligner:
         card, memory, is_at_rest = held.card, self.memory, not self.look.is_handled
         is_guess = is_at_rest and (not memory.has_shown(site, card) if card else self.is_still)
         if not held.is_buried:
-            is_gap = self.is_still and is_at_rest and isinstance(site, tuple)
+            is_gap = self.is_still and is_at_rest and self._may_vanish and not isinstance(site, str)
             is_out_of_view = site == FOUNDATION and not self.seen.foundations
             return Pair(
                 site, held, None, BURIED_UNSEEN, True, is_gap or (is_guess and not is_out_of_view)
@@ -184,7 +188,11 @@ class Aligner:
             return Pair(site, held, None, BURIED_UNSEEN)
         cost = BURIED_UNSEEN + BURIED_ABSENT * REPEATED ** memory.repeats[site, card]
         return Pair(
-            site, held, None, cost, is_contradicted=bool(card) and is_guess and self.is_still
+            site,
+            held,
+            None,
+            cost,
+            is_contradicted=bool(card or self._may_vanish) and is_guess and self.is_still,
         )
 
     def align(self, site: Site, pile: Sequence[Held], reads: Sequence[ObservedCard]) -> list[Pair]:

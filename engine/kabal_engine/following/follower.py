@@ -29,6 +29,7 @@ from kabal_engine.rules.validity import broken_rules
 LAST_MOVES = 3  # more than these, with nothing left to see, is a table swept up
 
 _HAND_ON = {
+    STOCK: Trouble.HAND_ON_STOCK,
     WASTE: Trouble.HAND_ON_WASTE,
     FOUNDATION: Trouble.HAND_ON_FOUNDATIONS,
     CELL: Trouble.HAND_ON_CELLS,

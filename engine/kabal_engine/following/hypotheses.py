@@ -62,6 +62,10 @@ class Hypothesis:
         return next((step.trouble for step in self.way[::-1] if step.moves or step.trouble), None)
 
     @property
+    def is_misplayed(self) -> bool:
+        return any(trouble.kind is not Trouble.OTHER_RULE for trouble in self.troubles)
+
+    @property
     def is_as_seen(self) -> bool:
         """No pile plainly shows otherwise."""
         return not self.fit.contradictions
@@ -115,7 +119,9 @@ def explained(
         is_lawful = aligner.is_still and any(not one.remarks for one in as_seen)
         if least + costs.misplay < search.bound and not is_lawful:
             search.run(beam[:1], MOST_WITH_MISPLAY, may_misplay=True)
-    return sorted(search.found.values(), key=lambda one: one.total)
+    found = sorted(search.found.values(), key=lambda one: one.total)
+    lawful = [one for one in found if not one.is_misplayed]
+    return lawful if aligner.is_still and any(one.is_as_seen for one in lawful) else found
 
 
 class _Explainer:
@@ -167,8 +173,7 @@ class _Explainer:
                 continue
             if (known := self.found.get(key)) and known.total <= one.total:
                 continue
-            is_misplayed = any(trouble.kind is not Trouble.OTHER_RULE for trouble in one.troubles)
-            if is_old or is_misplayed or not broken_rules(one.table):
+            if is_old or one.is_misplayed or not broken_rules(one.table):
                 self.found[key] = one
                 if one.is_as_seen:
                     self.bound = min(self.bound, one.total)

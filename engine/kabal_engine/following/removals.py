@@ -32,12 +32,14 @@ def _missing(fit: Alignment) -> list[Held]:
 
 
 def _without(table: Table, slot: Slot) -> Table:
-    """With the unknown card that lies free there taken away."""
+    """With the unknown card that lies there taken away."""
     kind, number, index = slot
     if kind == "rows":
         return table.moved(unseen=table.unseen - {(number, index)})
     column = table.columns[number]
-    return table.with_column(number + 1, Column(column.down, column.up[:-1]))
+    return table.with_column(
+        number + 1, Column(column.down, column.up[:index] + column.up[index + 1 :])
+    )
 
 
 def plays_off(table: Table, fit: Alignment, aligner: Aligner) -> Iterator[Way]:
@@ -80,12 +82,15 @@ def discards(table: Table, fit: Alignment, aligner: Aligner) -> Iterator[Way]:
     """A card that was dealt may be removed before it is seen, and so may the one that outranks it."""
     costs, is_open = aligner.costs, any(None in column.up[-1:] for column in table.columns)
     heap = [read.card for read in aligner.seen.removed]
-    for held in _missing(fit):
-        if not held.card:
+    for pair in fit.faults:
+        if pair.held and not (pair.held.card or pair.read):
             yield (
-                Step(_without(table, held.slot), costs.unseen_turn + costs.move, EventKind.MEND),
+                Step(
+                    _without(table, pair.held.slot), costs.unseen_turn + costs.move, EventKind.MEND
+                ),
             )
-            continue
+    for held in (held for held in _missing(fit) if held.card):
+        assert held.card
         move = removal(held.card)
         step = Step(applied(table, move), costs.move, EventKind.PLAY, (str(move),))
         if held.card in outranked(table):
@@ -102,26 +107,27 @@ def pairings(table: Table, fit: Alignment, aligner: Aligner) -> Iterator[Way]:
     costs, is_waste_changed = aligner.costs, has_waste_changed(table, aligner)
     gone = [pair.held.card for pair in fit.missing if pair.held and pair.held.card]
     heap = [pair.read.card for pair in fit.loose if pair.read and pair.site == REMOVED]
-    if not (gone or heap or is_waste_changed):
+    shown = aligner.open_read(table)
+    opened = [card for card in table.open_card if card and not (shown and shown.card == card)]
+    if not (gone or heap or is_waste_changed or (shown and opened)):
         return
     places, unnamed = table.places, unnamed_cards(table)
     unseen = {pair.held.card for pair in fit.pairs if pair.held and not pair.read}
     free = [card for card in places if card in unseen and not covers(table, places[card])]
     under = [c for c in places if c in unseen and set(covers(table, places[c])) <= set(free)]
     for cards in (
-        *combinations(free, 1),
-        *combinations([*under, *filter(None, table.waste[-1:])], 2),
+        *combinations([*free, *opened], 1),
+        *combinations([*under, *filter(None, table.waste[-1:]), *opened], 2),
     ):
         move, ranks = removal(*cards), [card.rank for card in cards]
-        if sum(ranks) == SUM and (is_waste_changed or not {*gone, *heap}.isdisjoint(cards)):
+        if sum(ranks) == SUM and (
+            is_waste_changed or not {*gone, *heap, *opened}.isdisjoint(cards)
+        ):
             yield from ((step,) for step in [playing(table, move, costs.move)] if step)
         elif len(cards) == 2 and KING not in ranks and set(cards) <= {*gone, *heap}:
             trouble = Problem(Trouble.NOT_A_PAIR, cards)
             cost = costs.misplay + costs.move
             yield (Step(applied(table, move), cost, EventKind.MEND, (str(move),), trouble),)
-    talon_pair = [card for card in (*table.waste[-1:], *table.open_card) if card]
-    if is_waste_changed and talon_pair[1:] and sum(card.rank for card in talon_pair) == SUM:
-        yield from ((step,) for step in [playing(table, removal(*talon_pair), costs.move)] if step)
     turned = [*filter(None, table.waste + table.stock), *(card for card in heap if card in unnamed)]
     kings = [
         c for c in turned if c.rank == KING and c in (*heap, *table.waste[-1:], *table.stock[:1])

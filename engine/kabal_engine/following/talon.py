@@ -300,10 +300,19 @@ def _fit(aligner: Aligner, table: Table, fan: Sequence[ObservedCard], rest: Alig
         waste = Alignment.of([pair._replace(is_contradicted=pair.is_missing and is_empty)])
     else:
         waste = Alignment()
-    opened = [Held(("talon", 0, cut), card) for card in table.open_card]
-    read = aligner.open_read(table)
-    stock = Alignment.of(aligner.align(STOCK, opened, [read]) if read else (), cost)
-    return Alignment.joined([rest, waste, stock])
+    return Alignment.joined([rest, waste, _open_fit(aligner, table), Alignment(cost=cost)])
+
+
+def _open_fit(aligner: Aligner, table: Table) -> Alignment:
+    """Of an open stock. Its card may be in the hand, and the next one show."""
+    if not (read := aligner.open_read(table)):
+        return Alignment()
+    pile = [Held(("talon", 0, n), card) for n, card in enumerate(table.stock[:2], len(table.waste))]
+    fits = [Alignment.of(aligner.align(STOCK, pile[:1], [read]))]
+    if aligner.look.is_handled and pile[1:] and pile[0].card:
+        lifted = Pair(STOCK, pile[0], None, BURIED_UNSEEN, is_missing=True)
+        fits.append(Alignment.of([lifted, aligner.pair(STOCK, pile[1], read)]))
+    return min(fits, key=aligner.misfit)
 
 
 def _fan_fit(

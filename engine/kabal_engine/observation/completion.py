@@ -211,7 +211,8 @@ def _limits(seen: Observation, told: Told) -> list[range]:
     limits = []
     for number, (column, most) in enumerate(zip(seen.columns, dealt, strict=True), 1):
         least = 0 if column.up else min(column.backs, 1)
-        most = max(most, least) if column.up or column.backs else 0
+        # A column that shows only backs may hold all that it was dealt.
+        most = most if column.up else (most + 1) * bool(column.backs)
         limits.append(range(told.down.get(number, least), told.down.get(number, most) + 1))
     return limits
 

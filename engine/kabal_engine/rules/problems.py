@@ -42,6 +42,7 @@ class Trouble(StrEnum):
     NEVER_STILL = "never_still"
     HAND_ON_COLUMN = "hand_on_column"
     HAND_ON_ROW = "hand_on_row"
+    HAND_ON_STOCK = "hand_on_stock"
     HAND_ON_WASTE = "hand_on_waste"
     HAND_ON_FOUNDATIONS = "hand_on_foundations"
     HAND_ON_CELLS = "hand_on_cells"

@@ -109,7 +109,7 @@ def _is_whole(one: Instant) -> bool:
 class _Actor:
     def __init__(self, top: Tabletop, person: Person, chance: Random) -> None:
         self.performance, self._person, self._chance = Performance(), person, chance
-        self._top, self._known, self._seen = top, as_seen(top.table), set[Card | None]()
+        self._top, self._known, self._seen = top, as_seen(top.table), {*top.table.waste}
         self._hands = [self._home(LEFT), self._home(RIGHT)]
         self._carried: Pile = ()
         self._carrier = RIGHT
