@@ -99,7 +99,7 @@ def second_looks() -> Iterator[tuple[tuple[float, float], Array]]:
     no_hands = np.zeros((1, 1), bool)
 
     def read(frame: Array) -> None:
-        looks = reader.looks(frame, Activity(no_hands, no_hands), {}, None)
+        looks = reader.looks(frame, Activity(no_hands, no_hands, no_hands), {}, None)
         reader.sight(next(iter(looks)), is_confirming=False)
 
     read(film.picture(first))

@@ -1,7 +1,7 @@
 """The likelihood of a look: holds a table against it, pile by pile. The waste is in `talon`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -10,16 +10,18 @@ from kabal_engine.following.costs import (
     BURIED_UNSEEN,
     HALF_HIDDEN,
     HELD_ON,
+    HELD_OVER,
     PLAIN,
     SWAPPED,
     WRONG_COUNT,
     cost_of,
     fitted_costs,
 )
-from kabal_engine.following.looks import REMOVED, STOCK, Look, Site
+from kabal_engine.following.looks import REMOVED, STOCK, WASTE, Look, Site
 from kabal_engine.following.memory import Memory
 from kabal_engine.following.slots import Slot, site_of
 from kabal_engine.observation.observations import Observation, ObservedCard, SeenColumn
+from kabal_engine.observation.open_stock import with_open_stock
 from kabal_engine.records.tables import face_up
 from kabal_engine.rules.cards import KING, Card
 from kabal_engine.rules.description import Goal, Place, Rules
@@ -114,7 +116,13 @@ class Alignment:
 
 
 class Aligner:
-    def __init__(self, look: Look, memory: Memory, *, is_still: bool) -> None:
+    def __init__(self, look: Look, memory: Memory, table: Table, *, is_still: bool) -> None:
+        """`table` is the game as it is thought to lie."""
+        self.given = look
+        if table.rules.open_stock:
+            beside = {STOCK, WASTE, REMOVED}
+            hidden = look.hidden | beside if look.hidden & beside else look.hidden
+            look = replace(look, seen=with_open_stock(look.seen, table), hidden=hidden)
         self.look, self.seen, self.memory = look, look.seen, memory
         self.is_still, self.costs = is_still, fitted_costs(is_still=is_still)
         self._hidden = look.hidden | _around_holes(look.seen)
@@ -139,7 +147,9 @@ class Aligner:
         if missing and self.look.is_handled:
             looks = max(self.memory.repeats[pair.key] for pair in missing)
             cost += max(costs.in_hand * REPEATED**looks, HELD_ON)
-            missing = missing[1:]
+            held, *missing = missing
+            over = (p for p in fit.loose if p.key[1] == held.key[1] and p.site in self.look.hidden)
+            cost -= max((pair.cost - HELD_OVER for pair in over if pair.is_odd), default=0)
         return cost + costs.missing * min(len(missing), MOST_MISSING)
 
     def pair(self, site: Site, held: Held | None, read: ObservedCard | None) -> Pair:
@@ -178,6 +188,10 @@ class Aligner:
             return Pair(site, held, None, 0)
         card, memory, is_at_rest = held.card, self.memory, not self.look.is_handled
         is_guess = is_at_rest and (not memory.has_shown(site, card) if card else self.is_still)
+        if card and isinstance(site, int) and not memory.has_shown(site, card):
+            # No hand is at that column, so a card that had come to it would show.
+            shown = self.seen.columns[site - 1]
+            is_guess |= not held.is_buried and bool(shown.up or not shown.backs)
         if not held.is_buried:
             is_gap = self.is_still and is_at_rest and self._may_vanish and not isinstance(site, str)
             is_out_of_view = site == FOUNDATION and not self.seen.foundations
@@ -244,15 +258,6 @@ class Aligner:
             elif read or at not in self.seen.backs:  # or else it is yet to be turned up
                 yield self.pair(at, Held(("rows", r, n), table.rows[r][n], is_covered), read)
 
-    def open_read(self, table: Table) -> ObservedCard | None:
-        """An open stock looks like a heap, and is the one whose card has not gone."""
-        reads = [
-            one
-            for one in self.seen.removed
-            if table.rules.open_stock and one.card not in table.removed
-        ]
-        return next((one for one in reads if one.card in table.stock), reads[0] if reads else None)
-
     def _beside(self, table: Table) -> Iterable[Pair]:
         """Cells and foundations lie in no order, and one is easily taken for the other."""
         if table.game.goal is not Goal.BUILD_UP:
@@ -275,9 +280,7 @@ class Aligner:
     def _heap(self, table: Table) -> Iterable[Pair]:
         """The more removed cards show, the less of each. A pair goes there card by card."""
         for read in self.seen.removed:
-            if set(table.removed).isdisjoint(
-                self.memory.names(read)
-            ) and read is not self.open_read(table):
+            if set(table.removed).isdisjoint(self.memory.names(read)):
                 pair = self.pair(REMOVED, None, read)
                 is_paired = read.card.rank != KING and read.card in face_up(table)
                 is_half_done = self.look.is_handled and is_paired

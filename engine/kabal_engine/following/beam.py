@@ -72,6 +72,10 @@ class Beam:
         return {pair.key for one in (self.best, *self.rivals) for pair in one.fit.faults}
 
     @property
+    def contradicted(self) -> set[tuple[Site, Card | None]]:
+        return {pair.key for one in (self.best, *self.rivals) for pair in one.fit.contradictions}
+
+    @property
     def disputed(self) -> list[Card]:
         """The face-up cards that a rival has elsewhere."""
         lying, others = face_up_by_site(self.best.table), [h.table for h in self.rivals]
@@ -163,7 +167,7 @@ class Beam:
 
 def _if_refuted(one: Hypothesis, as_seen: float, aligner: Aligner) -> Hypothesis:
     """What a still or two looks plainly contradict is out of the running."""
-    is_repeated = any(aligner.memory.repeats[pair.key] for pair in one.fit.contradictions)
+    is_repeated = any(pair.key in aligner.memory.contradicted for pair in one.fit.contradictions)
     if not (aligner.is_still or is_repeated):
         return one
     return replace(one, cost=max(one.cost, as_seen + aligner.costs.margin + ALIKE - one.misfit))

@@ -15,6 +15,7 @@ PLAIN = 5.0
 # memory's own faults depend on the follower. So these are set, and not counted.
 BURIED_UNSEEN, BURIED_ABSENT, HALF_HIDDEN = 0.1, 3.0, 1.0
 HELD_ON = 0.4  # a card stays in the hand for yet another look
+HELD_OVER = 5.5  # and is held over one particular pile, in which it seems to lie
 WRONG_PILE = 2.0  # a card of a fanned waste is seen in the next place
 SWAPPED = 4.0  # a cell is taken for a foundation, or a foundation for a cell
 WRONG_COUNT = 3.0  # of backs that can be counted

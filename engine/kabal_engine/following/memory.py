@@ -77,6 +77,7 @@ class Memory:
     shows: dict[str, float] = field(default_factory=lambda: {STOCK: 1.0, WASTE: 1.0})
     buried_show: float = 0.5
     repeats: Counter[tuple[Site, Card | None]] = field(default_factory=Counter)  # of each fault
+    contradicted: set[tuple[Site, Card | None]] = field(default_factory=set)  # at its last sight
     calm_looks: int = 0  # in a row, with no hand over the game
     _decks: int = 1
     _shown: set[tuple[Site, Card | str]] = field(default_factory=set)
@@ -155,7 +156,7 @@ class Memory:
             (STOCK, table.stock, seen.stock_in_view),
             (WASTE, table.waste, bool(seen.waste)),
         ):
-            if pile and (shows or not look.is_handled):
+            if pile and (shows or not (look.is_handled if site == WASTE else site in look.hidden)):
                 self.shows[site] += HABIT_RATE * (shows - self.shows[site])
         for number, (column, shown) in enumerate(zip(table.columns, seen.columns, strict=True), 1):
             if column.up[1:] and shown.up and number not in look.hidden:

@@ -107,7 +107,7 @@ def pairings(table: Table, fit: Alignment, aligner: Aligner) -> Iterator[Way]:
     costs, is_waste_changed = aligner.costs, has_waste_changed(table, aligner)
     gone = [pair.held.card for pair in fit.missing if pair.held and pair.held.card]
     heap = [pair.read.card for pair in fit.loose if pair.read and pair.site == REMOVED]
-    shown = aligner.open_read(table)
+    shown = aligner.seen.opened
     opened = [card for card in table.open_card if card and not (shown and shown.card == card)]
     if not (gone or heap or is_waste_changed or (shown and opened)):
         return

@@ -190,17 +190,17 @@ def endings(aligner: Aligner, table: Table, fit: Alignment) -> Iterator[tuple[Wa
             yield way, _fit(aligner, end, fan, fit)
         if step := _opening(end, aligner):
             yield (*way, step), _fit(aligner, step.table, fan, fit)
-        if STOCK not in hidden and (step := _recut(end, _shows_stock(end, aligner), aligner.costs)):
+        if STOCK not in hidden and (step := _recut(end, _shows_stock(aligner), aligner.costs)):
             yield (*way, step), _fit(aligner, step.table, fan, fit)
 
 
-def _shows_stock(table: Table, aligner: Aligner) -> bool:
-    return aligner.seen.stock_in_view or bool(aligner.open_read(table))
+def _shows_stock(aligner: Aligner) -> bool:
+    return aligner.seen.stock_in_view or bool(aligner.seen.opened)
 
 
 def _opening(table: Table, aligner: Aligner) -> Step | None:
     """Names the card that an open stock shows."""
-    read = aligner.open_read(table) if None in table.open_card else None
+    read = aligner.seen.opened if None in table.open_card else None
     freed = read and freeing(table, read.card, aligner)
     if not (read and freed):
         return None
@@ -269,7 +269,8 @@ def _recut(table: Table, stock_in_view: bool, costs: Costs) -> Step | None:
     waste = list(table.waste)
     if table.stock and waste and not stock_in_view and not any(table.stock):
         cards = [*waste[: -table.rules.draw], *table.stock, *waste[-table.rules.draw :]]
-        cost = costs.further_turn * len(table.stock)
+        is_guess = not {ASSUMED_STOCK, ASSUMED_ORDER}.isdisjoint(table.assumed)
+        cost = costs.further_turn * len(table.stock) + costs.unseen_turn * (not is_guess)
         return Step(with_talon(table, cards, len(cards), ASSUMED_ORDER), cost)
     if not table.stock and stock_in_view and None in waste[:-1] and ASSUMED_ORDER in table.assumed:
         end = start = last_unknown(waste[:-1]) + 1
@@ -284,7 +285,7 @@ def _fit(aligner: Aligner, table: Table, fan: Sequence[ObservedCard], rest: Alig
     look, cost = aligner.look, 0.0
     if table.game.stock is Stock.NONE:
         return rest
-    if STOCK not in look.hidden and _shows_stock(table, aligner) != bool(table.stock):
+    if STOCK not in look.hidden and _shows_stock(aligner) != bool(table.stock):
         cost = STOCK_UNSEEN * aligner.memory.shows[STOCK] if table.stock else STOCK_IMAGINED
     cut = len(table.waste)
     pile = [Held(("talon", 0, n), card, n < cut - 1) for n, card in enumerate(table.waste)]
@@ -305,7 +306,7 @@ def _fit(aligner: Aligner, table: Table, fan: Sequence[ObservedCard], rest: Alig
 
 def _open_fit(aligner: Aligner, table: Table) -> Alignment:
     """Of an open stock. Its card may be in the hand, and the next one show."""
-    if not (read := aligner.open_read(table)):
+    if not (read := aligner.seen.opened):
         return Alignment()
     pile = [Held(("talon", 0, n), card) for n, card in enumerate(table.stock[:2], len(table.waste))]
     fits = [Alignment.of(aligner.align(STOCK, pile[:1], [read]))]

@@ -16,6 +16,7 @@ from kabal_engine.observation.observations import (
     ObservedCard,
     Told,
 )
+from kabal_engine.observation.open_stock import with_open_stock
 from kabal_engine.rules.cards import KING, Card, Pile
 from kabal_engine.rules.description import Game, Goal, Rules, Stock
 from kabal_engine.rules.pairs import ways_to_have_gone
@@ -50,8 +51,8 @@ def complete(seen: Observation, rules: Rules, told: Told) -> Table:
     if game.stock is Stock.NONE:
         left = unaccounted(table)
         return table.with_each(lambda card: card or left[0]) if len(left) == 1 else table
-    if rules.open_stock and (opened := _open_card(seen)):
-        return _with_open_stock(seen, rules, told, opened)
+    if rules.open_stock:
+        return _with_open_stock(seen, rules, told)
     table = (_with_removed if seen.rows else _with_face_down)(table, seen, told)
     return _divided(table, seen, told)
 
@@ -88,18 +89,13 @@ def _with_deals(table: Table, seen: Observation, told: Told) -> Table:
     return _with_stock(table, seen, told, max(most - most % len(game.columns), 0))
 
 
-def _open_card(seen: Observation) -> ObservedCard | None:
-    """A picture has it as a heap, or as the waste if it lies alone."""
-    return next(iter(seen.removed or (() if seen.stock_in_view else seen.waste[-1:])), None)
-
-
-def _with_open_stock(seen: Observation, rules: Rules, told: Told, opened: ObservedCard) -> Table:
-    waste, removed = (
-        tuple(one for one in pile if one is not opened) for pile in (seen.waste, seen.removed)
-    )
-    rest = replace(seen, waste=waste if seen.removed else (), removed=removed, stock_in_view=True)
+def _with_open_stock(seen: Observation, rules: Rules, told: Told) -> Table:
+    seen = seen if seen.opened else with_open_stock(seen, None)
+    rest = replace(seen, stock_in_view=bool(seen.opened))
     table = replace(complete(rest, rules.changed(open_stock=False), told), rules=rules)
-    return replace(table, stock=(opened.card, *table.stock[1:])) if table.stock else table
+    if not (seen.opened and table.stock):
+        return table
+    return replace(table, stock=(seen.opened.card, *table.stock[1:]))
 
 
 def _check(told: Told, game: Game) -> None:

@@ -11,7 +11,7 @@ from kabal_vision.arrays import Array
 from kabal_vision.cards import namer
 from kabal_vision.cards.changes import changed_boxes
 from kabal_vision.cards.finder import find_marks
-from kabal_vision.cards.marks import MARK, MarkKind, usual
+from kabal_vision.cards.marks import MARK, ON_HAND, MarkKind, usual
 from kabal_vision.cards.perspective import view_from_above
 from kabal_vision.cards.runtime import OnnxNet
 from kabal_vision.frames.pixels import Halves, gain_for, lightened, outline_of, placing
@@ -58,6 +58,7 @@ class Detections:
     outputs: Array  # the namer's, a row for each of `indices`
     is_mirrored: bool = False  # then the marks are those of the frame flipped
     basis: Basis | None = None
+    hands: Array = field(default_factory=lambda: np.zeros(0, MARK))
     # The indices of cards that were then named with doubt. The next look finds them anew.
     doubted: Array = field(default_factory=lambda: np.zeros(0, MARK))
 
@@ -80,9 +81,8 @@ class Detector:
             if not _look_mirrored(outputs[indices["score"] > CLEAR_MARK]):
                 break
         outputs = self._made_clearer(halves, indices, outputs)
-        return Detections(
-            indices, marks[marks["kind"] != MarkKind.INDEX], outputs, is_mirrored, basis
-        )
+        ends, hands = _ends_and_hands(marks)
+        return Detections(indices, ends, outputs, is_mirrored, basis, hands)
 
     def _find(self, halves: Halves) -> tuple[Array, Basis | None]:
         """Once to find the cards and their size, and once more to see them well."""
@@ -131,7 +131,7 @@ class Detector:
         if not 0 < factor**2 * sum(map(_area, boxes)) < _area(basis.box) / 2:
             return None
         marks, gain = (
-            np.concatenate([previous.indices, previous.ends]),
+            np.concatenate([previous.indices, previous.ends, previous.hands]),
             gain_for(halves.part(basis.box)),
         )
         boxes = [factor * box for box in boxes]
@@ -150,17 +150,19 @@ class Detector:
             found = np.concatenate([found, _without(new, found, SAME_MARK * width)])
         # A mark on the edge of a box may lie inside it in one look and outside in the other.
         found = _without(found, marks[is_kept], SAME_MARK * width)
-        old_indices, old_ends = np.split(is_kept, [len(previous.indices)])
+        old_indices = is_kept[: len(previous.indices)]
+        ends, hands = _ends_and_hands(np.concatenate([marks[is_kept], found]))
         is_index = found["kind"] == MarkKind.INDEX
         outputs = self._made_clearer(
             halves, found[is_index], self._outputs(halves, found[is_index])
         )
         return Detections(
             np.concatenate([previous.indices[old_indices], found[is_index]]),
-            np.concatenate([previous.ends[old_ends], found[~is_index]]),
+            ends,
             np.concatenate([previous.outputs[old_indices], outputs]),
             previous.is_mirrored,
             replace(basis, picture=picture, changes=tuple(changes)),
+            hands,
         )
 
     def _outputs(self, halves: Halves, indices: Array) -> Array:
@@ -182,6 +184,11 @@ class Detector:
         others = self._outputs(halves, again).reshape(len(OTHER_CROPS), -1, namer.OUTPUTS)
         outputs[unclear] = (outputs[unclear] + others.sum(axis=0)) / (1 + len(OTHER_CROPS))
         return outputs
+
+
+def _ends_and_hands(marks: Array) -> tuple[Array, Array]:
+    is_hand = marks["kind"] == ON_HAND
+    return marks[~is_hand & (marks["kind"] != MarkKind.INDEX)], marks[is_hand]
 
 
 def _compared(halves: Halves, card_width: float) -> tuple[Array, int]:

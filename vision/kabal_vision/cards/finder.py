@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from kabal_vision.arrays import Array
-from kabal_vision.cards.marks import MARK, MarkKind
+from kabal_vision.cards.marks import MARK, ON_HAND, MarkKind
 from kabal_vision.cards.runtime import OnnxNet
 from kabal_vision.frames.pixels import Halves, projected
 
@@ -24,6 +24,7 @@ SIZE_MULTIPLE = 32
 
 FAINTEST_MARK = 0.12
 MOST_MARKS = 600
+HAND_GRID = 7  # cells between the marks on a hand, which is about a third of a card
 
 
 def sigmoid(logits: Array) -> Array:
@@ -71,4 +72,10 @@ def _decoded(output: Array) -> Array:
     marks["side"] = 2 * sigmoid(cells[:, SIDE]) - 1
     marks["uncovered"] = sigmoid(cells[:, UNCOVERED])
     marks["inset"], marks["carried"] = cells[:, INSET] * INSET_UNIT, sigmoid(cells[:, CARRIED])
-    return marks[np.argsort(-marks["score"], kind="stable")[:MOST_MARKS]]
+    marks = marks[np.argsort(-marks["score"], kind="stable")[:MOST_MARKS]]
+    rows, columns = np.nonzero(
+        cv2.blur(output[HAND], (HAND_GRID,) * 2)[::HAND_GRID, ::HAND_GRID] > 0
+    )
+    hands = np.zeros(len(rows), MARK)
+    hands["kind"], hands["at"] = ON_HAND, np.column_stack([columns, rows]) * HAND_GRID * STRIDE
+    return np.concatenate([marks, hands])

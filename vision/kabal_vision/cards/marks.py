@@ -15,6 +15,9 @@ class MarkKind(IntEnum):
     FACE_END = 2  # the same on a face-up card
 
 
+ON_HAND = len(MarkKind)  # the kind of a mark that is only a spot on a hand or sleeve, with no score
+
+
 # Places and sizes are in pixels. `up` points out of the card at the mark's own end, so it is the
 # way up of an index, and `across` points to that index's right.
 MARK = np.dtype(

@@ -7,7 +7,7 @@ from kabal_engine.rules.description import Game
 from kabal_engine.rules.games import GAMES, rules_type
 from kabal_vision.layouts.assembly import layout_of
 from kabal_vision.layouts.doubts import runs_of
-from kabal_vision.layouts.fits import LayoutFit, best_fits, refits
+from kabal_vision.layouts.fits import LayoutFit, best_fits, rarity, refits
 from kabal_vision.layouts.layout import Ground, Layout
 from kabal_vision.layouts.weights import Cost
 from kabal_vision.piles.piles import LaidCards
@@ -19,7 +19,7 @@ def fit_layouts(piles: LaidCards, game: str | None) -> Iterator[Layout]:
     games = [rules.game for rules in ([rules_type(game)] if game else GAMES.values())]
     fits = best_fits(piles, games)
     for layout in _layouts(piles, fits, {}):
-        yield replace(layout, lead=-fits[0].cost - layout.cost)
+        yield replace(layout, lead=rarity(fits[0].game, games) - fits[0].cost - layout.cost)
 
 
 def likeliest_game(piles: LaidCards, expected: str) -> Game | None:

@@ -65,7 +65,7 @@ class _Search:
             as_column = {pile: _as_column(pile, game) for pile in piles if not pile.is_faint}
             looks = {pile: as_side_pile(pile, game) for pile in piles}
             least = sum(min(looks[p], left_out[p], as_column.get(p, math.inf)) for p in piles)
-            missing = _least_unaccounted(piles, game)
+            missing = _least_unaccounted(piles, game) + Cost.LIFTS_ANY * len(SUITS) * game.lifts_any
             games.append((cost + least + missing, missing, game, as_column, looks))
         for least, missing, game, as_column, looks in sorted(games, key=lambda one: one[0]):
             rows = []
@@ -110,7 +110,7 @@ def best_fits(piles: LaidCards, games: list[Game]) -> list[LayoutFit]:
     # By their own looks, as they were first named on the view that each is there once.
     looks = [one.face.chances for one in piles.on_table]
     names = [int(chances.argmax()) for chances in looks if chances.max() > SURE]
-    at_first = {game: first + _rarity(game, games) + _as_pack(names, game, piles) for game in games}
+    at_first = {game: first + rarity(game, games) + _as_pack(names, game, piles) for game in games}
     for plane, lying in piles.views():
         costs = {g: cost + Cost.CAMERA_OPPOSITE * plane.facing for g, cost in at_first.items()}
         for game in (game for game in games if game.rows):
@@ -124,13 +124,13 @@ def best_fits(piles: LaidCards, games: list[Game]) -> list[LayoutFit]:
     # This speaks for a game that we do not know, and so for none of the others that we do.
     lawless = _lawless(fits[0]) if fits and not search.is_asked_for else 0
     fits = [replace(fit, cost=fit.cost + lawless) for fit in fits]
-    fits = [fit for fit in fits if fit.cost < _rarity(fit.game, games) + _margin(fit.game)]
-    if not fits or fits[0].cost >= _rarity(fits[0].game, games):
+    fits = [fit for fit in fits if fit.cost < rarity(fit.game, games) + _margin(fit.game)]
+    if not fits or fits[0].cost >= rarity(fits[0].game, games):
         return []
     return [fit for fit in fits if fit.cost < fits[0].cost + _margin(fits[0].game)]
 
 
-def _rarity(game: Game, games: list[Game]) -> float:
+def rarity(game: Game, games: list[Game]) -> float:
     return Cost.RARE_GAME if game.is_rare and games[1:] else 0
 
 

@@ -39,7 +39,9 @@ class Lattice:
     @cached_property
     def cost(self) -> float:
         askew = sum(max(card.askew - Share.ASKEW, 0) for card in self.filled.values())
-        cost = Cost.FILLED * len(self.filled) + Cost.HOLE * len(self.holes) + Cost.ASKEW * askew
+        holes = len(self.holes)
+        missed = Cost.MISSED_BACKS * math.sqrt(holes) if self.game.hides else Cost.HOLE * holes
+        cost = Cost.FILLED * len(self.filled) + missed + Cost.ASKEW * askew
         cost += Cost.FILLED_BY_BACK * len(self.backs)
         if self.game.hides:  # so a face-up card is free
             over = (one for place in self.filled for one in self.game.over[place])

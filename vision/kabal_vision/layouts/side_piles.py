@@ -205,6 +205,10 @@ def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: list
     placed = sum(highest.values()) + sum(
         1 if c.rank > highest.get(c.suit, 0) else -1 for c in in_play
     )
+    if game.lifts_any:
+        links = (link for pile in geometry.piles if pile for link in pairwise(pile.run))
+        broken = sum(not game.builds.fit(child.card, parent.card) for parent, child in links)
+        cost += Cost.LIFTS_ANY * min(broken, len(SUITS))
     if game.hides:  # at most as many as were dealt so, from either side
         sides_dealt = (
             zip(sizes, geometry.piles, strict=True) for sizes in (game.columns, game.columns[::-1])

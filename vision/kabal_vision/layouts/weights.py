@@ -13,6 +13,7 @@ class Cost:
     WORTH_TRYING = 9.0  # and this much, for a follower that knows more
     CAMERA_OPPOSITE, ASKEW = 2.5, 10.0  # the latter for each unit of a pile's sine past ASKEW
     DOUBLED, BROKEN_RUN, NEEDLESS_BACK = 2.5, 0.9, 3.0  # for each card
+    LIFTS_ANY = -1.2  # for each of the first few broken runs, in a game that is dealt with them
     LAWLESS = 3.0  # for each broken run past those that misplays can explain
     UNACCOUNTED = 5.0  # times the logarithm of the cards missing from a game that shows them all
     SECOND_DECK = 5.0
@@ -23,7 +24,8 @@ class Cost:
     PLAINLY_NEW = 2.0
     OFF_CENTRE = 0.5  # for each card width, beside a neighbour's game
     # A lattice
-    LATTICE, FILLED, FILLED_BY_BACK, HOLE = -1.0, -2.0, -1.2, 2.4
+    LATTICE, FILLED, HOLE = -1.0, -2.0, 2.4
+    FILLED_BY_BACK, MISSED_BACKS = -1.2, 1.2  # the latter times the root of their number
     ROWS_APART = 8.0  # since loose cards often lie so
     PLAINLY_A_LATTICE = -15.0  # so that columns need not be tried
     # Side piles

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from kabal_engine.following.looks import REMOVED, STOCK, WASTE, Site
@@ -18,11 +19,13 @@ from kabal_vision.tracking.motion import Activity
 MOST_UNDER_HAND, MOST_IN_A_STILL, FEW_MARKS = 0.75, 0.4, 8
 # In card widths: the part of a card that is tried, and how near the game a hand may hold a card.
 ON_CARD = np.array([(x, y) for x in (-0.36, 0, 0.36) for y in (-0.55, -0.2, 0.2, 0.55)])
+HAND_SPOT = 0.27
+CARRIED = 0.5  # a chance
 AROUND_GAME, GRID, SAME_PLACE = 1.2, 0.4, 0.75
 
 
 def at_rest(detections: Detections, activity: Activity, size: Size) -> tuple[Detections, Activity]:
-    """Without the marks that move, and the activity as those of a mirrored frame lie in it."""
+    """Without the marks that move or are carried, and the activity as those of a mirrored frame lie in it."""
 
     most = MOST_IN_A_STILL if activity.is_still else MOST_UNDER_HAND
 
@@ -33,8 +36,13 @@ def at_rest(detections: Detections, activity: Activity, size: Size) -> tuple[Det
         return np.zeros_like(mask) if is_no_hand else mask
 
     moving = of_hands(activity.moving)
+    hands = moving | of_hands(activity.hands)
+    if not activity.is_still:
+        stirred = activity.stirred[:, ::-1] if detections.is_mirrored else activity.stirred
+        hands |= _marked_hands(detections, stirred.shape, size) & stirred
     indices, ends = (
-        ~_within(moving, one["at"], size) for one in (detections.indices, detections.ends)
+        ~_within(moving, one["at"], size) & ~((one["carried"] > CARRIED) & hands.any())
+        for one in (detections.indices, detections.ends)
     )
     resting = replace(
         detections,
@@ -42,7 +50,16 @@ def at_rest(detections: Detections, activity: Activity, size: Size) -> tuple[Det
         outputs=detections.outputs[indices],
         ends=detections.ends[ends],
     )
-    return resting, replace(activity, moving=moving, hands=moving | of_hands(activity.hands))
+    return resting, replace(activity, moving=moving, hands=hands)
+
+
+def _marked_hands(detections: Detections, shape: tuple[int, ...], size: Size) -> Array:
+    """Where the finder sees one. It knows a hand that rests, or has the table's colour."""
+    mask, scale = np.zeros(shape, np.uint8), shape[1] / size[0]
+    reach = round(HAND_SPOT * scale * detections.basis.card_width) if detections.basis else 0
+    for x, y in (detections.hands["at"] * scale).round().astype(int).tolist():
+        cv2.circle(mask, (x, y), reach, 1, cv2.FILLED)
+    return mask.view(bool)
 
 
 def without_held(layout: Layout, known: Ground, activity: Activity, size: Size) -> Layout:

@@ -42,6 +42,7 @@ class Activity:
 
     moving: Array
     hands: Array  # the arms, with what they hold or have just put down, and all that moves
+    stirred: Array  # where something has moved of late, and so may be an arm
     is_still: bool = False  # it is a photo, in which nothing is known to move
 
 
@@ -65,7 +66,7 @@ class Moment:
     @cached_property
     def activity(self) -> Activity:
         moving = _grown(self.moved, BLUR_REACH)
-        return Activity(moving, moving | self.arms, self._is_still)
+        return Activity(moving, moving | self.arms, self._may_be_arm, self._is_still)
 
     @cached_property
     def _against_table(self) -> tuple[Array, Array]:
