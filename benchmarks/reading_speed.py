@@ -24,7 +24,7 @@ from kabal.cli import main as kabal_command
 from kabal.session.detector import look_at
 from kabal.session.frame_reader import FrameReader
 from kabal_engine.rules.deals import deal
-from kabal_engine.rules.games import KlondikeRules, PyramidRules
+from kabal_engine.rules.games import KlondikeRules, PyramidRules, games_named
 from kabal_vision.arrays import Array
 from kabal_vision.frames.pictures import load_picture, save_picture
 from kabal_vision.tracking.motion import Activity
@@ -95,11 +95,11 @@ def against_release(release: Path, folder: Path) -> None:
 def second_looks() -> Iterator[tuple[tuple[float, float], Array]]:
     """All that `watch` does to read each step of a game, and the frame."""
     first = deal(2, KlondikeRules())
-    film, reader = Film(FULL_HD, first), FrameReader(None, has_neighbour=False)
-    no_hands = np.zeros((1, 1), bool)
+    film, reader = Film(FULL_HD, first), FrameReader(has_neighbour=False)
+    no_hands, games = np.zeros((1, 1), bool), games_named(None)
 
     def read(frame: Array) -> None:
-        looks = reader.looks(frame, Activity(no_hands, no_hands, no_hands), {}, None)
+        looks = reader.looks(frame, games, Activity(no_hands, no_hands, no_hands), {}, None)
         reader.sight(next(iter(looks)), is_confirming=False)
 
     read(film.picture(first))

@@ -10,7 +10,7 @@ from kabal.session.detector import look_at
 from kabal_engine.observation.observations import SURE
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.deals import deal
-from kabal_engine.rules.games import PyramidRules
+from kabal_engine.rules.games import PyramidRules, games_named
 from kabal_vision.sight import Sight, understand
 from training.vision.render.games import any_shot
 from training.vision.render.lettering import INVENTED, POLISH, RUSSIAN
@@ -42,7 +42,7 @@ def main(games: int, first: int, decks: Path) -> None:
             detections, told = look_at(picture), dict[Card, Card]()
             truth = [card for row in table.rows for card in row if card]
             lettered = [n for n, card in enumerate(truth) if not 2 <= card.rank <= 10]
-            now = at_first = by_place(understand(picture, detections, "pyramid", told))
+            now = at_first = by_place(understand(picture, detections, games_named("pyramid"), told))
             if len(at_first) != len(truth):
                 tally["tables_with_a_card_missed"] += 1
                 continue
@@ -50,7 +50,7 @@ def main(games: int, first: int, decks: Path) -> None:
             for n in lettered:
                 if now[n : n + 1] != [(truth[n], True)]:
                     told[at_first[n][0]] = truth[n]
-                    now = by_place(understand(picture, detections, "pyramid", told))
+                    now = by_place(understand(picture, detections, games_named("pyramid"), told))
             tally["cards_wrong_or_doubted"] += len(unread)
             tally["their_signs"] += len({card.rank for card in unread})
             tally["corrections"] += len(told)

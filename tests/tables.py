@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kabal_engine.errors import KabalError
 from kabal_engine.rules.cards import Card
+from kabal_engine.rules.deals import as_seen
 from kabal_engine.rules.games import KlondikeRules, PyramidRules
 from kabal_engine.rules.table import Column, Table
 from kabal_engine.rules.validity import checked
@@ -84,7 +85,7 @@ def pyramid(rows, waste="", stock="", removed="", pass_number=1, **rules):
 def showing(table):
     """What a picture shows of a table."""
     if table.rules.game.rows:
-        return table.rows, table.waste[-1:]
+        return as_seen(table).rows, table.waste[-1:] + table.open_card
     columns = [(len(column.down), column.up) for column in table.columns]
     return columns, set(table.foundations), table.waste[-1:]
 

@@ -27,7 +27,7 @@ class PerfectCamera:
         watcher.worker.reader = self
         watcher.pacer.note_look = lambda _picture, _seconds: None
 
-    def looks(self, picture, _activity, _misreads, _deck):
+    def looks(self, picture, _games, _activity, _misreads, _deck):
         self.order = picture if isinstance(picture, tuple) else None
         return [] if self.order else [look_at(picture, **self.habits)]
 

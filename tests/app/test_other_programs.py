@@ -192,9 +192,7 @@ def test_json_may_stand_before_the_command(kabal_command):
 
 
 @needs_samples
-@pytest.mark.parametrize(
-    "name", ["other-game.*", "unknown-form.*", "spider.impossible.*", "golf.*", "yukon.*", "trip*"]
-)
+@pytest.mark.parametrize("name", ["other-game.*", "unknown-form.*", "spider.impossible.*"])
 def test_samples_that_are_refused(name):
     (file,) = (SHARED / "deals/typed").glob(name)
     with pytest.raises(kabal.KabalError):
@@ -209,3 +207,11 @@ def test_samples_that_are_read():
         verdict = kabal.solve(kabal.load(folder / name), AMPLE, shorten=False)
         assert verdict.verdict == "winnable"
     assert any(move.startswith("Q?") for move in verdict.moves)
+
+
+@needs_samples
+@pytest.mark.parametrize("name", ["golf.pysol", "yukon.pysol", "tripeaks.rows"])
+def test_a_sample_of_a_rare_game_is_known_by_its_shape(name):
+    position = kabal.load(SHARED / f"deals/typed/{name}.txt")
+    assert kabal.to_json(position)["game"] == name.partition(".")[0]
+    assert kabal.solve(position, AMPLE, shorten=False).proved

@@ -10,6 +10,9 @@ COLUMN_SIZES = {
     "klondike": [1, 2, 3, 4, 5, 6, 7],
     "freecell": [7] * 4 + [6] * 4,
     "spider": [6] * 4 + [5] * 6,
+    "golf": [5] * 7,
+    "yukon": [1, 2, 3, 4, 5, 6, 7],
+    "acesup": [1] * 4,
 }
 
 
@@ -27,6 +30,9 @@ def dealt(game, pack):
     if game == "pyramid":
         rows = [[pack.pop(0) for _ in range(size)] for size in range(1, 8)]
         return {"rows": rows, "stock": pack, "waste": [], "removed": []}
+    if game == "tripeaks":
+        rows = [[pack.pop(0) for _ in range(size)] for size in (3, 6, 9, 10)]
+        return {"rows": rows, "waste": pack[:1], "stock": pack[1:]}
     sizes = COLUMN_SIZES[game]
     piles = [[] for _ in sizes]
     for row in range(max(sizes)):
@@ -35,12 +41,23 @@ def dealt(game, pack):
                 pile.append(pack.pop(0))
     if game == "freecell":
         return {"columns": [_column([], pile) for pile in piles], "cells": [], "foundations": []}
+    if game == "golf":
+        return {"columns": [_column([], p) for p in piles], "waste": pack[:1], "stock": pack[1:]}
+    if game == "acesup":
+        return {"columns": [_column([], pile) for pile in piles], "stock": pack, "removed": []}
+    if game == "yukon":
+        extra = [[], *(pack[n::6] for n in range(6))]
+        columns = [_column(p[:-1], p[-1:] + more) for p, more in zip(piles, extra, strict=True)]
+        return {"columns": columns, "foundations": []}
     return {"columns": [_column(pile, []) for pile in piles], "stock": pack, "foundations": []}
 
 
 def is_won(position):
-    if position["game"] == "pyramid":
+    if "rows" in position:
         return not any(card for row in position["rows"] for card in row)
+    if position["game"] in ("golf", "acesup"):
+        left = [card for column in position["columns"] for card in column["up"]]
+        return not left if "waste" in position else len(left) == 4 and not position["stock"]
     kings = [card for card in position["foundations"] if card[0] == "K"]
     return len(kings) == (8 if position["game"] == "spider" else 4)
 
@@ -48,6 +65,7 @@ def is_won(position):
 def outcomes(position):
     """The position after each legal move. A pair is named with its lower card first."""
     game = {"klondike": _klondike, "pyramid": _pyramid, "freecell": _freecell, "spider": _spider}
+    game |= {"golf": _golf, "tripeaks": _tripeaks, "yukon": _yukon, "acesup": _aces_up}
     changes = game[position["game"]](position, position["rules"])
     return {move: position | piles for move, piles in changes}
 
@@ -123,18 +141,65 @@ def _pyramid(position, rules):
     if rules.get("covering_pair"):
         groups += [[card, one] for card in covers for one in free if covers[card] == [one]]
     on_table = [group for group in groups if sum(map(rank, group)) == 13]
-    with_waste = [[card, *other] for card in waste[-1:] for other in [[], *([f] for f in free)]]
-    with_waste = [group for group in with_waste if sum(map(rank, group)) == 13]
+    beside = waste[-1:] + position["stock"][: rules.get("open_stock", 0)]
+    with_waste = [[card, *other] for card in beside for other in [[], *([f] for f in free)]]
+    with_waste = [g for g in [*with_waste, *combinations(beside, 2)] if sum(map(rank, g)) == 13]
     waits = rules["table_first"] and on_table
     for group in on_table if waits else on_table + with_waste:
         piles = {
             "rows": [[None if card in group else card for card in row] for row in rows],
             "waste": _without(waste, *group),
+            "stock": _without(position["stock"], *group),
             "removed": [*position["removed"], *group],
         }
         yield "+".join(sorted(group, key=rank)), piles
-    if not waits and not (rules["must_match"] and with_waste):
+    if not waits and not (rules["must_match"] and any(set(g) & set(waste) for g in with_waste)):
         yield from _turns(position, 1, rules["passes"])
+
+
+def _onto_waste(position, rules, free):
+    """`free` has what is left of the table without each card."""
+    for card, left in free.items():
+        if abs(rank(card) - rank(position["waste"][-1])) in (1, 12 if rules["wrap"] else 1):
+            yield f"{card}>W", left | {"waste": [*position["waste"], card]}
+    if position["stock"]:
+        yield from _turns(position, 1, 1)
+
+
+def _golf(position, rules):
+    singles = _runs(position["columns"], lambda *_: False)
+    yield from _onto_waste(position, rules, {run[0]: left for run, _, left in singles})
+
+
+def _tripeaks(position, rules):
+    rows, free = position["rows"], {}
+    first_cover = [[0, 2, 4], [0, 1, 3, 4, 6, 7], range(9), range(10)]
+    for row, below, firsts in zip(rows, [*rows[1:], []], first_cover, strict=True):
+        for card, n in zip(row, firsts, strict=True):
+            if card and not any(below[n : n + 2]):
+                free[card] = {"rows": [[None if c == card else c for c in one] for one in rows]}
+    yield from _onto_waste(position, rules, free)
+
+
+def _yukon(position, _rules):
+    for run, source, left in _runs(position["columns"], lambda *_: True):
+        yield from _to_foundation(run, position["foundations"], left)
+        for number, column in _others(position["columns"], source):
+            if _alternates(column["up"][-1], run[0]) if column["up"] else rank(run[0]) == 13:
+                yield f"{run[0]}>{number}", _put(run, number, position, left)
+
+
+def _aces_up(position, _rules):
+    columns, stock, order = position["columns"], position["stock"], RANKS[1:] + "A"
+    uncovered = [card for column in columns for card in column["up"][-1:]]
+    for (card,), source, left in _runs(columns, lambda *_: False):
+        if any(c[1] == card[1] and order.index(c[0]) > order.index(card[0]) for c in uncovered):
+            yield card, left | {"removed": [*position["removed"], card]}
+        for number in (n for n, column in _others(columns, source) if not column["up"]):
+            yield f"{card}>{number}", _put([card], number, position, left)
+    if stock and len({card[1] for card in uncovered}) == len(uncovered):
+        covered = [_column([], [*column["up"], stock[n]]) for n, column in enumerate(columns)]
+        yield "draw", {"columns": covered, "stock": stock[4:]}
 
 
 def _alternates(parent, card):

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from kabal_engine.search.net import fitted
 from kabal_engine.solvers.freecell.guesses import FAMILY
-from training.search import chances, freecell, freecell_chances, move_order, spider, values
+from training.search import chances, freecell, freecell_chances, move_order, values
 
 
 def run(command, words):
@@ -54,16 +54,12 @@ def test_the_weights_of_freecell(refitted, monkeypatch):
     assert refitted(freecell, "quick --rounds 2", "WEIGHTS_FILE") == ["quick"]
 
 
-def test_the_net_of_spider(refitted):
-    assert refitted(spider, "--suits 1 --share 0.007", "WEIGHTS_FILE") == ["1"]
-
-
-@pytest.mark.parametrize("name", ["draw-3", "pyramid"])
+@pytest.mark.parametrize("name", ["draw-3", "pyramid", "spider-1", "general-golf"])
 def test_a_net_goes_on_from_the_shipped_one(name, tmp_path, monkeypatch):
     schedule, file = values.SCHEDULES[name], tmp_path / "value.npz"
     shutil.copy(schedule.file, file)
     monkeypatch.setitem(values.SCHEDULES, name, schedule._replace(file=file))
-    run(values, f"{name} --resume --share {2.5 / schedule.rounds}")
+    run(values, f"{name} --start {name} --share {2.5 / schedule.rounds}")
     with np.load(schedule.file) as old, np.load(file) as new:
         assert 0 < np.abs(new["weights"] - old["weights"]).max() < 0.5
     assert fitted.__wrapped__(file).shape == fitted(schedule.file).shape

@@ -13,7 +13,7 @@ from kabal_engine.observation.completion import complete
 from kabal_engine.observation.observations import Told
 from kabal_engine.rules.cards import DECK, Card, shuffled
 from kabal_engine.rules.deals import deal
-from kabal_engine.rules.games import FreeCellRules, SpiderRules
+from kabal_engine.rules.games import FreeCellRules, SpiderRules, games_named
 from kabal_engine.rules.moves import Turn
 from kabal_engine.rules.play import play
 from kabal_engine.rules.table import Column, Table
@@ -118,7 +118,7 @@ def test_under_one_camera_neither_half_reads_the_other_game(shot, gap):
     both = replace(shot, size=(2000, 700)).of_cards(cards, frame=[(16 * pitch, 0)])
     for game, half in zip(games, (both[:, :1150], both[:, 700:]), strict=True):
         piles = LaidCards(cards_in(half, look_at(half), {}), has_neighbour=True)
-        sight = sight_of(half, piles, next(fit_layouts(piles, "klondike")))
+        sight = sight_of(half, piles, next(fit_layouts(piles, games_named("klondike"))))
         assert showing(complete(sight.table.observation, game.rules, Told())) == showing(game)
         assert (len(sight.cards), sight.problems) == (7, [])
         assert likeliest_game(piles, "freecell").name == "klondike"
@@ -132,7 +132,7 @@ def test_beside_a_neighbour_a_half_dealt_game_is_not_taken_for_another(shot, row
     piles = LaidCards(cards_in(picture, look_at(picture), {}), has_neighbour=True)
     assert likeliest_game(piles, "freecell").name == "freecell"
     if rows == 5:  # of so many cards from two decks, some would show twice
-        assert next(fit_layouts(piles, None)).ground.game.name == "freecell"
+        assert next(fit_layouts(piles, games_named(None))).ground.game.name == "freecell"
 
 
 @pytest.mark.parametrize(

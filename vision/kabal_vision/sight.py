@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kabal_engine.rules.cards import DECK, Card
+from kabal_engine.rules.description import Game
 from kabal_engine.rules.moves import FOUNDATION, Removal, Turn, parse_move
 from kabal_engine.rules.problems import Problem, Trouble
 from kabal_vision.arrays import Array
@@ -85,16 +86,16 @@ class Sight:
 
 
 def understand(
-    frame: Array, detections: Detections, game: str | None, corrections: Mapping[Card, Card]
+    frame: Array, detections: Detections, games: list[Game], corrections: Mapping[Card, Card]
 ) -> Sight:
     """`corrections` go from a card as it was read to what the player says that it is."""
     piles = LaidCards(cards_in(frame, detections, {}))
-    sight = sight_of(frame, piles, next(fit_layouts(piles, game), None))
+    sight = sight_of(frame, piles, next(fit_layouts(piles, games), None))
     if corrections:
         piles = LaidCards(
             replace(piles.cards, named=name_faces(corrected(sight.cards, corrections)))
         )
-        sight = sight_of(frame, piles, next(fit_layouts(piles, game), None))
+        sight = sight_of(frame, piles, next(fit_layouts(piles, games), None))
     return sight
 
 

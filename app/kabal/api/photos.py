@@ -127,7 +127,10 @@ def photo_of(photo: str | os.PathLike[str] | Array) -> LoadedPicture:
 def see(picture: Array, overrides: RuleOverrides, told: Told) -> Sight:
     from kabal_vision.sight import understand
 
-    return understand(picture, look_at(picture), overrides.game, told.cards)
+    games = [
+        overrides.rules_for(name).game_as_laid for name in GAMES if overrides.game in (None, name)
+    ]
+    return understand(picture, look_at(picture), games, told.cards)
 
 
 def note(problem: Problem) -> Note:

@@ -146,6 +146,7 @@ def _seat_view(seat: Seat, *, is_filmed: bool, has_hints: bool = True) -> Json:
         "doubts": list(map(_note_view, watcher.doubts)),
         "news": [_note_view(one.problem) | {"key": one.key} for one in news],
         "photo": seat.photo and seat.photo.name,
+        "only_game": seat.game.only_game,
         "has_lost_sight": is_pictured and watcher.has_lost_sight,
         "spread": _spread_view(seat),
     }

@@ -25,8 +25,8 @@ from kabal_vision.tracking.tracker import Tracker
 
 
 class FrameReader:
-    def __init__(self, game: str | None, *, has_neighbour: bool) -> None:
-        self._tracker, self._has_neighbour = Tracker(game), has_neighbour
+    def __init__(self, *, has_neighbour: bool) -> None:
+        self._tracker, self._has_neighbour = Tracker([]), has_neighbour
         self._detections: Detections | None = None
         self._picture: Array
         self._piles: LaidCards
@@ -34,11 +34,16 @@ class FrameReader:
     def looks(
         self,
         picture: Array,
+        games: list[Game],
         activity: Activity,
         misreads: Mapping[Card, Card],
         knowledge: DeckKnowledge | None,
     ) -> Iterable[Look]:
-        """The ways to take the frame as a game."""
+        """The ways to take the frame as one of the games."""
+        if [(g, g.has_open_stock) for g in games] != [
+            (g, g.has_open_stock) for g in self._tracker.games
+        ]:
+            self._tracker = Tracker(games)
         self._picture, found = picture, look_at(picture, self._detections)
         detections, activity = at_rest(found, activity, (picture.shape[1], picture.shape[0]))
         of_deck = DeckKnowledge()

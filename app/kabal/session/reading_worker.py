@@ -27,6 +27,7 @@ class ReadingTask:
     next_rules: Mapping[str, Rules]  # by game, for a table that is a new one
     misreads: Mapping[Card, Card]  # of a spread, or a table that is no game yet
     knowledge: DeckKnowledge
+    only_game: str | None = None
     expected: str | None = None  # the game that is waited for, if another must be pointed out
 
 
@@ -47,8 +48,8 @@ class ReadingResult:
 class ReadingWorker:
     """It remembers the last pictures, so it reads one at a time."""
 
-    def __init__(self, game: str | None, *, has_neighbour: bool) -> None:
-        self.reader = FrameReader(game, has_neighbour=has_neighbour)
+    def __init__(self, *, has_neighbour: bool) -> None:
+        self.reader = FrameReader(has_neighbour=has_neighbour)
         self._next_rules: Mapping[str, Rules] = {}
         self.follower = Follower(lambda name: self._next_rules[name])
         self._thread = ThreadPoolExecutor(1)
@@ -58,7 +59,12 @@ class ReadingWorker:
 
     def _read(self, task: ReadingTask) -> ReadingResult:
         reader, follower, self._next_rules = self.reader, self.follower, task.next_rules
-        looks = reader.looks(task.picture, task.activity, task.misreads, task.knowledge)
+        rules = {
+            **task.next_rules,
+            **({task.record.table.game.name: task.record.rules} if task.record else {}),
+        }
+        games = [one.game_as_laid for name, one in rules.items() if task.only_game in (None, name)]
+        looks = reader.looks(task.picture, games, task.activity, task.misreads, task.knowledge)
         order = task.deck.order if task.deck and not task.deck.is_stock else ()
         proposal = follower.take(task.record, looks, is_still=task.seconds is None, deck=order)
         sight = reader.sight(follower.look, is_confirming=follower.is_confirming)

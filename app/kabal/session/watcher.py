@@ -52,13 +52,13 @@ class Watcher:
     ) -> None:
         """`overrides` hold for a resumed game too, but only once it is seen to lie there."""
         self.game, self._overrides = game, overrides or RuleOverrides()
-        self.worker = ReadingWorker(game.only_game, has_neighbour=has_neighbour)
+        self.worker = ReadingWorker(has_neighbour=has_neighbour)
         self.pacer, self._has_neighbour = Pacer(), has_neighbour
         self.lessons = LessonFile(is_written=bool(game.store))
         if self.lessons.damage:
             game.tell(Problem(Trouble.DAMAGED_SAVE, detail=self.lessons.damage))
         self.sight: Sight | None = None  # of the last picture that was read
-        self.is_never_still = False
+        self.is_never_still = self._is_still = False
         self._last: ReadingResult | None = None
         self._seen: Seen | None = None
         self._hidden_since: dict[Problem, float] = {}
@@ -146,11 +146,12 @@ class Watcher:
             rules,
             dict(self._misreads),
             self.lessons.knowledge,
+            game.only_game,
             game.only_game if self._has_neighbour and not game.is_pinned else None,
         )
 
         def accept(result: ReadingResult) -> Job[None] | None:
-            is_same = (game.stamp, game.deck) == (stamp, task.deck)
+            is_same = (game.stamp, game.deck, game.only_game) == (stamp, task.deck, task.only_game)
             if not (is_same and all(game.rules_for(name) == rules[name] for name in rules)):
                 return self.read(picture, None) if seconds is None else None
             with game.changing():
@@ -159,6 +160,12 @@ class Watcher:
             return None
 
         return Job(partial(self.worker.read, task), accept)
+
+    def name_game(self, name: str | None) -> Job[None] | None:
+        """From now on only that game is looked for, or with None any. A photo is read again."""
+        self.game.only_game, seen = name, self.seen
+        self.look_again()
+        return self.read(seen.picture, None) if seen and self._is_still else None
 
     def put_away(self) -> None:
         """Forgets the last picture, so that the game goes on without it."""
@@ -195,6 +202,7 @@ class Watcher:
 
     def _accept(self, task: ReadingTask, result: ReadingResult) -> None:
         self._last, sight, is_still = result, result.sight, task.seconds is None
+        self._is_still = is_still
         is_dark = any(problem.kind is Trouble.TOO_DARK for problem in sight.problems)
         shows_game = not is_dark and self._enter(result, is_still=is_still)
         if shows_game and any(event.moves for event in result.proposal.events):

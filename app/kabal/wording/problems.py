@@ -60,6 +60,7 @@ def _place_text(problem: Problem) -> str:
     """The pile that a question is about, after a space."""
     places = {
         "columns": gettext("in column {column}").format(column=problem.column),
+        "stock": gettext("on the stock"),
         "waste": gettext("in the waste"),
         "foundations": gettext("on a foundation"),
         "cells": gettext("in a cell"),

@@ -65,8 +65,9 @@ def held_back(table: Table, best: Line) -> tuple[Transfer, Remark] | None:
 
 
 def _at_issue(table: Table, line: Line) -> Line:
-    """A plan leads up to a new card. With none hidden, or nothing built, each move is a choice."""
-    return line if table.unknown_count and "foundations" in table.game.piles else _first_play(line)
+    """A plan leads up to a new card. With none hidden, or none to move about, each move is a choice."""
+    is_plan = table.unknown_count and table.columns and table.game.goal is not Goal.PLAY_OFF
+    return line if is_plan else _first_play(line)
 
 
 def _first_play(line: Line) -> Line:

@@ -167,12 +167,15 @@ def _merged(memory: Table, seen: Table, *, has_squared_runs: bool = True) -> Tab
         for pile in (memory.waste, memory.stock)
     )
     shown = [card for card in seen.waste[-1:] if card not in waste + stock]
+    if opened := next(filter(None, seen.open_card), None):
+        waste, stock = ([card for card in pile if card != opened] for pile in (waste, stock))
     if game.goal is Goal.PLAY_OFF and set(seen.waste[-1:]) <= set(waste):  # which only grows
         waste.sort(key=lambda card: card in seen.waste[-1:])
     cards = waste + shown + stock
     if len(cards) > game.most_in_talon and None in cards:
         cards.remove(None)
     cut = cards.index(seen.waste[-1]) + 1 if seen.waste else len(waste)
+    cards[cut:cut] = [opened] if opened else []
     return balanced(with_talon(table, cards[: game.most_in_talon], cut, *guessed, ASSUMED_ORDER))
 
 

@@ -1,7 +1,7 @@
 """The likelihood of a look: holds a table against it, pile by pile. The waste is in `talon`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -17,11 +17,10 @@ from kabal_engine.following.costs import (
     cost_of,
     fitted_costs,
 )
-from kabal_engine.following.looks import REMOVED, STOCK, WASTE, Look, Site
+from kabal_engine.following.looks import REMOVED, STOCK, Look, Site
 from kabal_engine.following.memory import Memory
 from kabal_engine.following.slots import Slot, site_of
 from kabal_engine.observation.observations import Observation, ObservedCard, SeenColumn
-from kabal_engine.observation.open_stock import with_open_stock
 from kabal_engine.records.tables import face_up
 from kabal_engine.rules.cards import KING, Card
 from kabal_engine.rules.description import Goal, Place, Rules
@@ -116,13 +115,7 @@ class Alignment:
 
 
 class Aligner:
-    def __init__(self, look: Look, memory: Memory, table: Table, *, is_still: bool) -> None:
-        """`table` is the game as it is thought to lie."""
-        self.given = look
-        if table.rules.open_stock:
-            beside = {STOCK, WASTE, REMOVED}
-            hidden = look.hidden | beside if look.hidden & beside else look.hidden
-            look = replace(look, seen=with_open_stock(look.seen, table), hidden=hidden)
+    def __init__(self, look: Look, memory: Memory, *, is_still: bool) -> None:
         self.look, self.seen, self.memory = look, look.seen, memory
         self.is_still, self.costs = is_still, fitted_costs(is_still=is_still)
         self._hidden = look.hidden | _around_holes(look.seen)

@@ -134,8 +134,7 @@ class Follower:
             if not record or look.seen.game != record.table.game or look.names in tried:
                 continue
             tried.append(look.names)
-            memory = self._recall(record)
-            aligner = Aligner(look, memory, self._beam[0].table, is_still=is_still)
+            aligner = Aligner(look, memory := self._recall(record), is_still=is_still)
             found = explained(aligner, self._beam, taken_back(self._beam[0], record, memory))
             if not chosen or found[0].total + look.cost < least:
                 best, chosen, least = found, aligner, found[0].total + look.cost
@@ -147,7 +146,7 @@ class Follower:
 
     def _follow(self, record: Record, found: list[Hypothesis], aligner: Aligner) -> Proposal:
         beam, memory = Beam.of(with_adoption(found, aligner), aligner, record.table), self._memory
-        best, self.look, self.awaited = beam.best, aligner.given, list(map(_hidden, beam.awaited))
+        best, self.look, self.awaited = beam.best, aligner.look, list(map(_hidden, beam.awaited))
         odd = [pair.read.card for pair in best.fit.contradictions if pair.read]
         is_repeated = any(pair.key in memory.contradicted for pair in best.fit.contradictions)
         hidden = {key: n for key, n in memory.repeats.items() if key[0] in aligner.look.hidden}
@@ -238,7 +237,7 @@ class Follower:
             news.append(Problem(kind))
         start = Hypothesis(dealt or table)
         self._recall(record := Record.of(start.table, id=""))
-        aligner = Aligner(look, self._memory, start.table, is_still=is_still)
+        aligner = Aligner(look, self._memory, is_still=is_still)
         # Play may have begun before the first look.
         ways = explained(aligner, [start]) if dealt else []
         lawful = (one for one in ways if one.is_as_seen and not one.troubles)

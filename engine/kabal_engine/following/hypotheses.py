@@ -13,7 +13,7 @@ from kabal_engine.following.memory import Memory
 from kabal_engine.following.slots import slots, with_card
 from kabal_engine.following.steps import Way, after
 from kabal_engine.following.transitions import dealt_columns, misplays, ways_on
-from kabal_engine.records.record import Record
+from kabal_engine.records.record import EventKind, Record
 from kabal_engine.records.replay import in_hindsight
 from kabal_engine.rules.moves import FOUNDATION
 from kabal_engine.rules.problems import Problem, Trouble
@@ -120,7 +120,7 @@ def explained(
         if least + costs.misplay < search.bound and not is_lawful:
             search.run(beam[:1], MOST_WITH_MISPLAY, may_misplay=True)
     found = sorted(search.found.values(), key=lambda one: one.total)
-    lawful = [one for one in found if not one.is_misplayed]
+    lawful = [h for h in found if not any(s.trouble and s.kind is EventKind.MEND for s in h.way)]
     return lawful if aligner.is_still and any(one.is_as_seen for one in lawful) else found
 
 

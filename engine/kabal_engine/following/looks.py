@@ -38,7 +38,7 @@ class Look:
     def _piles(self) -> list[tuple[ObservedCard | None, ...]]:
         seen = self.seen
         columns = (one.up for one in seen.columns)
-        return [*columns, *seen.rows, seen.cells, seen.foundations, seen.waste]
+        return [*columns, *seen.rows, seen.cells, seen.foundations, seen.waste, (seen.opened,)]
 
 
 def face_up_by_site(table: Table) -> dict[Site, Pile]:

@@ -34,9 +34,8 @@ FAINT, LIKELY = 0.9, 0.5  # chances of being a card at all
 def first_table(seen: Observation, rules: Rules) -> Table:
     # Nothing could take back what a game began with. If it is real, it shows again.
     waste = seen.waste if all(read.real > FAINT for read in seen.waste[-1:]) else ()
-    heap = seen.removed if rules.open_stock else ()
     columns = tuple(replace(one, up=_without_faint(one.up)) for one in seen.columns)
-    table = complete(replace(seen, columns=columns, waste=waste, removed=heap), rules, Told())
+    table = complete(replace(seen, columns=columns, waste=waste, removed=()), rules, Told())
     if not is_fresh(table):
         return complete(seen, rules, Told())
     certain = (

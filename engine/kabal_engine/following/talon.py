@@ -190,12 +190,8 @@ def endings(aligner: Aligner, table: Table, fit: Alignment) -> Iterator[tuple[Wa
             yield way, _fit(aligner, end, fan, fit)
         if step := _opening(end, aligner):
             yield (*way, step), _fit(aligner, step.table, fan, fit)
-        if STOCK not in hidden and (step := _recut(end, _shows_stock(aligner), aligner.costs)):
+        if STOCK not in hidden and (step := _recut(end, seen.stock_in_view, aligner.costs)):
             yield (*way, step), _fit(aligner, step.table, fan, fit)
-
-
-def _shows_stock(aligner: Aligner) -> bool:
-    return aligner.seen.stock_in_view or bool(aligner.seen.opened)
 
 
 def _opening(table: Table, aligner: Aligner) -> Step | None:
@@ -270,7 +266,8 @@ def _recut(table: Table, stock_in_view: bool, costs: Costs) -> Step | None:
     if table.stock and waste and not stock_in_view and not any(table.stock):
         cards = [*waste[: -table.rules.draw], *table.stock, *waste[-table.rules.draw :]]
         is_guess = not {ASSUMED_STOCK, ASSUMED_ORDER}.isdisjoint(table.assumed)
-        cost = costs.further_turn * len(table.stock) + costs.unseen_turn * (not is_guess)
+        cost = costs.further_turn * len(table.stock)
+        cost += 0 if is_guess else costs.unseen_turn - costs.further_turn
         return Step(with_talon(table, cards, len(cards), ASSUMED_ORDER), cost)
     if not table.stock and stock_in_view and None in waste[:-1] and ASSUMED_ORDER in table.assumed:
         end = start = last_unknown(waste[:-1]) + 1
@@ -285,7 +282,7 @@ def _fit(aligner: Aligner, table: Table, fan: Sequence[ObservedCard], rest: Alig
     look, cost = aligner.look, 0.0
     if table.game.stock is Stock.NONE:
         return rest
-    if STOCK not in look.hidden and _shows_stock(aligner) != bool(table.stock):
+    if STOCK not in look.hidden and look.seen.stock_in_view != bool(table.stock):
         cost = STOCK_UNSEEN * aligner.memory.shows[STOCK] if table.stock else STOCK_IMAGINED
     cut = len(table.waste)
     pile = [Held(("talon", 0, n), card, n < cut - 1) for n, card in enumerate(table.waste)]

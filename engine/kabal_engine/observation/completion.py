@@ -16,7 +16,6 @@ from kabal_engine.observation.observations import (
     ObservedCard,
     Told,
 )
-from kabal_engine.observation.open_stock import with_open_stock
 from kabal_engine.rules.cards import KING, Card, Pile
 from kabal_engine.rules.description import Game, Goal, Rules, Stock
 from kabal_engine.rules.pairs import ways_to_have_gone
@@ -90,9 +89,7 @@ def _with_deals(table: Table, seen: Observation, told: Told) -> Table:
 
 
 def _with_open_stock(seen: Observation, rules: Rules, told: Told) -> Table:
-    seen = seen if seen.opened else with_open_stock(seen, None)
-    rest = replace(seen, stock_in_view=bool(seen.opened))
-    table = replace(complete(rest, rules.changed(open_stock=False), told), rules=rules)
+    table = replace(complete(seen, rules.changed(open_stock=False), told), rules=rules)
     if not (seen.opened and table.stock):
         return table
     return replace(table, stock=(seen.opened.card, *table.stock[1:]))

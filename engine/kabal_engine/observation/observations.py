@@ -62,7 +62,7 @@ class Observation:
     foundations: tuple[ObservedCard, ...] = ()
     waste: tuple[ObservedCard, ...] = ()  # as much of it as shows, the buried card first
     removed: tuple[ObservedCard, ...] = ()  # face up beside the game
-    opened: ObservedCard | None = None  # on an open stock: see `open_stock`
+    opened: ObservedCard | None = None  # the card on an open stock
     is_fanned: bool = False  # so the waste's cards are neighbours, and not odd corners of a heap
     stock_in_view: bool = False
     pack: tuple[Card, ...] = ()  # that the cards seem to be from, if that is known

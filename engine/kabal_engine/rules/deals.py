@@ -72,13 +72,14 @@ def shown_count(rules: Rules) -> int:
 
 
 def showing(cards: Sequence[Card], rules: Rules) -> Table:
-    """The fresh deal with these cards face up: from the left, or else in the order of dealing."""
+    """The fresh deal with these cards face up: column by column if those hide, or else as dealt."""
     game = rules.game
     if len(cards) != shown_count(rules):
         sizes = {"needed": shown_count(rules), "count": len(cards)}
         raise KabalError("A fresh deal shows {needed} cards, not {count}.", **sizes)
-    if game.hides and len(cards) == len(game.columns):
-        piles = [(*[None] * (n - 1), card) for n, card in zip(game.columns, cards, strict=True)]
+    if game.hides and game.columns:
+        supply, sizes = iter(cards), zip(game.columns, game.dealt_columns, strict=True)
+        piles = [(*[None] * (n - 1), *islice(supply, whole - n + 1)) for n, whole in sizes]
         return Table(rules, as_dealt(piles, rules), stock=(None,) * game.dealt_stock)
     named = dict(zip(_shown_in_deal(rules), cards, strict=True))
     return laid_out([named.get(n) for n in range(len(game.pack))], rules)

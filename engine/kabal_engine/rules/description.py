@@ -1,7 +1,7 @@
 """The terms in which a game and its house rules are described. The games are in `games`."""
 
 from collections.abc import Callable, Container, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
 from functools import cache, cached_property
 from itertools import zip_longest
@@ -75,6 +75,7 @@ class Game:
     lifts_any: bool = False  # a face-up card moves with all that lies on it, in order or not
     fills_gaps: bool = True
     goal: Goal = Goal.BUILD_UP
+    has_open_stock: bool = field(default=False, compare=False)  # see `Rules.game_as_laid`
 
     @property
     def pack(self) -> tuple[Card, ...]:
@@ -213,6 +214,11 @@ class Rules:
     @property
     def moves_together(self) -> Suits:
         return self.game.builds
+
+    @property
+    def game_as_laid(self) -> Game:
+        """With the one house rule that a picture cannot be understood without."""
+        return replace(self.game, has_open_stock=True) if self.open_stock else self.game
 
     @property
     def other_packs(self) -> tuple[tuple[Card, ...], ...]:

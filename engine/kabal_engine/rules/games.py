@@ -188,3 +188,8 @@ def rules_type(name: object) -> type[Rules]:
     raise KabalError(
         "Kabal does not play {name}. It plays {games}.", name=quoted(name), games=", ".join(GAMES)
     )
+
+
+def games_named(name: str | None) -> list[Game]:
+    """That one, or with None all."""
+    return [rules.game for rules in ([rules_type(name)] if name else GAMES.values())]

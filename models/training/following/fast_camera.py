@@ -74,9 +74,10 @@ class FastCamera:
             cells=tuple(piles.get(CELL, [])),
             foundations=tuple(piles.get(FOUNDATION, [])),
             waste=waste,
-            removed=(*piles.get(STOCK, []), *piles.get(REMOVED, [])),
+            removed=tuple(piles.get(REMOVED, [])),
+            opened=next(iter(piles.get(STOCK, [])), None),
             is_fanned=len(waste) > 1,
-            stock_in_view=any(laid.site == STOCK and not laid.card for laid in showing),
+            stock_in_view=any(laid.site == STOCK for laid in showing),
         )
         is_near = any(self._away(one, (laid.at.x, laid.at.y)) < NEAR for laid in top.cards)
         return Look(seen, hidden=hidden, is_handled=bool(hidden) or is_near)

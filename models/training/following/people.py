@@ -100,8 +100,8 @@ def _is_whole(one: Instant) -> bool:
     are_same = [c.up for c in lying.columns] == [c.up for c in known.columns]
     return (
         are_same
-        and (face_up_places(lying), lying.cells, len(lying.waste))
-        == (face_up_places(known), known.cells, len(known.waste))
+        and (face_up_places(lying), lying.cells, len(lying.waste), lying.open_card)
+        == (face_up_places(known), known.cells, len(known.waste), known.open_card)
         and not (one.top.unturned or one.carried or broken_rules(known))
     )
 

@@ -19,13 +19,15 @@ from kabal_engine.rules.games import KlondikeRules, PyramidRules, SpiderRules
 from kabal_engine.search import chances
 from kabal_engine.search.answers import Reason
 from kabal_engine.search.budget import Budget
+from kabal_engine.solvers.general import advice as general
 from kabal_engine.solvers.pyramid.search import expectimax
+from training.search import general_play
 
 FILE = chances.CHANCES_FILE
 FIRST_DEAL = 1_000_000  # far from those that are measured
 STATES = 100_000
 LIMITS = (1, False), (2, False), (3, True)  # passes, and take-back
-PRIOR, RIDGE = np.array([0, 1, 0, 0, 0]), 20  # with few games, the chance stays near the score
+PRIOR, RIDGE = np.array(chances.AS_SCORED), 20  # with few games, the chance stays near the score
 Family = tuple[int, int, Sequence[Rules]]  # the games to play, the states for each hint, the rules
 
 
@@ -56,6 +58,11 @@ def spider_families() -> Iterator[tuple[str, Family]]:
         yield f"spider, suits {suits}", (300, 10 * STATES, [SpiderRules(suits)])
 
 
+def general_families() -> Iterator[tuple[str, Family]]:
+    for rule_sets in general_play.RULE_SETS:
+        yield general.family(deal(0, rule_sets[0])), (600, STATES // 2, rule_sets)
+
+
 def played(rule_sets: Sequence[Rules], states: int, number: int) -> list[list[float]]:
     """For each estimate in one game, its evidence and then whether the game was won."""
     position = deal(FIRST_DEAL + number, rule_sets[number % len(rule_sets)])
@@ -77,7 +84,7 @@ def fit(facts: np.ndarray, won: np.ndarray) -> list[float]:
 @click.option("--only", default="", help="A regular expression for the families' names.")
 @click.option("--share", default=1.0, help="Of the usual number of games.")
 def main(only: str, share: float) -> None:
-    families = chain(klondike_families(), pyramid_families(), spider_families())
+    families = chain(klondike_families(), pyramid_families(), spider_families(), general_families())
     for name, (games, states, rule_sets) in families:
         if re.search(only, name):
             numbers = trange(int(share * games), desc=name, mininterval=30)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import click
 import numpy as np
 
+from kabal_engine.rules.games import games_named
 from kabal_vision import odds
 from kabal_vision.cards.cards import cards_in
 from kabal_vision.cards.detector import Detections, Detector
@@ -97,7 +98,7 @@ def fit_tables(cases: Iterable[tuple[Case, Detections]]) -> None:
 def _table(truth: Case, found: Detections) -> Iterator[Sample]:
     """Not a reading with a problem or a doubt about a pile, as that is never called sure."""
     piles = LaidCards(cards_in(truth.picture, found, {}))
-    layout, spread = next(fit_layouts(piles, None), None), piles.spread
+    layout, spread = next(fit_layouts(piles, games_named(None)), None), piles.spread
     parts = [part for part in (layout, spread) if part]
     if parts and not any(part.problems or part.doubts for part in parts):
         is_right = truth.is_shown_by(

@@ -125,7 +125,7 @@ def test_a_hint_for_a_numbered_deal_sees_only_what_a_player_would(kabal_command)
         "--down 3",
         "--down a=b",
         "--correct 6H",
-        "--game golf",
+        "--game canfield",
         "--seconds x",
     ],
 )

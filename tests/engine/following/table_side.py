@@ -10,6 +10,7 @@ from kabal_engine.rules.cards import Card
 from kabal_engine.rules.games import GAMES
 from kabal_engine.rules.moves import parse_move
 from kabal_engine.rules.play import play
+from kabal_engine.rules.rows import face_up_places
 from tests.tables import showing
 
 
@@ -38,10 +39,15 @@ def look_at(
     def column(down, up):
         return SeenColumn(read(up[-squared:]), min(down, 1) if squared == 1 else down)
 
+    shown = face_up_places(table)
     seen = Observation(
         table.game,
         columns=tuple(column(len(one.down), one.up) for one in table.columns),
-        rows=tuple(tuple((*read({card} - {None}), None)[0] for card in row) for row in table.rows),
+        rows=tuple(
+            tuple((*read({card} & shown.keys()), None)[0] for card in row) for row in table.rows
+        ),
+        backs=frozenset(at for card, at in table.places.items() if card not in shown),
+        opened=next(iter(read(table.open_card)), None),
         cells=read(table.cells),
         foundations=read(table.foundations),
         waste=read(table.waste[-3 if fan else -1 :]),

@@ -39,7 +39,7 @@ def test_any_value_in_any_field_is_understood_or_refused(field, value):
     ("change", "cause"),
     [
         ({"format": 2}, "format 2"),
-        ({"game": "golf"}, "golf"),
+        ({"game": "canfield"}, "canfield"),
         ({"columns": []}, "7 columns"),
         ({"waste": ["1X"]}, "waste.*1X"),
         ({"wast": []}, "wast"),

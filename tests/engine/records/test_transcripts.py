@@ -36,7 +36,7 @@ def test_a_game_whose_cards_showed_one_by_one_comes_back_from_its_text(rules, se
 @pytest.mark.parametrize("rules", RULES)
 def test_a_numbered_deal_is_written_without_its_cards(rules):
     text = Transcript(deal(617, rules), (), 617).text()
-    assert len(text.splitlines()) == 4
+    assert len(text.splitlines()) == 3 + bool(rules.declared())
     assert parsed(text) == Transcript(deal(617, rules), (), 617)
 
 

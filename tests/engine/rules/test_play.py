@@ -38,21 +38,34 @@ def comparable(data):
 
 def candidates(table, chance):
     """Moves that might be legal: with every card that is near the surface, and some others."""
-    near = [*table.waste[-2:], *table.cells, *table.foundations, *chance.sample(DECK, 2)]
+    near = [
+        *table.waste[-2:],
+        *table.stock[:2],
+        *table.cells,
+        *table.foundations,
+        *chance.sample(DECK, 2),
+    ]
     if table.rows:
         cards = list(dict.fromkeys([*near, *list(table.places)[-12:]]))
         return [
             "draw",
             "recycle",
             *map(str, cards),
+            *(f"{card}>W" for card in cards),
             *(f"{a}+{b}" for a, b in combinations(cards, 2)),
         ]
     picked = [f"{card}" for card in near if table.game.decks == 1]
     for n, column in enumerate(table.columns, 1):
         source = f"@{n}" if table.game.decks > 1 else ""
         picked += [f"{card}{source}" for card in (*column.down[-1:], *column.up[-4:])]
-    targets = [*range(1, len(table.columns) + 2), "F", "C"]
-    return ["draw", "recycle", *(f"{card}>{target}" for card in picked for target in targets)]
+    targets = [*range(1, len(table.columns) + 2), "F", "C", "W"]
+    alone = [card for card in picked if "@" not in card]
+    return [
+        "draw",
+        "recycle",
+        *alone,
+        *(f"{card}>{target}" for card in picked for target in targets),
+    ]
 
 
 def agrees_with_referee(table, seed, length):

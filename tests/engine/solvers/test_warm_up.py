@@ -9,7 +9,7 @@ from numba.extending import is_jitted
 
 from kabal_engine.advice.advisor import advice_for
 from kabal_engine.rules.deals import as_seen
-from kabal_engine.rules.games import KlondikeRules, PyramidRules
+from kabal_engine.rules.games import GolfRules, KlondikeRules, PyramidRules, YukonRules
 from kabal_engine.search.budget import Budget
 from kabal_engine.solvers.registry import advisor_for, solver_for
 from kabal_engine.solvers.verdicts import verdict
@@ -18,6 +18,7 @@ from tests.engine.playouts import played
 GAMES = {
     "net_rollout._run_rollouts": [KlondikeRules(), KlondikeRules(3, 3, True)],
     "expectimax.expand": [PyramidRules(must_match=False), PyramidRules(3)],
+    "plans.run_rollouts": [GolfRules(), YukonRules()],
 }
 
 
@@ -33,15 +34,15 @@ def loaded_kernels():
 
 
 def kernels_at_each_stage(rule_sets):
-    game, budget = rule_sets[0].game, Budget.of_states(20_000)
+    first, budget = rule_sets[0], Budget.of_states(20_000)
     tables = [played(n, rules, 10 * n) for rules in rule_sets for n in range(4)]
-    solver = solver_for(game)
+    solver = solver_for(first)
     stages = [loaded_kernels()]
     for table in tables:
         verdict(table, budget.anew())
         solver.lost_whatever(as_seen(table), budget.anew())
     stages.append(loaded_kernels())
-    advisor_for(game)
+    advisor_for(first)
     stages.append(loaded_kernels())
     for table in [*tables, *map(as_seen, tables)]:
         advice_for(table, budget)

@@ -109,6 +109,7 @@ def _observation(fit: LayoutFit, ups: list[Up], name: Names, ends: list[Lying]) 
         foundations=tuple(foundations),
         waste=tuple(seen[named] for named in waste),
         removed=tuple(seen[named] for pile in sides.removed for named in pile.run),
+        opened=seen[sides.stock.buried_first[-1]] if sides.stock and sides.stock.faces else None,
         is_fanned=len(waste) > 1 and sides.waste is not None and _is_fanned(sides.waste),
         stock_in_view=sides.stock is not None,
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from kabal_engine.rules.description import Game
-from kabal_engine.rules.games import GAMES, rules_type
+from kabal_engine.rules.games import games_named
 from kabal_vision.layouts.assembly import layout_of
 from kabal_vision.layouts.doubts import runs_of
 from kabal_vision.layouts.fits import LayoutFit, best_fits, rarity, refits
@@ -14,9 +14,8 @@ from kabal_vision.piles.piles import LaidCards
 from kabal_vision.piles.plane import Spot
 
 
-def fit_layouts(piles: LaidCards, game: str | None) -> Iterator[Layout]:
-    """As that game, or with None as any. There are none if the cards are likelier no game."""
-    games = [rules.game for rules in ([rules_type(game)] if game else GAMES.values())]
+def fit_layouts(piles: LaidCards, games: list[Game]) -> Iterator[Layout]:
+    """As one of these. There are none if the cards are likelier no game."""
     fits = best_fits(piles, games)
     for layout in _layouts(piles, fits, {}):
         yield replace(layout, lead=rarity(fits[0].game, games) - fits[0].cost - layout.cost)
@@ -24,8 +23,8 @@ def fit_layouts(piles: LaidCards, game: str | None) -> Iterator[Layout]:
 
 def likeliest_game(piles: LaidCards, expected: str) -> Game | None:
     """Half dealt, games look alike, so the one that is expected has the benefit of the doubt."""
-    fits = best_fits(piles, [rules_type(expected).game])
-    fits += best_fits(piles, [rules.game for rules in GAMES.values()])
+    fits = best_fits(piles, games_named(expected))
+    fits += best_fits(piles, games_named(None))
     return min(fits, key=lambda fit: fit.cost).game if fits else None
 
 

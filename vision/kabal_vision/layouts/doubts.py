@@ -47,9 +47,14 @@ def card_questions(
 ) -> Iterator[tuple[NamedCard, Problem]]:
     """Not of the cards that are buried or out of play, as the answer would change no advice."""
     sides, geometry = fit.sides, fit.geometry
-    heaps = {"waste": [sides.waste], "foundations": sides.foundations, "cells": sides.cells}
+    heaps = {
+        "stock": [sides.stock],
+        "waste": [sides.waste],
+        "foundations": sides.foundations,
+        "cells": sides.cells,
+    }
     asked = [(one, "columns", n) for n, run in enumerate(runs, 1) for one in run]
-    asked += [(p.buried_first[-1], kind, 0) for kind in heaps for p in heaps[kind] if p]
+    asked += [(p.buried_first[-1], kind, 0) for kind in heaps for p in heaps[kind] if p and p.faces]
     if not isinstance(geometry, Columns):
         asked += [(one.named, "rows", 0) for one in geometry.filled.values() if one.named]
     for named, pile, column in asked:

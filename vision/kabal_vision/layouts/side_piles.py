@@ -89,6 +89,7 @@ def possible_side_piles(
     if as_strays + sum(gains[pile] for pile in usable) >= most_cost:
         return
     face_up, stocks = [p for p in usable if p.faces], [p for p in usable if not p.faces][:2]
+    stocks = face_up[:MOST_CANDIDATES] if game.has_open_stock else stocks
     columns = filter(None, geometry.piles) if isinstance(geometry, Columns) else ()
     # A faint mark that is no card takes the name of one that lies under a foundation.
     in_columns = [one.card for pile in columns for one in pile.run if one.face.real > SURE]
@@ -98,7 +99,9 @@ def possible_side_piles(
     for waste in [None, *face_up[:MOST_CANDIDATES]] if WASTE in game.piles else [None]:
         rest = [pile for pile in face_up if pile is not waste]
         for foundations, stock in product(_possible_foundations(rest, game), [*stocks, None]):
-            others = tuple(pile for pile in rest if pile not in foundations)
+            if stock and stock is waste:
+                continue
+            others = tuple(pile for pile in rest if pile not in (*foundations, stock))
             cells = others[:MOST_CELLS] if game.has_cells else ()
             removed = others if REMOVED in game.piles else ()
             used = [pile for pile in (stock, waste, *foundations, *cells, *removed) if pile]
@@ -191,6 +194,9 @@ def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: list
     cost += (Cost.HEAP - Cost.PLACED_PILE) * len(sides.removed[1:])  # any cards could be those
     if isinstance(geometry, Lattice) and game.goal is Goal.PAIR_OFF:
         cost += Cost.NO_STOCK if sides.waste and not sides.stock else 0
+        if game.has_open_stock:  # which is seldom out of view, and usually left of the waste
+            is_usual = sides.stock and not (sides.waste and sides.waste.x < sides.stock.x)
+            cost += 0 if is_usual else Cost.NO_WASTE
         if len(geometry.filled) == len(geometry.spots):
             cost += sum(Cost.NOTHING_GONE for pile in sides.removed[:1] if _ranks(pile) != [KING])
         if len(ranks := _ranks(sides.waste)[-2:]) == 2:  # a heap is less tidy than a waste
@@ -242,7 +248,7 @@ def _strangeness(
     cost = -Cost.ACE_ON_WASTE if _ranks(sides.waste) == [ACE] and has_foundations else 0.0
     for role, pile in sides.roles:
         # A fanned waste's first card may seem to lie where the stock does.
-        if kinds := there[pile] - {STOCK[0]} if role == WASTE else there[pile]:
+        if kinds := there[pile] - {STOCK[0]} if role == WASTE and has_foundations else there[pile]:
             cost += Cost.AS_BEFORE if role[0] in kinds else Cost.ROLE_CHANGED
         elif role[0] == FOUNDATION and started and WASTE not in known:
             is_far = all(math.dist(pile.last, spot) > Share.IN_ONE_ROW * pitch for spot in started)

@@ -9,6 +9,7 @@ import numpy as np
 
 from kabal_engine.following.looks import Look
 from kabal_engine.rules.cards import Card
+from kabal_engine.rules.description import Game
 from kabal_vision.arrays import Array
 from kabal_vision.layouts.candidates import fit_layouts, refit_layouts
 from kabal_vision.layouts.columns import Columns
@@ -27,8 +28,8 @@ MOST_WAYS = 4
 
 
 class Tracker:
-    def __init__(self, game: str | None = None) -> None:
-        self._asked_for = game
+    def __init__(self, games: list[Game]) -> None:
+        self.games = games  # that are looked for
         self._known: Layout | None = None
         self._anchors: list[tuple[Card, Spot]] = []  # where each card's middle last lay
         self._offered: dict[Look, Layout] = {}
@@ -50,7 +51,7 @@ class Tracker:
             refits, size = refit_layouts(piles, ground), piles.cards.size
             laid = (without_held(one, ground, activity, size) for one in refits)
             yield from offered(laid, stands_alone=False)
-        yield from offered(fit_layouts(piles, self._asked_for), stands_alone=True)
+        yield from offered(fit_layouts(piles, self.games), stands_alone=True)
 
     def likeliest(self, *, stands_alone: bool) -> Layout | None:
         """The first way that was offered for the last frame, or the first that needs no memory."""

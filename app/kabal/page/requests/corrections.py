@@ -7,6 +7,7 @@ from kabal_engine.errors import KabalError
 from kabal_engine.formats.notation import Json
 from kabal_engine.records.counts import possible_counts
 from kabal_engine.rules.cards import Card
+from kabal_engine.rules.games import rules_type
 
 
 @request
@@ -57,3 +58,9 @@ def undo(session: HostedSession, seat: str, at: str) -> None:
 @request
 def put_away(session: HostedSession, seat: str) -> None:
     session.seat(seat).put_away()
+
+
+@request
+def name_game(session: HostedSession, game: str | None) -> Job[None] | None:
+    """The only game that pictures are taken as. With None, any."""
+    return session.solo.watcher.name_game(game and rules_type(game).game.name)

@@ -135,6 +135,8 @@ interface Seat {
   spread: Spread | null;
   /** Tells one photo from the next, and is null if the last picture was no photo. */
   photo: string | null;
+  /** The one game that pictures are taken as, if the player has named one. */
+  only_game: string | null;
   has_lost_sight: boolean;
   board?: Board;
   /** The rules that the drawn table breaks, if it is a draft and not the game. */

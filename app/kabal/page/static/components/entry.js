@@ -45,8 +45,8 @@ export function enterByHand() {
     pickCards({
       title: game.title,
       text: game.example.piles.some(hidesCards)
-        ? gettext("Give the face-up card of each column, from the left.")
-        : gettext("Give the cards as they were dealt: row by row, left to right."),
+        ? gettext("Give the face-up cards of each column, from the left.")
+        : gettext("Give the face-up cards as they were dealt: row by row, left to right."),
       count: game.shown,
       decks: game.decks,
       done: (cards) => begin("enter", { game: game.name, cards }),

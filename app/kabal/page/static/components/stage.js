@@ -11,12 +11,13 @@ import {
   stopCamera,
   video,
 } from "../transport/camera.js";
-import { button, byId, closeDialog, fieldOf, h, isTouched, paint, row } from "./dom.js";
+import { ask } from "../transport/server.js";
+import { button, byId, choice, closeDialog, fieldOf, h, isTouched, paint, row } from "./dom.js";
 import { enterByHand } from "./entry.js";
 import { openLessons } from "./lessons.js";
 import { offerPhone } from "./phone.js";
 import { isPhone, prefs, room, showsHint, state } from "../store.js";
-import { gettext } from "../words.js";
+import { book, gettext } from "../words.js";
 
 const PREVIEW_INTERVAL = 200; // milliseconds
 
@@ -66,10 +67,23 @@ export function startButtons() {
   );
 }
 
+/** For a table that could be one game or another. */
+function gameMenu() {
+  /** @type {[string | null, string][]} */
+  const games = book.games.map(({ name, title }) => [name, title]);
+  return choice(
+    gettext("Game"),
+    [[null, gettext("Any that I know")], ...games],
+    room().solo.only_game ?? null,
+    (game) => ask("name_game", { game }),
+  );
+}
+
 export function cameraButtons({ canStart = true } = {}) {
   return [
     isFilming() ? button(gettext("Stop the camera"), stopCamera) : canStart && startButtons(),
     (isFilming() || state.cameraTrouble) && cameraMenu(),
+    !room().race && (isFilming() || room().solo.photo) && gameMenu(),
     !room().race && [photoButton(), button(gettext("Play without a camera"), enterByHand)],
     room().has_lessons && button(gettext("What I have learned"), () => openLessons()),
     !isPhone && button(gettext("Use my phone"), offerPhone),

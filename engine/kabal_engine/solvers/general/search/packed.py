@@ -107,7 +107,8 @@ class Packed:
     def __init__(self, table: Table) -> None:
         # A card is told from its double by being another object.
         self._key: Callable[[Card | None], int | str] = id if table.game.decks > 1 else str
-        self.table, stand_ins = table.with_each(copy), list(map(copy, unknown_cards(table)))
+        self.table = table.with_each(copy)
+        stand_ins = list(map(copy, unknown_cards(table))) if table.unknown_count else []
         supply = iter(stand_ins)
         self.whole = self.table.with_each(lambda card: card or next(supply))
         self.cards = list(_numbered(self.whole))
@@ -133,7 +134,7 @@ class Packed:
 
     def pools(self, most: int) -> Ints:
         """Samples of which faces the unknown cards have. They differ if some have gone unseen."""
-        count = most if len(unaccounted(self.table)) > len(self.unknown) else 1
+        count = most if len(unaccounted(self.table)) > len(self.unknown) > 0 else 1
         pools = (unknown_cards(self.table, Random(seed)) for seed in range(count))
         return np.array([[DECK.index(card) for card in pool] for pool in pools], np.int64)
 
@@ -168,7 +169,8 @@ class Packed:
         layout["to_go"] = cards_to_go(rules)
         layout["face"][:count] = [DECK.index(card) for card in self.cards]
         layout["is_unknown"][self.unknown] = True
-        layout["pool"] = sum(1 << DECK.index(card) for card in set(unaccounted(self.table)))
+        pool = set(unaccounted(self.table)) if len(self.unknown) else ()
+        layout["pool"] = sum(1 << DECK.index(card) for card in pool)
         layout["over"], layout["mates"] = NONE, -1
         at = {place: self.number(card) for card, place in whole.places.items()}
         for place, n in at.items():
