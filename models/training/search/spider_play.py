@@ -20,7 +20,7 @@ GAMES = 128  # in a round
 LAMBDA = 0.6  # of TD(lambda)
 DRAWS = 5
 MOST_HINTS = DEALT_HIDDEN + DRAWS
-STATES, MOST_STATES, MOST_PILES = 600, 10_000, 100_000  # the first is for one plan
+STATES, MOST_STATES, MOST_PILES = 5000, 25_000, 1_000_000  # the first is for one plan
 SURE, PLAYED_OUT = 0.985, 6  # a game stops at that score, but every sixth is played to its end
 DEALT = [[0] * size for size in [6] * 4 + [5] * 6]
 

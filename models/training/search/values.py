@@ -48,7 +48,7 @@ SCHEDULES = (
     }
     | {
         f"spider-{suits}": SelfPlaySchedule(
-            partial(spider_play.played, suits), file, spider.FEATURES, 1000 * suits, 0.3, 0.05
+            partial(spider_play.played, suits), file, spider.FEATURES, 400 * suits, 0.3, 0.05
         )
         for suits, file in spider_value.NETS.items()
     }

@@ -70,7 +70,7 @@ def searches():
     """Compiled beforehand, which takes longer than a page is waited for."""
     for rules in GAMES.values():
         with suppress(KabalError):
-            advisor_for(rules)
+            advisor_for(rules())
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ from kabal_engine.solvers.general.search.exact import (
     until_news,
 )
 from kabal_engine.solvers.general.search.lines import line_to
-from kabal_engine.solvers.general.search.packed import MOST_CARDS, Packed
+from kabal_engine.solvers.general.search.packed import Packed
 from kabal_engine.solvers.general.search.tree import LEFT, NEWS, Tree, new_tree
 from kabal_engine.solvers.lines import rest_of
 
@@ -34,7 +34,7 @@ PLAN_SHARE, PLAN_STATES = 0.002, (200, 4000)  # of the budget, and the fewest an
 CAPACITY_FACTOR = 20
 MOST_COMPARED, POOLS = 6, 32
 ROLLOUT_SHARE = 0.25  # of the time. More no longer changes the choice.
-NET_PLANS = 4  # after so many, a net's estimate is better than a rollout's luck
+NET_PLANS = 3  # in a rollout that has a net
 TOLERANCE = 0.002  # a difference in score that is not worth settling
 HOPELESS = 0.003  # a chance
 FURTHEST_STATES = 2**20
@@ -132,8 +132,7 @@ def _evaluate(
     packed: Packed, lines: Sequence[Line], budget: Budget, *, to_the_end: bool = False
 ) -> list[tuple[Standing, Evidence]]:
     table, game = packed.table, packed.table.game
-    length = NET_PLANS if plans.net_file(game).exists() else MOST_CARDS
-    ranked = _ranked(packed, lines, length, budget.part(ROLLOUT_SHARE), to_the_end=to_the_end)
+    ranked = _ranked(packed, lines, NET_PLANS, budget.part(ROLLOUT_SHARE), to_the_end=to_the_end)
     in_stock = table.stock.count(None) / max(game.dealt_stock, 1)
     shares = cards_left(table) / packed.layout["to_go"], in_stock
     return [(standing, evidence(standing.score, *shares)) for standing in ranked]

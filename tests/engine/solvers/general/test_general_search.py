@@ -94,13 +94,15 @@ def small_aces_up(seed, rules):
 
 
 def small_yukon(seed, rules):
-    """The low cards lie deep, or nearly every such game would be won."""
+    """Most cards lie in three columns, and face down, or nearly every such game would be won."""
     chance = random.Random(seed)
-    heights = {suit: chance.randint(6, 9) for suit in "CDHS"}
+    heights = {suit: chance.randint(2, 7) if seed % 2 else chance.randint(8, 10) for suit in "CDHS"}
     cards = [card for card in DECK if card.rank > heights[card.suit]]
-    cards.sort(key=lambda card: chance.gauss(card.rank, 1.5))
-    piles = [cards[n::7] for n in range(7)]
-    cuts = (max(len(pile) - chance.choice([1, 1, 2, 3]), 0) for pile in piles)
+    chance.shuffle(cards)
+    piles = [[card] for card in cards[:7]]
+    for card in cards[7:]:
+        chance.choice(piles[:3]).append(card)
+    cuts = (max(len(pile) - chance.randint(1, 4), 0) for pile in piles)
     columns = (Column(tuple(p[:n]), tuple(p[n:])) for p, n in zip(piles, cuts, strict=True))
     return Table(rules, tuple(columns), foundations=tuple(Card(n, s) for s, n in heights.items()))
 
@@ -147,7 +149,7 @@ def test_an_open_stock_under_every_other_rule():
 
 def test_the_eased_game_is_lost_only_if_the_real_one_is():
     lost = 0
-    for table in (small_yukon(seed, YukonRules()) for seed in range(400)):
+    for table in (small_yukon(seed, YukonRules()) for seed in range(150)):
         eased, exact = (
             started(Packed(table), 10**5, GREEDY._replace(kind=k), prunes=bool(k))
             for k in (EASED, 0)

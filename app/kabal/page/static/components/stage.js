@@ -12,7 +12,7 @@ import {
   video,
 } from "../transport/camera.js";
 import { ask } from "../transport/server.js";
-import { button, byId, choice, closeDialog, fieldOf, h, isTouched, paint, row } from "./dom.js";
+import { button, byId, closeDialog, fieldOf, h, isTouched, paint, row } from "./dom.js";
 import { enterByHand } from "./entry.js";
 import { openLessons } from "./lessons.js";
 import { offerPhone } from "./phone.js";
@@ -69,13 +69,17 @@ export function startButtons() {
 
 /** For a table that could be one game or another. */
 function gameMenu() {
-  /** @type {[string | null, string][]} */
-  const games = book.games.map(({ name, title }) => [name, title]);
-  return choice(
-    gettext("Game"),
-    [[null, gettext("Any that I know")], ...games],
-    room().solo.only_game ?? null,
-    (game) => ask("name_game", { game }),
+  /** @param {Event} event */
+  const onChange = (event) => ask("name_game", { game: fieldOf(event).value || null });
+  const options = [{ name: "", title: gettext("Any game") }, ...book.games];
+  return h(
+    "select",
+    {
+      "aria-label": gettext("The game on the table"),
+      value: room().solo.only_game ?? "",
+      onChange,
+    },
+    options.map(({ name, title }) => h("option", { value: name }, title)),
   );
 }
 

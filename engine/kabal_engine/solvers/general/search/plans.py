@@ -101,9 +101,10 @@ def run_rollouts(
     first_sample: int,
     scores: Reals,
 ) -> int:
-    """Each is scored after so many `plans`. With 0 it is played to its end, and scores its cards.
+    """With a net, the score is the mean of its estimates for the start and the next few `plans`.
 
-    Returns the states that were searched.
+    That is steadier than a win or a loss. With 0 plans a rollout is played to its end, and scores
+    its cards. Returns the states that were searched.
     """
     layout, judge.work[0] = tree.layout, 0
     for row in range(len(scores)):
@@ -113,9 +114,14 @@ def run_rollouts(
             for card in unknown:
                 layout.is_unknown[card] = 1
             restart(tree, starts[n], starts[n, -1])
-            best, score, made = tree.counters[BEST], 0.0, 0
-            while best and (made < plans or not plans):
+            lay_out(layout, tree.on[1], tree.nodes[1].clock + 0, tree.scratch)
+            has_net, best, score, made = len(judge.weights) > 0, tree.counters[BEST], 0.0, 0
+            counted = int(has_net and tree.scratch.shows_news)
+            total = 1 / (1 + math.exp(-value(tree, judge, best))) if counted else 0.0
+            while best and (made < plans or not (plans and has_net)):
                 best, score = best_plan(tree, judge, best)
-                made += 1
+                made, total = made + 1, total + score
+            if has_net and plans:
+                score = (total + (plans - made) * score) / (plans + counted)
             scores[row, n] = score if plans else share_out(tree)
     return int(judge.work[0])
