@@ -294,7 +294,7 @@ def _solve(subject: Subject, flags: InputFlags, seconds: float, shorten: bool, m
 def _solve_spread(
     photo: PhotoInput, table: Table, order: Sequence[Card], flags: InputFlags, budget: Budget
 ) -> Json:
-    """Solves each common game that the spread can deal. The first verdict also leads the JSON line."""
+    """Solves each common game that the spread can deal. The first also leads the JSON line."""
     deals = [table]
     if photo.reading.layout == SPREAD and not flags.overrides.game:
         for rules in (

@@ -65,7 +65,7 @@ def held_back(table: Table, best: Line) -> tuple[Transfer, Remark] | None:
 
 
 def _at_issue(table: Table, line: Line) -> Line:
-    """A plan leads up to a new card. With none hidden, or none to move about, each move is a choice."""
+    """A plan leads up to a new card. With none hidden, or none to move, each move is a choice."""
     is_plan = table.unknown_count and table.columns and table.game.goal is not Goal.PLAY_OFF
     return line if is_plan else _first_play(line)
 

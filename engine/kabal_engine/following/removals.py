@@ -79,7 +79,7 @@ def plays_off(table: Table, fit: Alignment, aligner: Aligner) -> Iterator[Way]:
 
 
 def discards(table: Table, fit: Alignment, aligner: Aligner) -> Iterator[Way]:
-    """A card that was dealt may be removed before it is seen, and so may the one that outranks it."""
+    """A dealt card may be removed before it is seen, and so may the one that outranks it."""
     costs, is_open = aligner.costs, any(None in column.up[-1:] for column in table.columns)
     heap = [read.card for read in aligner.seen.removed]
     for pair in fit.faults:

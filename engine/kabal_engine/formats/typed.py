@@ -27,7 +27,7 @@ class Source:
 
 
 def from_text(text: str, overrides: RuleOverrides) -> Table:
-    """A text that names no game is a rare one only if it is a position of that, and of no common one."""
+    """A text that names no game is of a rare one only if it fits that, and no common one."""
     try:
         table = _from_text(text, overrides)
     except KabalError:

@@ -1,8 +1,9 @@
 """A table with a card renamed, added, removed or moved, as the player says.
 
-A place is a pile, such as "column:3", "row:7", "waste", "cell", "foundation" or the "open" card of the
-stock, and perhaps a face-up card's number in it, as in "column:3:2" or "cell:1". The name of a card that shows once is a
-place too. The result breaks the rules only if no likely meaning of the correction keeps them.
+A place is a pile, such as "column:3", "row:7", "waste", "cell", "foundation" or the "open" card of
+the stock, and perhaps a face-up card's number in it, as in "column:3:2" or "cell:1". The name of a
+card that shows once is a place too. The result breaks the rules only if no likely meaning of the
+correction keeps them.
 """
 
 from collections.abc import Iterator, Sequence

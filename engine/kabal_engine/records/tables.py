@@ -61,7 +61,7 @@ def is_fresh(table: Table) -> bool:
     return (
         is_as_dealt
         and is_whole
-        and not (table.foundations or table.cells or table.removed and table.columns)
+        and not (table.foundations or table.cells or (table.removed and table.columns))
     )
 
 

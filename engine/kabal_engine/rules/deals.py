@@ -78,8 +78,8 @@ def showing(cards: Sequence[Card], rules: Rules) -> Table:
         sizes = {"needed": shown_count(rules), "count": len(cards)}
         raise KabalError("A fresh deal shows {needed} cards, not {count}.", **sizes)
     if game.hides and game.columns:
-        supply, sizes = iter(cards), zip(game.columns, game.dealt_columns, strict=True)
-        piles = [(*[None] * (n - 1), *islice(supply, whole - n + 1)) for n, whole in sizes]
+        supply, dealt = iter(cards), zip(game.columns, game.dealt_columns, strict=True)
+        piles = [(*[None] * (n - 1), *islice(supply, whole - n + 1)) for n, whole in dealt]
         return Table(rules, as_dealt(piles, rules), stock=(None,) * game.dealt_stock)
     named = dict(zip(_shown_in_deal(rules), cards, strict=True))
     return laid_out([named.get(n) for n in range(len(game.pack))], rules)

@@ -1,4 +1,4 @@
-"""Self-play for the general search: the net plays shuffled packs, and learns from its later estimates."""
+"""Self-play for the general search: the net plays shuffled packs, and learns by TD(lambda)."""
 
 from functools import cache
 

@@ -28,7 +28,7 @@ def peak_lattices(lying: list[Lying], game: Game, *, has_lone: bool) -> list[Lat
         return []
     stride = np.median(abs(gaps[covers]), axis=0) if covers.any() else np.array(USUAL_STRIDE)
     places = np.array([(game.rows[r][n], r) for r, n in game.places], float)
-    # Each start is a face-up card, and it may lie at any place. The far ones are surely in the rows.
+    # Each start is a face-up card, which may lie at any place. The far ones are in the rows.
     starts = points[np.argsort(points[: len(faces), 1], kind="stable")[:MOST_STARTS]]
     tried = [(start, places - place) for start in starts for place in places]
     tried.sort(key=lambda one: -_support(one[1] + (one[0] - points[:, None]) / stride, len(faces)))
@@ -50,7 +50,7 @@ def _support(misses: Array, faces: int) -> float:
 
 
 def _mapped(around: Array, points: Array, start: Array, stride: Array) -> Array:
-    """Where each place lies, given how it lies `around` the start: an affine map, fitted to the cards."""
+    """Where each place lies: an affine map of how it lies `around` the start, by the cards."""
     places = np.column_stack([around, np.ones(len(around))])
     matrix = usual = np.vstack([np.diag(stride), start])
     for reach in REACHES:

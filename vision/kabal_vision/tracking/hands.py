@@ -25,7 +25,7 @@ AROUND_GAME, GRID, SAME_PLACE = 1.2, 0.4, 0.75
 
 
 def at_rest(detections: Detections, activity: Activity, size: Size) -> tuple[Detections, Activity]:
-    """Without the marks that move or are carried, and the activity as those of a mirrored frame lie in it."""
+    """Without the marks that move or are carried, and the activity, mirrored if the frame is."""
 
     most = MOST_IN_A_STILL if activity.is_still else MOST_UNDER_HAND
 

@@ -62,7 +62,7 @@ def _lacks_neighbours(layout: Struct, on: Bytes, clock: int, waste: int) -> bool
 
 @inner
 def _is_locked(layout: Struct, view: Struct, on: Bytes) -> bool:
-    """Works out all that could happen if no move used anything up. Some card may still not go home."""
+    """Whether some card could not go home even if no move used anything up."""
     free, home, known, has_gap = view.free_faces, view.home_faces, -1, view.gaps > 0
     for card in range(layout.first_talon, layout.cards):
         free |= (on[card] == TALON) << layout.face[card]

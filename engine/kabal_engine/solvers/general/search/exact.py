@@ -1,4 +1,4 @@
-"""Verdicts. An unknown card is a wall: a win holds whatever it is, and a loss only if none shows."""
+"""Verdicts. An unknown card is a wall: a win holds whatever it is, a loss only if none shows."""
 
 from collections.abc import Iterator
 
@@ -19,8 +19,8 @@ from kabal_engine.solvers.general.search.tree import (
     state_bytes,
 )
 
-# One search makes for the goal. The other counts moves and turns too, so its lines are short, and it
-# seldom has to go over a state again because it has come there sooner.
+# One search makes for the goal. The other counts moves and turns too, so its lines are short, and
+# it seldom has to go over a state again because it has come there sooner.
 GREEDY = Work(card=20, hidden=40, loose=20, blocking=10, cell=15, clock=8, move=1)
 THOROUGH = Work(card=20, hidden=30, loose=10, blocking=10, cell=10, clock=40, move=10)
 FIRST_CAPACITY, GROWTH = 2**12, 8

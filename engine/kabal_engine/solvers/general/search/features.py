@@ -40,7 +40,7 @@ ON_NOTHING, ON_UNKNOWN, ON_PARTNER, ON_SERVED, ON_OWN_LOWER, ON_LOWER, ON_HIGHER
     LIES_ON,  # what, its depth, and the unknown cards under it
     REACH,  # its partners that are free, next to come free, and on the table; and its depth
     OUTS,  # its partners that are unknown, and in the talon; and the table's cards of its rank
-    BLOCKS,  # its partners under it and over it, the lower cards of its suit under it; and its depth
+    BLOCKS,  # its partners under and over it, lower cards of its suit under it; and its depth
     SERVES,  # free cards, cards under it, and all on the table; and whether the waste takes it
     SEQUEL,  # for the card under it: the partners that are free, and unknown; and its depth
     DUE,  # how many cards must go home first, how many of those are unknown, and its depth

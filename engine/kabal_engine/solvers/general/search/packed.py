@@ -1,7 +1,7 @@
 """A description and a table as arrays.
 
-Each card has a number, and a state is a byte for each, which says what it lies on. So a move changes
-one byte, and the order of the columns and cells makes no difference. A card's face, which is its
+Each card has a number, and a state is a byte for each, which says what it lies on. So a move
+changes one byte, and the order of the columns and cells makes no difference. A card's face, its
 place in DECK, is kept apart: a sample of the unknown cards changes the faces, and no state.
 """
 
@@ -24,8 +24,8 @@ from kabal_engine.rules.validity import unaccounted
 from kabal_engine.search.compiled import Ints, Struct, struct
 
 FACES, MOST_CARDS, MOST_COLUMNS = len(DECK), 2 * len(DECK), 12
-# What a card lies on, if not on another. TABLE is plus the column's index if the stock is dealt onto
-# the columns, as it then matters which is which.
+# What a card lies on, if not on another. TABLE is plus the column's index if the stock is dealt
+# onto the columns, as it then matters which is which.
 TABLE = MOST_CARDS
 ROW, CELL, TALON, HOME, GONE, NONE = range(TABLE + MOST_COLUMNS, TABLE + MOST_COLUMNS + 6)
 DOWN, PLACE = 128, 127  # a flag in that byte for a face-down card of a column, and the rest of it
@@ -42,7 +42,7 @@ _COUNTS = "cards words goal columns first_talon last_pass to_go pool"
 _FLAGS = "deals has_stock lifts_any has_cells fills_gaps turns_freely drops_kings"
 
 
-# Where two cards can each carry the same two others, most states differ only in which carries which.
+# Where two cards can each carry the same two others, most states differ only in which is where.
 # A HASTY search keeps to one way and may miss a win. In the EASED game a card that is built on
 # another lies in a cell and only uses up a place, so a loss there is a proof, and a win is not.
 EXACT, HASTY, EASED = range(3)

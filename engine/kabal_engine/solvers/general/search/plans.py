@@ -70,7 +70,7 @@ def share_out(tree: Tree) -> float:
 
 @kernel
 def best_plan(tree: Tree, judge: Judge, index: int) -> tuple[int, float]:
-    """After the cards that show in that state are seen: the next plan, or 0 at the end, and its score."""
+    """Once that state's cards are seen: the next plan, or 0 at the end, and its score."""
     layout, view, clock = tree.layout, tree.scratch, tree.nodes[index].clock + 0
     lay_out(layout, tree.on[index], clock, view)
     for card in view.free[: view.free_count]:

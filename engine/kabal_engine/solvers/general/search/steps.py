@@ -1,7 +1,7 @@
 """The steps from a state, by the terms of any description.
 
-A step is a card, the place that it goes to or its partner, and the clock then, in a byte each. Where
-turning is free, it takes in the turns that it needs. A step with no card turns the stock.
+A step is a card, the place that it goes to or its partner, and the clock then, in a byte each.
+Where turning is free, it takes in the turns that it needs. A step with no card turns the stock.
 """
 
 from kabal_engine.rules.cards import ACE, KING

@@ -126,7 +126,7 @@ def _is_same(tree: Tree, one: int, other: int) -> bool:
 
 @inner
 def keep_if_new(tree: Tree) -> None:
-    """The newest child. Of two with the same bytes, the earlier clock can do all that the other can."""
+    """The newest child. Of two with the same bytes, the earlier can do all that the later can."""
     layout, table, child = tree.layout, tree.table, tree.counters[STATES]
     on, node = tree.on[child], tree.nodes[child]
     while node.clock % PASS > layout.first_talon and on[node.clock % PASS - 1] != TALON:

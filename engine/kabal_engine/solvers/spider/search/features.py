@@ -1,7 +1,8 @@
 """What Spider's net is told: the cards that show, and how many of each rank do not.
 
-Each column is a part, with features of its own cards and of how they fit the other columns. One more
-part tells of the ranks, and one of the suits. A place for a card is an uncovered card of the next rank.
+Each column is a part, with features of its own cards and of how they fit the other columns. One
+more part tells of the ranks, and one of the suits. A place for a card is an uncovered card of the
+next rank.
 """
 
 from kabal_engine.rules.cards import KING
@@ -39,7 +40,7 @@ ON_TABLE, ON_HIDDEN, ON_LOWER, ON_HIGHER = range(4)
     JOINS,  # whether its last run has a place in its suit, and its runs' own suits in reach
     NEXT,  # the breaks, the sequences that lack a place, and whether the second and third have one
     WANTED,  # the sequences that would go on it, or on the card under its last sequence
-    OUTS,  # the unseen cards that would carry its last sequence, and whether a place lies just under
+    OUTS,  # the unseen cards that would carry its last sequence, and whether it covers a place
     # Of the table.
     GAPS,
     PLACES,  # a rank, its uncovered cards, and the last sequences that would go on it
