@@ -74,7 +74,10 @@ def say_help(game: str) -> None:
         "help": gettext("Show this help."),
         "quit": gettext("Stop. The game is saved."),
     }
-    terminal.say(_how_to_move(GAMES[game].game))
+    described = GAMES[game].game
+    applies = {"turn": "stock" in described.piles, "home": described.goal is Goal.BUILD_UP}
+    terminal.say(_how_to_move(described))
     for name, words in _words().items():
-        terminal.say(f"  {', '.join(words.split()[:2]):<16} {purposes[name]}")
+        if applies.get(name, True):
+            terminal.say(f"  {', '.join(words.split()[:2]):<16} {purposes[name]}")
     terminal.say(gettext("Put ? before a move to ask about it without making it."))

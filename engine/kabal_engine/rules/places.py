@@ -40,9 +40,10 @@ def placed(table: Table) -> list[Placed]:
         piles.append(Placed("column", n + 1, n, 1, column.down, column.up))
     # The side piles have room beside a single tip, and need a line of their own above several.
     first_y = 1.5 * any(len(row) > 1 for row in game.rows[:1])
+    first_x = int(table.rules.open_stock)  # its card is drawn below the stock
     for r, n in game.places:
         cards = (table.rows[r][n],) if table.holds((r, n)) else ()
         down, up = (cards, ()) if game.hides and not is_free(table, (r, n)) else ((), cards)
-        x, y = game.rows[r][n] / 2, first_y + r * ROW_STEP
+        x, y = first_x + game.rows[r][n] / 2, first_y + r * ROW_STEP
         piles.append(Placed("row", r + 1, x, y, down, up, (r, n)))
     return piles

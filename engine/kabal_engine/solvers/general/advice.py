@@ -58,7 +58,10 @@ def advise(table: Table, budget: Budget, _style: HintStyle = HintStyle.STRONGEST
     results = _evaluate(packed, found, budget)
     ranked = [(found[standing.start], facts) for standing, facts in results]
     close = [found[standing.start] for standing, _ in results if standing.is_close]
-    advice = ranked_advice(_reason(table, ranked[0][0]), family(table), ranked, close)
+    reason = _reason(table, ranked[0][0])
+    if reason is Reason.ONLY_MOVE:  # the choices come after it
+        ranked = [(ranked[0][0][:1], ranked[0][1])]
+    advice = ranked_advice(reason, family(table), ranked, close)
     return replace(advice, is_hopeless=advice.win_chance < HOPELESS)
 
 
@@ -160,6 +163,6 @@ def _ranked(
 
 
 def _reason(table: Table, line: Line) -> Reason:
-    if line == tuple(legal_moves(table)):
+    if len(list(legal_moves(table))) == 1:
         return Reason.ONLY_MOVE
     return Reason.NEW_CARD if all(isinstance(move, Turn) for move in line) else Reason.BEST_GUESS

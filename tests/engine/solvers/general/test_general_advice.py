@@ -10,7 +10,7 @@ from kabal_engine.advice.advisor import advice_for
 from kabal_engine.analysis.selfplay import by_hints
 from kabal_engine.rules.deals import as_seen, deal
 from kabal_engine.rules.games import AcesUpRules, GolfRules, PyramidRules, TriPeaksRules, YukonRules
-from kabal_engine.rules.play import cards_left, play
+from kabal_engine.rules.play import cards_left, legal_moves, play
 from kabal_engine.rules.stock_memory import waits_for_card
 from kabal_engine.search.answers import Reason
 from kabal_engine.search.budget import Budget
@@ -56,6 +56,9 @@ def test_hints_that_are_asked_for_after_each_move_end_the_game(rules):
         for view, advice in by_hints(deal(number, rules), BUDGET, moves_per_hint=1):
             assert view not in views
             views.append(view)
+            if advice.reason is Reason.ONLY_MOVE:
+                assert advice.moves == tuple(legal_moves(view))
+                assert len(advice.moves) == 1
             for made, move in enumerate(advice.moves, 1):
                 view = play(view, move)
                 assert made == len(advice.moves) or not waits_for_card(view)
