@@ -5,6 +5,7 @@ from functools import wraps
 from inspect import signature
 from pathlib import Path
 
+from kabal.api.position_types import table_of
 from kabal_engine.errors import KabalError
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.deals import as_seen
@@ -85,6 +86,7 @@ def pyramid(rows, waste="", stock="", removed="", pass_number=1, **rules):
 def showing(table):
     """What a picture shows of a table."""
     if table.rules.game.rows:
+        table = table if isinstance(table, Table) else table_of(table)
         return as_seen(table).rows, table.waste[-1:] + table.open_card
     columns = [(len(column.down), column.up) for column in table.columns]
     return columns, set(table.foundations), table.waste[-1:]

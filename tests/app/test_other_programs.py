@@ -153,13 +153,13 @@ def test_klondikes_columns_are_not_taken_for_a_list():
     ("text", "cause"),
     [
         (lines_of(DECK, [8, 8, 8, 7, 6, 5, 4, 3, 2, 1]), "shape of no game"),
-        (lines_of(DECK, [3, 6, 9, 10, 1, 23]), "shape of no game"),
+        (lines_of(DECK, [3, 6, 9, 12, 1, 21]), "shape of no game"),
         (lines_of(DECK * 2, [4] * 10 + [64]), "shape of no game"),
         ("FC: KS QS\n" + lines_of(DECK, [5] * 10), "No game that Kabal plays has 10 columns"),
         ("Bakers Game\n" + lines_of(DECK, [7] * 4 + [6] * 4), "Line 1: This is in no form"),
         ("-- Tableau --\nAS ## ##\n-- Stock | Waste --\nKS", "no form that Kabal knows.*PySol"),
     ],
-    ids=["simple simon", "tripeaks", "forty thieves", "seahaven", "title", "printout"],
+    ids=["simple simon", "wider peaks", "forty thieves", "seahaven", "title", "printout"],
 )
 def test_another_game_or_form_gets_no_verdict(text, cause):
     with pytest.raises(kabal.KabalError, match=cause):

@@ -99,9 +99,9 @@ def test_loose_cards_are_no_game_and_get_one_sentence():
 
 @on_most_decks
 def test_a_game_that_is_not_known_gets_one_sentence(shot):
-    pack = iter(shuffled(1))  # as in Yukon, with five cards face up on all columns but the first
-    columns = [Column((None,) * n, tuple(islice(pack, 5 if n else 1))) for n in range(7)]
-    reading = kabal.read(shot.of(Table(kabal.Rules(), tuple(columns))))
+    pack = iter(shuffled(1))  # as in Easthaven, after two deals onto its columns
+    columns = [Column((None,) * 2, tuple(islice(pack, 3))) for _ in range(7)]
+    reading = kabal.read(shot.of(Table(kabal.Rules(), tuple(columns), stock=(None,) * 17)))
     assert [note.kind for note in reading.problems] in (["no_table"], ["other_game"])
 
 
@@ -131,6 +131,7 @@ def test_beside_a_neighbour_a_half_dealt_game_is_not_taken_for_another(shot, row
     picture = shot.of(replace(dealt, columns=tuple(Column((), c.up[:rows]) for c in dealt.columns)))
     piles = LaidCards(cards_in(picture, look_at(picture), {}), has_neighbour=True)
     assert likeliest_game(piles, "freecell").name == "freecell"
+    assert kabal.read(picture).layout == "freecell"
     if rows == 5:  # of so many cards from two decks, some would show twice
         assert next(fit_layouts(piles, games_named(None))).ground.game.name == "freecell"
 

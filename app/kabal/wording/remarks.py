@@ -52,7 +52,7 @@ def _aims() -> dict[Point, str]:
         Point.JOIN: gettext("join {cards}"),
         Point.HOME: gettext("get {cards} home"),
         Point.REMOVE: gettext("take away {cards}"),
-        Point.PLAY_OFF: gettext("play {cards}"),
+        Point.PLAY_OFF: gettext("get {cards} onto the waste"),
         Point.PLAY: gettext("play {cards}"),
         Point.TURN: gettext("get to a new card"),
     }

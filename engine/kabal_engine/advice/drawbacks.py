@@ -87,9 +87,8 @@ class _Way:
         pairs = zip(made, befores, strict=True)
         self.transfers = [(move, before) for move, before in pairs if isinstance(move, Transfer)]
         self.uncovers = uncovered_column(table, self.end)
-        self.is_whole = (
-            bool(self.uncovers) or len(made) < len(self.moves) or waits_for_card(self.end)
-        )
+        self.is_dealing = len(made) < len(self.moves)
+        self.is_whole = bool(self.uncovers) or self.is_dealing or waits_for_card(self.end)
 
     @property
     def hidden(self) -> int:
@@ -124,7 +123,7 @@ def _faults(way: _Way) -> Iterator[Remark]:
         and not (table.rules.any_in_gap or _has_king_ready(end))
     ):
         yield Remark(Drawback.NO_KING, column=min(gaps(end) - gaps(table)))
-    if gained < 0:
+    if gained < 0 or (way.is_dealing and gaps(table)):
         yield Remark(Drawback.FILLS_GAP)
     if len(end.cells) > len(table.cells):
         yield Remark(Drawback.TAKES_CELL)

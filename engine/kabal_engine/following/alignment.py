@@ -17,7 +17,7 @@ from kabal_engine.following.costs import (
     cost_of,
     fitted_costs,
 )
-from kabal_engine.following.looks import REMOVED, STOCK, Look, Site
+from kabal_engine.following.looks import REMOVED, STOCK, WASTE, Look, Site
 from kabal_engine.following.memory import Memory
 from kabal_engine.following.slots import Slot, site_of
 from kabal_engine.observation.observations import Observation, ObservedCard, SeenColumn
@@ -153,8 +153,10 @@ class Aligner:
         is_hidden = site in self.look.hidden
         most = self.costs.misread_by_hand if is_hidden else self.costs.misread
         most = PLAIN if read in self._squeezed else most
-        if held and not held.card:
-            return Pair(site, held, read, self.costs.new_card + 1)  # dearer than to name it
+        if held and not held.card:  # dearer than to name it
+            is_at_rest = not (is_hidden if site == WASTE else self.look.is_handled)
+            is_plain = read.is_plain and is_at_rest and read not in self._squeezed
+            return Pair(site, held, read, self.costs.new_card + 1, is_contradicted=is_plain)
         if held and held.card:
             cost = min(self._as_named(held, held.card, read), most)
         else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kabal_engine.following.alignment import Aligner
-from kabal_engine.following.hypotheses import Hypothesis
+from kabal_engine.following.hypotheses import Hypothesis, as_it_lies
 from kabal_engine.following.looks import Site, differing_sites, face_up_by_site
 from kabal_engine.following.steps import Step, after
 from kabal_engine.rules.cards import Card
@@ -52,7 +52,12 @@ class Beam:
         """Whether the best may be written down: it shows, and no look could still upset it."""
         if self.aligner.is_still:
             return True
-        return not self._unshown and all(map(self._goes_on_from_best, self.challengers))
+        # Two looks with no hand about contradict the record, and a third would only say the same.
+        is_last_word = self.aligner.memory.same_looks > 1 and not (
+            as_it_lies(self.aligner, Hypothesis(self.recorded)).is_as_seen
+        )
+        is_clear = is_last_word or all(map(self._goes_on_from_best, self.challengers))
+        return is_clear and not self._unshown
 
     @cached_property
     def challengers(self) -> list[Hypothesis]:

@@ -153,7 +153,7 @@ class Follower:
         memory.repeats = Counter(hidden | {key: memory.repeats[key] + 1 for key in beam.faults})
         standing = {key for key in memory.contradicted if key[0] in aligner.look.hidden}
         memory.contradicted = standing | beam.contradicted
-        memory.calm_looks = 0 if aligner.look.is_handled else memory.calm_looks + 1
+        memory.note_calm(aligner.look)
         self._beam = beam.carried_on()
         self.is_confirming = not beam.is_decided
         self.is_waiting = self.is_confirming or bool(

@@ -89,6 +89,8 @@ def taken_back(latest: Hypothesis, record: Record, memory: Memory) -> Iterator[H
             # What one look showed and the next takes back may have been a misread.
             if card and not cards.get(slot, card) and memory.of(card, slot).looks > 1:
                 table = with_card(table, slot, card)
+        if broken_rules(table):  # a card that showed later was thought to lie elsewhere then
+            table = before.table
         cost += FURTHER_BACK * len(event.moves)
         yield Hypothesis(table, cost, undone)
 

@@ -79,6 +79,8 @@ class Memory:
     repeats: Counter[tuple[Site, Card | None]] = field(default_factory=Counter)  # of each fault
     contradicted: set[tuple[Site, Card | None]] = field(default_factory=set)  # at its last sight
     calm_looks: int = 0  # in a row, with no hand over the game
+    same_looks: int = 0  # of those, the last that showed every card plainly and in the same place
+    _names: object = None  # of the last look
     _decks: int = 1
     _shown: set[tuple[Site, Card | str]] = field(default_factory=set)
     _sightings: dict[tuple[Card, Site | None], Sighting] = field(default_factory=dict)
@@ -145,6 +147,12 @@ class Memory:
                 if not (is_buried and (is_worse or is_half_hidden)) and card not in self.told:
                     one.weigh(read.chances)
                 one.was_open |= one.was_clear and not is_buried
+
+    def note_calm(self, look: Look) -> None:
+        is_plain = not look.is_handled and all(read.is_plain for read in look.reads)
+        self.calm_looks = 0 if look.is_handled else self.calm_looks + 1
+        self.same_looks = is_plain * (1 + self.same_looks * (look.names == self._names))
+        self._names = look.names
 
     def note_shown(self, site: Site, read: ObservedCard, card: Card) -> None:
         if read.real > SURE:

@@ -319,13 +319,7 @@ def _fan_fit(
     """With the last `depth` cards of the waste out of sight."""
     pairs = [Pair(WASTE, pile[-1], None, BURIED_UNSEEN, is_missing=True)] if depth else []
     pile, cost = pile[: len(pile) - depth], WRONG_PILE * max(depth - 1, 0)
-    for pair in aligner.align(
-        WASTE, [one._replace(is_buried=False) for one in pile[-1:]], fan[-1:]
-    ):
-        # A card that shows plainly there is no unknown one, though its name is thought to be taken.
-        is_unnamed = pair.held and not pair.held.card and pair.read and pair.read.is_plain
-        is_wrong = is_unnamed and WASTE not in aligner.look.hidden
-        pairs.append(pair._replace(is_contradicted=True) if is_wrong else pair)
+    pairs += aligner.align(WASTE, [one._replace(is_buried=False) for one in pile[-1:]], fan[-1:])
     for n, read in enumerate(fan[-2::-1], 2):
         pair = aligner.pair(WASTE, pile[-n] if n <= len(pile) else None, read)
         # Little of these shows, so they count for less.

@@ -43,7 +43,8 @@ def _as_rare_game(text: str, overrides: RuleOverrides) -> Table | None:
             table = _from_text(text, replace(overrides, game=name))
             # With no card named as gone, any few cards could be a game from which cards go.
             is_whole = len(table.in_play + table.removed) >= len(DECK) or table.foundations
-            if is_whole and not (broken_rules(table) or _is_list(text)):
+            can_be_dealt = is_whole and len(table.stock) <= table.game.dealt_stock
+            if can_be_dealt and not (broken_rules(table) or _is_list(text)):
                 return table
     return None
 

@@ -42,7 +42,7 @@ def test_a_move_can_be_typed_in_many_ways(table, typed, moves):
 
 @pytest.mark.parametrize("kind", GAMES.values())
 def test_every_move_is_understood_as_it_is_written(kind):
-    table = deal(3, kind.of(kind.presets["relaxed"]))
+    table = deal(3, kind.of(kind.presets.get("relaxed", {})))
     for turn in range(30):
         moves = list(legal_moves(table))
         for move in (move for move in moves if str(move) not in ("draw", "recycle")):

@@ -46,7 +46,7 @@ LATE_PYRAMID = pyramid("QH | 4C 9D | KD -- --", stock="AS 5H 8H")
 )
 def test_from_the_first_visit_to_a_win(visit, camera, server, start, moves):
     page = visit()
-    expect(page.locator("#welcome")).to_contain_text("Klondike, Pyramid, FreeCell, or Spider")
+    expect(page.locator("#welcome")).to_contain_text("Klondike, Pyramid, FreeCell, Spider, Golf")
     press(page, "Start the camera")
     headline(page).to_contain_text("I see no cards")
 

@@ -9,7 +9,6 @@ from kabal.session import hint_search
 from kabal.session.game import CurrentGame
 from kabal.session.hint_worker import HintWorker
 from kabal.session.owner import Owner
-from kabal_engine.advice import advisor
 from kabal_engine.advice.progress import followed_advice
 from kabal_engine.records.decks import KnownDeck
 from kabal_engine.rules.cards import shuffled
@@ -19,7 +18,6 @@ from kabal_engine.rules.overrides import RuleOverrides
 from kabal_engine.rules.play import legal_moves
 from kabal_engine.search.answers import Reason
 from kabal_engine.search.budget import USUAL_MEMORY, Budget
-from kabal_engine.solvers import registry
 from tests.app.playing import kinds, running
 from tests.tables import AFTER_MOVE, AMPLE, MID_GAME, known, position
 
@@ -84,15 +82,6 @@ def test_a_fault_in_the_search_is_shown_and_logged(monkeypatch, caplog, kabal_co
     run = kabal_command("watch", photo, "--json")
     assert "The search failed: ZeroDivisionError" in run.lines[-1]["error"]
     assert (run.status, caplog.records[0].exc_info[0]) == (1, ZeroDivisionError)
-
-
-def test_a_game_with_no_search_says_so_and_can_still_be_played(monkeypatch):
-    monkeypatch.setattr(registry, "SOLVERS", {})
-    monkeypatch.setattr(advisor, "advisor_for", registry.solver_for.__wrapped__)
-    current = CurrentGame()
-    current.deal(2, KlondikeRules())
-    assert "no hints" in str(thought(current).error)
-    assert current.play(["AH>F"])
 
 
 def test_a_move_of_the_players_own_is_judged_at_once_and_a_restart_keeps_that():

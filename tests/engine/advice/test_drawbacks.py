@@ -7,6 +7,7 @@ from itertools import pairwise, permutations
 from kabal_engine.advice.consideration import weigh
 from kabal_engine.advice.drawbacks import drawback
 from kabal_engine.rules.deals import as_seen, deal
+from kabal_engine.rules.description import Stock
 from kabal_engine.rules.moves import Turn, parse_move
 from kabal_engine.rules.play import legal_moves, play
 from kabal_engine.rules.rows import free_cards
@@ -35,7 +36,7 @@ def links(table):
 def is_true(why, table, move, better):
     """What the sentence says of `move`, read off the tables."""
     after, rival = (
-        table if one is Turn.DRAW and table.game.decks > 1 else play(table, one)
+        table if one is Turn.DRAW and table.game.stock is Stock.TO_COLUMNS else play(table, one)
         for one in (move, better)
     )
     column = getattr(move, "column", None)
@@ -51,7 +52,7 @@ def is_true(why, table, move, better):
             why.count == uncovered(table, after) < uncovered(table, rival)
         ),
         Drawback.TAKES_PLACE: lambda: onto[-1:] == (why.other,) and move.card != why.card,
-        Drawback.FILLS_GAP: lambda: gaps(after) < gaps(table),
+        Drawback.FILLS_GAP: lambda: gaps(play(table, move)) < gaps(table),
         Drawback.UNCOVERS_NONE: lambda: not uncovered(table, after),
         Drawback.FREES_FEWER: lambda: (
             len({*free_cards(after)} - {*free_cards(table)})

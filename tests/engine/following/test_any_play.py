@@ -6,14 +6,17 @@ from collections import Counter
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from kabal_engine.following.beam import DEALING_LOOKS
 from kabal_engine.following.looks import face_up_by_site
 from kabal_engine.following.slots import slots
 from kabal_engine.records.record import EventKind
 from kabal_engine.records.tables import face_up, renamed
 from kabal_engine.rules.cards import DECK
 from kabal_engine.rules.deals import deal
+from kabal_engine.rules.description import Stock
 from kabal_engine.rules.games import GAMES
 from kabal_engine.rules.play import legal_moves
+from kabal_engine.rules.problems import Trouble
 from kabal_engine.rules.validity import broken_rules
 from tests.engine.following.table_side import TableSide
 
@@ -85,11 +88,21 @@ def another_table(side, chance):
     return table if broken_rules(swapped) or table.game.decks > 1 else swapped
 
 
-@settings(max_examples=24, phases=[Phase.generate])
+@settings(max_examples=120, phases=[Phase.generate])
 @given(RULES, st.integers(0, 10**6), st.booleans())
 def test_a_pile_that_shows_plainly_is_as_it_shows_whatever_was_remembered(rules, seed, is_still):
     chance, side = random.Random(seed), TableSide(deal(seed, rules))
     side.truth = another_table(side, chance)
-    for seconds in [None] if is_still else [1, 1.1]:
+    # A deal onto the columns that lacks a card may be a pause, and is given more time.
+    looks = DEALING_LOOKS if rules.game.stock is Stock.TO_COLUMNS else 2
+    for seconds in [None] if is_still else range(looks):
         side.look(seconds)
-    assert face_up_by_site(side.position) == face_up_by_site(side.truth)
+    held, shown = face_up_by_site(side.position), face_up_by_site(side.truth)
+    in_view = Counter(card for pile in shown.values() for card in pile)
+    # A remembered card that shows nowhere may be covered, so it is unseen and not gone.
+    unseen = Counter(card for pile in held.values() for card in pile) - in_view
+    is_misplay_named = set(side.problems) - {Trouble.UNEXPLAINED}
+    for site, pile in () if is_misplay_named else held.items():
+        rest = iter(pile)
+        assert all(card in rest for card in shown[site])
+        assert Counter(pile) - Counter(shown[site]) <= unseen

@@ -169,9 +169,8 @@ def _as_pack(names: list[int], game: Game, piles: LaidCards) -> float:
 def _least_unaccounted(piles: list[Pile], game: Game) -> float:
     ranks = sorted(uncovered(p).rank - 1 for p in piles if p.faces and p.reach < Length.FANNED)
     hidden = game.hides * (sum(game.columns) - len(game.columns))
-    return unaccounted(
-        sum(len(pile.faces) for pile in piles) + sum(ranks[-len(SUITS) :]) + hidden, game
-    )
+    placed = sum(len(pile.faces) for pile in piles) + sum(ranks[-len(SUITS) :]) + hidden
+    return unaccounted(placed, piles, game)
 
 
 def _as_column(pile: Pile, game: Game) -> float:

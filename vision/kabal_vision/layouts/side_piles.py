@@ -1,7 +1,7 @@
 """Gives each pile beside the columns or rows its role, wherever the player put it."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, pairwise, product
@@ -46,9 +46,13 @@ def uncovered(pile: Pile) -> Card:
     return pile.buried_first[-1].card
 
 
-def unaccounted(placed: int, game: Game) -> float:
+def unaccounted(placed: int, piles: Iterable[Pile | None], game: Game) -> float:
     """The cost of there being only so many cards, in a game that shows them all."""
-    return 0 if game.dealt_stock else Cost.UNACCOUNTED * math.log1p(max(len(DECK) - placed, 0))
+    sizes = [len(pile.faces) for pile in piles if pile and pile.faces[1:]]
+    is_being_dealt = len(sizes) == len(game.columns) and max(sizes) - min(sizes) <= 1
+    if game.dealt_stock or (is_being_dealt and not game.hides):
+        return 0
+    return Cost.UNACCOUNTED * math.log1p(max(len(DECK) - placed, 0))
 
 
 def as_stray(pile: Pile) -> float:
@@ -223,7 +227,8 @@ def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: list
     # Four single cards and a stock are no Klondike, if another game can account for them.
     has_few = sum(map(bool, geometry.piles)) <= len(SUITS) and not sides.foundations
     lacks_room = has_few and game.dealt_stock and placed + game.dealt_stock < len(DECK)
-    return cost + unaccounted(placed, game) + (Cost.NO_ROOM_FOR_PACK if lacks_room else 0)
+    cost += unaccounted(placed, geometry.piles, game)
+    return cost + (Cost.NO_ROOM_FOR_PACK if lacks_room else 0)
 
 
 def _kinds_there(pile: Pile, known: Mapping[str, Spot]) -> set[str]:

@@ -56,7 +56,7 @@ const aimOf = (seat) => (headlined(seat)?.aim ? `${seat.hint?.aim}.` : "");
  * @param {Seat} seat */
 function newHint(seat) {
   const [text, hint, aim] = [shownHint(seat), headlined(seat), aimOf(seat)];
-  const key = text === seat.failure ? seat.id : seat.at; // that there is no search is said once
+  const key = text === seat.failure ? seat.id : seat.at; // a failure is said once
   const isUnderWay = hint?.is_half_made && `${said.hint}`.endsWith(` ${text}`);
   if (!text || !isChanged("hint", `${key} ${text}`) || isUnderWay) return [];
   return isChanged("aim", aim) || (aim && !hint?.step) ? [aim, text] : [text];
