@@ -38,9 +38,10 @@ from kabal_engine.solvers.spider.search.value import NETS, new_net
 Scores = NDArray[np.float64]
 
 # Shares of the budget: for finding the plans, for each sample, and for all the samples together.
-PLAN_SHARE, SAMPLE_SHARE, LOOKING_SHARE = 0.05, 0.0015, 0.1
-PLAN_STATES, SAMPLE_STATES = (1500, 60_000), (250, 2000)  # the fewest and the most
-SAMPLE_CAPACITY = 10_000
+# The rest is for playing the hints ahead, which keeps them out of circles.
+PLAN_SHARE, SAMPLE_SHARE, LOOKING_SHARE = 0.14, 0.002, 0.16
+PLAN_STATES, SAMPLE_STATES = (1500, 200_000), (250, 2000)  # the fewest and the most
+SAMPLE_CAPACITY, MOST_LOOKING = 10_000, 400_000  # states
 STATES_PER_SAMPLE = 60  # what it costs to set one up
 MOST_LOOKED_AT, MOST_TRIED = 300, 6  # plans
 # Each pair is for a card that turns and for a draw, whose samples are much noisier. ROUNDS limits
@@ -63,7 +64,7 @@ class Lookahead:
         self._budget, self._unseen = budget, unseen_cards(table)
         self._trial = tree_on(self.tree.piles, SAMPLE_CAPACITY, self.tree.on_gaps)
         self._sample_states = _states(budget, SAMPLE_SHARE, *SAMPLE_STATES)
-        self._left = LOOKING_SHARE * STATES_PER_SECOND * budget.seconds
+        self._left = _states(budget, LOOKING_SHARE, 0, MOST_LOOKING)
         for states in sorted({min(PLAN_STATES[0], most), most}):
             start_from(table, self.tree)
             budget.spend(spent := sum(find_plans(self.tree, states)))
