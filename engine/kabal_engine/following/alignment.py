@@ -18,7 +18,7 @@ from kabal_engine.following.costs import (
     fitted_costs,
 )
 from kabal_engine.following.looks import REMOVED, STOCK, WASTE, Look, Site
-from kabal_engine.following.memory import Memory
+from kabal_engine.following.memory import FIRMLY, Memory
 from kabal_engine.following.slots import Slot, site_of
 from kabal_engine.observation.observations import Observation, ObservedCard, SeenColumn
 from kabal_engine.records.tables import face_up
@@ -196,13 +196,12 @@ class Aligner:
         if card and not (isinstance(site, int) and memory.buried_show > HABITUAL):
             return Pair(site, held, None, BURIED_UNSEEN)
         cost = BURIED_UNSEEN + BURIED_ABSENT * REPEATED ** memory.repeats[site, card]
-        return Pair(
-            site,
-            held,
-            None,
-            cost,
-            is_contradicted=bool(card or self._may_vanish) and is_guess and self.is_still,
-        )
+        if card and not self.is_still:  # an index that peeps out of a column can pass for a card
+            is_absent = is_at_rest and not memory.has_shown(site, card, FIRMLY)
+            is_absent &= isinstance(site, int) and None not in self.seen.columns[site - 1].up
+        else:
+            is_absent = bool(card or self._may_vanish) and is_guess and self.is_still
+        return Pair(site, held, None, cost, is_contradicted=is_absent)
 
     def align(self, site: Site, pile: Sequence[Held], reads: Sequence[ObservedCard]) -> list[Pair]:
         """The cheapest way to pair them in order, as in an edit distance."""

@@ -11,7 +11,7 @@ from kabal_engine.following.beam import DEALING_LOOKS, Beam
 from kabal_engine.following.costs import fitted_costs
 from kabal_engine.following.hypotheses import Hypothesis, as_it_lies, explained, taken_back
 from kabal_engine.following.looks import STOCK, WASTE, Look, Site
-from kabal_engine.following.memory import Memory
+from kabal_engine.following.memory import FIRMLY, Memory
 from kabal_engine.following.new_game import dealt_from, first_table, is_other_game
 from kabal_engine.following.slots import site_of
 from kabal_engine.following.talon import FAN
@@ -218,10 +218,11 @@ class Follower:
             or site not in (partial if held.is_buried else aligner.look.hidden)
         }
         self._memory.learn(one.table, reads, looks)
+        weight = FIRMLY if aligner.is_still else 1
         for pair in one.fit.pairs:
             if pair.is_match and pair.site not in aligner.look.hidden:
                 assert pair.read and pair.held and pair.held.card
-                self._memory.note_shown(site_of(pair.held.slot), pair.read, pair.held.card)
+                self._memory.note_shown(site_of(pair.held.slot), pair.read, pair.held.card, weight)
         self._memory.note_habits(one.table, aligner.look)
 
     def _begin(self, table: Table, look: Look, deck: Sequence[Card], *, is_still: bool) -> Proposal:

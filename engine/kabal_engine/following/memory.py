@@ -20,6 +20,7 @@ from kabal_engine.rules.table import Table
 POSSIBLE, CLEAR = 0.02, 0.98  # chances of a name
 # Looks at one card err alike, so old evidence fades and new counts for less than it claims.
 OLD_WEIGHT, NEW_WEIGHT = 0.7, 0.6
+FIRMLY = 3  # looks. A mark that is no card seldom lasts for so many.
 HABIT_RATE = 0.25  # the share by which one look moves a habit
 
 Chances = Mapping[Card, float]
@@ -82,7 +83,7 @@ class Memory:
     same_looks: int = 0  # of those, the last that showed every card plainly and in the same place
     _names: object = None  # of the last look
     _decks: int = 1
-    _shown: set[tuple[Site, Card | str]] = field(default_factory=set)
+    _shown: Counter[tuple[Site, Card | str]] = field(default_factory=Counter)  # in how many looks
     _sightings: dict[tuple[Card, Site | None], Sighting] = field(default_factory=dict)
 
     def recall(self, record: Record) -> None:
@@ -92,10 +93,11 @@ class Memory:
     def trust(self, table: Table) -> None:
         """As if its face-up cards had been seen where they lie."""
         piles = face_up_by_site(table).items()
-        self._shown |= {_whereabouts(site, card) for site, pile in piles for card in pile if card}
+        lying = (_whereabouts(site, card) for site, pile in piles for card in pile if card)
+        self._shown |= Counter(dict.fromkeys(lying, FIRMLY))
 
-    def has_shown(self, site: Site, card: Card) -> bool:
-        return _whereabouts(site, card) in self._shown
+    def has_shown(self, site: Site, card: Card, looks: int = 1) -> bool:
+        return self._shown[_whereabouts(site, card)] >= looks
 
     def of(self, card: Card, slot: Slot | None = None) -> Sighting:
         return self._sightings.get(self._key(card, slot)) or Sighting(card)
@@ -154,9 +156,9 @@ class Memory:
         self.same_looks = is_plain * (1 + self.same_looks * (look.names == self._names))
         self._names = look.names
 
-    def note_shown(self, site: Site, read: ObservedCard, card: Card) -> None:
+    def note_shown(self, site: Site, read: ObservedCard, card: Card, looks: int) -> None:
         if read.real > SURE:
-            self._shown.add(_whereabouts(site, card))
+            self._shown[_whereabouts(site, card)] += looks
 
     def note_habits(self, table: Table, look: Look) -> None:
         seen = look.seen

@@ -225,7 +225,9 @@ def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: list
         )
         placed += max(sum(size - 1 for size, pile in pairs if pile) for pairs in sides_dealt)
     # Four single cards and a stock are no Klondike, if another game can account for them.
-    has_few = sum(map(bool, geometry.piles)) <= len(SUITS) and not sides.foundations
+    has_few = (
+        sum(bool(p and p.faces) for p in geometry.piles) <= len(SUITS) and not sides.foundations
+    )
     lacks_room = has_few and game.dealt_stock and placed + game.dealt_stock < len(DECK)
     cost += unaccounted(placed, geometry.piles, game)
     return cost + (Cost.NO_ROOM_FOR_PACK if lacks_room else 0)
