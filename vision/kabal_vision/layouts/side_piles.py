@@ -215,7 +215,9 @@ def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: list
     placed = sum(highest.values()) + sum(
         1 if c.rank > highest.get(c.suit, 0) else -1 for c in in_play
     )
-    if game.lifts_any:
+    faults = len(sides.foundations) - len(highest)
+    faults += sum(card.rank <= highest.get(card.suit, 0) for card in in_play)
+    if game.lifts_any and faults <= 1:  # on a table that breaks other rules too, they tell nothing
         links = (link for pile in geometry.piles if pile for link in pairwise(pile.run))
         broken = sum(not game.builds.fit(child.card, parent.card) for parent, child in links)
         cost += Cost.LIFTS_ANY * min(broken, len(SUITS))
