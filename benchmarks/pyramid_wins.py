@@ -1,4 +1,4 @@
-"""`python -m benchmarks.pyramid_wins`: how often the hints win Pyramid with one pass.
+"""`python -m benchmarks.pyramid_wins`: how often the hints win Pyramid with `--no-must-match`.
 
 So few deals are won that it takes tens of thousands. One that is proved lost with every card known
 is lost whatever the hints say, so it is counted and not played.
@@ -11,10 +11,10 @@ import click
 
 from kabal_engine.analysis.selfplay import by_hints
 from kabal_engine.rules.deals import deal
-from kabal_engine.rules.games import PyramidRules
 from kabal_engine.search.answers import Outcome, Reason
 from kabal_engine.search.budget import Budget
 from kabal_engine.solvers.pyramid.search.exact import solve
+from kabal_engine.solvers.pyramid.search.expectimax import RULES
 
 REPORTS = 10
 
@@ -23,11 +23,10 @@ REPORTS = 10
 @click.option("--first", default=0, show_default=True)
 @click.option("--games", default=40_000, show_default=True)
 @click.option("--seconds", default=1.0, show_default=True, help="For each hint.")
-@click.option("--must-match/--no-must-match", default=True, show_default=True)
-def main(first: int, games: int, seconds: float, must_match: bool) -> None:
+def main(first: int, games: int, seconds: float) -> None:
     played = won = 0
     for done in range(1, games + 1):
-        table = deal(first + done - 1, PyramidRules(must_match=must_match))
+        table = deal(first + done - 1, RULES)
         if solve(table, Budget(threads=1), write=False).outcome is not Outcome.UNWINNABLE:
             *_, (_, last) = by_hints(table, Budget(seconds))
             played, won = played + 1, won + (last.reason is Reason.WON)

@@ -13,14 +13,13 @@ import numpy as np
 from tqdm import trange
 
 from kabal_engine.analysis.selfplay import by_hints
-from kabal_engine.rules.deals import as_seen, deal
+from kabal_engine.rules.deals import deal
 from kabal_engine.rules.description import Rules
 from kabal_engine.rules.games import KlondikeRules, PyramidRules, SpiderRules
 from kabal_engine.search import chances
 from kabal_engine.search.answers import Reason
 from kabal_engine.search.budget import Budget
 from kabal_engine.solvers.general import advice as general
-from kabal_engine.solvers.pyramid import advice as pyramid
 from kabal_engine.solvers.pyramid.search import expectimax
 from training.search import general_play
 
@@ -49,10 +48,9 @@ def pyramid_families() -> Iterator[tuple[str, Family]]:
             rules = (
                 PyramidRules(n, first, must, covering) for n in many for first in (True, False)
             )
-            without_net = [one for one in rules if one not in expectimax.NETS]
+            without_net = [one for one in rules if one != expectimax.RULES]
             yield f"pyramid, {name}, {ending}", (games, STATES, without_net)
-    for one in expectimax.NETS:
-        yield pyramid.family(as_seen(deal(0, one))), (4000, STATES // 4, [one])
+    yield "pyramid, by the net", (4000, STATES // 4, [expectimax.RULES])
 
 
 def spider_families() -> Iterator[tuple[str, Family]]:

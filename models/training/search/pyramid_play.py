@@ -8,7 +8,6 @@ import numpy as np
 
 from kabal_engine.rules.cards import DECK
 from kabal_engine.rules.deals import deal
-from kabal_engine.rules.description import Rules
 from kabal_engine.search.compiled import Ints, Struct, kernel
 from kabal_engine.search.net import Features, new_features
 from kabal_engine.search.simd import Floats
@@ -17,6 +16,7 @@ from kabal_engine.solvers.pyramid.search.expectimax import (
     BEST,
     CARDS,
     PARENT,
+    RULES,
     SHARE,
     STOCK,
     as_nodes,
@@ -51,8 +51,8 @@ def _chosen(level: Level, rng: np.random.Generator) -> tuple[Ints, Ints, Ints]:
     return going, is_exploring.astype(int), level.replies[going, is_exploring.astype(int)]
 
 
-def played(rules: Rules, weights: Floats, rng: np.random.Generator) -> Round:
-    layout, (cards, _) = pack(deal(0, rules))
+def played(weights: Floats, rng: np.random.Generator) -> Round:
+    layout, (cards, _) = pack(deal(0, RULES))
     packs = rng.permuted(np.tile([card.rank for card in DECK], (GAMES, 1)), axis=1)
     expander, met, steps = Expander(layout, weights), [], []
     dealt = as_nodes(np.full(GAMES, cards), False, cards & ~PYRAMID, packs)

@@ -42,12 +42,9 @@ SCHEDULES = (
         "draw-3": SelfPlaySchedule(
             partial(klondike_play.played, 3), net_rollout.NETS[3], klondike.FEATURES, 3400, 0.4, 0.1
         ),
-    }
-    | {
-        "pyramid-danish" if rules.must_match else "pyramid": SelfPlaySchedule(
-            partial(pyramid_play.played, rules), file, pyramid.FEATURES, 2500, 0.02, 0.001
-        )
-        for rules, file in expectimax.NETS.items()
+        "pyramid": SelfPlaySchedule(
+            pyramid_play.played, expectimax.NET, pyramid.FEATURES, 2500, 0.02, 0.001
+        ),
     }
     | {
         f"spider-{suits}": SelfPlaySchedule(

@@ -15,7 +15,6 @@ from kabal_engine.rules.table import Table
 from kabal_engine.rules.unknowns import arrangement, unknown_cards
 from kabal_engine.search import net
 from kabal_engine.search.budget import Budget
-from kabal_engine.search.net import fitted
 from kabal_engine.search.simd import UNITS
 from kabal_engine.solvers.klondike.evaluation import evaluate
 from kabal_engine.solvers.klondike.search import net_rollout, packed
@@ -107,14 +106,14 @@ def test_the_compiled_net_gives_what_its_formula_does():
     assert found == pytest.approx(1 / (1 + np.exp(-odds)), abs=1e-4)
 
 
-def small_pyramid(seed, rules):
+def small_pyramid(seed):
     """Three rows and a short stock, of four ranks. All the other cards have gone."""
     cards = [card for card in DECK if card.rank in (2, 11, 5, 8) and card.suit != "S"]
     random.Random(seed).shuffle(cards)
     supply = iter(cards)
     built = tuple(tuple(next(supply) if n < 4 else None for _ in range(n)) for n in range(1, 8))
     removed = tuple(card for card in DECK if card not in cards)
-    return Table(rules, rows=built, stock=tuple(supply), removed=removed)
+    return Table(expectimax.RULES, rows=built, stock=tuple(supply), removed=removed)
 
 
 @cache
@@ -137,23 +136,18 @@ def pyramid_score(table, states):
     start = expectimax.as_nodes(
         np.array([cards] * 2), False, cards & ~rows.PYRAMID, layout["ranks"]
     )
-    weights = fitted(expectimax.NETS[table.rules])
-    return lookahead.look_ahead(layout, weights, start, Budget.of_states(states), to_the_end=True)[
-        0
-    ].score
+    return lookahead.look_ahead(layout, start, Budget.of_states(states), to_the_end=True)[0].score
 
 
-@pytest.mark.parametrize("rules", expectimax.NETS, ids=str)
-def test_near_the_end_of_a_pyramid_the_score_is_the_true_chance(rules):
-    tables = [small_pyramid(seed, rules) for seed in range(12)]
+def test_near_the_end_of_a_pyramid_the_score_is_the_true_chance():
+    tables = [small_pyramid(seed) for seed in range(12)]
     chances = [best_chance(table) for table in tables]
     assert sum(0 < chance < 1 for chance in chances) >= 4
     assert [pyramid_score(table, 10**6) for table in tables] == pytest.approx(chances, abs=0.01)
 
 
-@pytest.mark.parametrize("rules", expectimax.NETS, ids=str)
-def test_a_pyramid_scores_the_same_whatever_the_order_of_its_stock(rules):
-    tables = [deal(number, rules) for number in range(300_000, 300_010)]
+def test_a_pyramid_scores_the_same_whatever_the_order_of_its_stock():
+    tables = [deal(number, expectimax.RULES) for number in range(300_000, 300_010)]
     scores = [pyramid_score(table, 20_000) for table in tables]
     assert max(scores) > 0.001
     assert [pyramid_score(t.moved(stock=t.stock[::-1]), 20_000) for t in tables] == scores

@@ -21,7 +21,6 @@ from kabal_engine.search.bandit import HOPELESS, Standing, run_bandit
 from kabal_engine.search.budget import SOLVING_SHARE, Budget
 from kabal_engine.search.chances import Evidence, chance, evidence, ranked_advice
 from kabal_engine.search.compiled import Struct
-from kabal_engine.search.net import fitted
 from kabal_engine.search.rollout import Rollout
 from kabal_engine.solvers.pyramid import DEALT_STOCK, PLACES
 from kabal_engine.solvers.pyramid.lookahead import look_ahead
@@ -42,17 +41,17 @@ PLAY_ON_SAMPLES, PLAY_ON_STATES = 48, 100_000  # states for each move, over all 
 def family(table: Table) -> str:
     """The rule sets that share their win chances."""
     if _has_net(table):
-        return f"pyramid, by the net{', must match' if table.rules.must_match else ''}"
+        return "pyramid, by the net"
     passes = "one pass" if table.rules.passes == 1 else "more passes"
     covering = ", covering pair" if table.rules.covering_pair else ""
     return f"pyramid, {passes}, {'must' if table.rules.must_match else 'need not'} match{covering}"
 
 
 def _has_net(table: Table) -> bool:
-    """A net is for one rule set, and a player who has seen each card that left the stock."""
+    """The net is for one rule set, and a player who has seen each card that left the stock."""
     is_stock_unseen = bool(table.stock) and not any(table.stock)
     is_rest_known = len(unnamed_cards(table)) == len(table.stock)
-    return table.rules in expectimax.NETS and is_stock_unseen and is_rest_known
+    return table.rules == expectimax.RULES and is_stock_unseen and is_rest_known
 
 
 def advise(table: Table, budget: Budget, style: HintStyle = HintStyle.STRONGEST) -> Advice:
@@ -111,7 +110,7 @@ def play_on(table: Table, budget: Budget) -> Line:
 
 def warm_up_hints() -> None:
     position = deal(0, PyramidRules())
-    for rules in (position.rules, PyramidRules(passes=3)):
+    for rules in (position.rules, expectimax.RULES):
         _evaluate(as_seen(deal(0, rules)), [(Turn.DRAW,)], Budget(0))
     FewestLeftSearch(1).fewest_left(*pack(position))
 
@@ -142,8 +141,7 @@ def _evaluate(
     if _has_net(table):
         turns = np.array([Turn.DRAW in line for line in lines])
         nodes = expectimax.as_nodes(starts[:, 0], turns, layout["unseen"], layout["ranks"])
-        weights = fitted(expectimax.NETS[table.rules])
-        ranked = look_ahead(layout, weights, nodes, budget, to_the_end=to_the_end)
+        ranked = look_ahead(layout, nodes, budget, to_the_end=to_the_end)
     else:
         shuffler, is_open = random.Random(0), len(unnamed_cards(table)) > len(unseen)
         pools = [unknown_cards(table, shuffler) for _ in range(POOLS if is_open else 1)]

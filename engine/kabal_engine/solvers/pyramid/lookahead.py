@@ -15,10 +15,12 @@ from kabal_engine.rules.cards import KING
 from kabal_engine.search.bandit import Standing
 from kabal_engine.search.budget import STATES_PER_SECOND, Budget
 from kabal_engine.search.compiled import Ints, Reals, Struct
+from kabal_engine.search.net import fitted
 from kabal_engine.search.simd import Floats
 from kabal_engine.solvers.pyramid.search.expectimax import (
     BEST,
     CARDS,
+    NET,
     NODE,
     OUTCOME,
     PARENT,
@@ -72,10 +74,10 @@ def _joined(parts: list[Level]) -> Level:
 
 
 def look_ahead(
-    layout: Struct, weights: Floats, starts: Ints, budget: Budget, *, to_the_end: bool = False
+    layout: Struct, starts: Ints, budget: Budget, *, to_the_end: bool = False
 ) -> list[Standing]:
     """Ranks the starts, the best first. With `to_the_end`, none is dropped on the way."""
-    expander, effort = Expander(layout, weights), STATES_PER_SECOND * budget.seconds
+    expander, effort = Expander(layout, fitted(NET)), STATES_PER_SECOND * budget.seconds
 
     def goes_on(work: float) -> bool:
         """Effort is counted in states, so that the same question gets the same answer."""

@@ -1,17 +1,15 @@
 """One level of expectimax: each rank that may be turned, its replies, and their values.
 
-It plays one pass, with the table first. A reply is the removals that are made before the next turn.
-A node is a row of words: the places that hold a card, whether a turn comes next, the places yet to
-be turned, and the talon's ranks. A node with no cards is unused.
+It plays one pass, with the table first and no duty to match. A reply is the removals that are made
+before the next turn. A node is a row of words: the places that hold a card, whether a turn comes
+next, the places yet to be turned, and the talon's ranks. A node with no cards is unused.
 """
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from kabal_engine.rules.cards import KING
-from kabal_engine.rules.description import Rules
 from kabal_engine.rules.games import PyramidRules
 from kabal_engine.rules.pairs import SUM
 from kabal_engine.search.compiled import Ints, Reals, Struct, count, highest, inner, kernel, lowest
@@ -25,10 +23,8 @@ from kabal_engine.solvers.pyramid.search.features import (
 from kabal_engine.solvers.pyramid.search.packed import PYRAMID, free_places, lacks_partners, lay_out
 from kabal_models import FOLDER
 
-NETS: dict[Rules, Path] = {
-    PyramidRules(): FOLDER / "pyramid-value-danish.npz",
-    PyramidRules(must_match=False): FOLDER / "pyramid-value.npz",
-}
+RULES = PyramidRules(passes=1, table_first=True, must_match=False)
+NET = FOLDER / "pyramid-value.npz"
 MOST_STATES = 256  # between two turns
 CARDS, TURNS, STOCK, RANKS, NODE = 0, 1, 2, 3, 7
 RANK_BITS, RANKS_PER_WORD = 4, 13
@@ -131,8 +127,6 @@ def _find_replies(
         if waste and not turns:
             partners = free & layout.of_rank[SUM - layout.ranks[highest(waste)]]
             total = _add(layout, queue, total, cards ^ 1 << highest(waste), stock, partners)
-            if partners and layout.must_match:
-                continue
         workspace.ends[found] = cards
         found += stock != 0
     return found
