@@ -3,9 +3,16 @@
 from dataclasses import replace
 
 import kabal
+from kabal.session.detector import look_at
 from kabal_engine.rules.deals import deal
+from kabal_engine.rules.games import games_named
 from kabal_engine.rules.moves import parse_move
 from kabal_engine.rules.play import play
+from kabal_engine.rules.problems import Problem, Trouble
+from kabal_vision.cards.cards import cards_in
+from kabal_vision.layouts.candidates import fit_layouts, refit_layouts
+from kabal_vision.piles.piles import LaidCards
+from kabal_vision.sight import sight_of
 from tests.tables import on_most_decks, pyramid, showing
 from training.vision.render.assets import Assets
 from training.vision.render.games import any_shot
@@ -71,3 +78,12 @@ def test_asking_for_the_other_game_overrides_what_is_recognised(shot):
 def test_rows_that_do_not_overlap_are_a_pyramid_too(shot):
     shot = replace(shot, habits=Habits(row_step=1.7), size=(1400, 1800))
     assert showing(kabal.read(shot.of(FRESH)).position) == showing(FRESH)
+
+
+@on_most_decks
+def test_a_game_that_is_followed_may_lose_its_last_card(shot):
+    full, bare = (shot.of(FRESH), shot.of_cards([], frame=[(0, 0), (7, 5)]))
+    piles, none = (LaidCards(cards_in(one, look_at(one), {})) for one in (full, bare))
+    ground = next(fit_layouts(piles, games_named("pyramid"))).ground
+    layout = replace(next(refit_layouts(none, ground)), problems=[Problem(Trouble.CUT_OFF)])
+    assert not sight_of(bare, none, layout).cards

@@ -117,6 +117,6 @@ def sight_of(frame: Array, piles: LaidCards, layout: Layout | None) -> Sight:
     # A picture that was read without trouble is good enough, however it measures.
     if doubts or problems:
         indices = np.concatenate([cards.ends[:0], *(one.face.indices for one in named)], dtype=MARK)
-        tilt = piles.plane.tilt(indices["at"]) if layout or len(named) > FEW_CARDS else 0
+        tilt = piles.plane.tilt(indices["at"]) if len(named) > (0 if layout else FEW_CARDS) else 0
         problems = picture_problems(frame, indices, tilt) + problems
     return Sight(named, layout, spread, doubts, problems, cards.is_mirrored, cards.size)

@@ -17,7 +17,7 @@ from kabal_engine.observation.observations import (
     Told,
 )
 from kabal_engine.records.decks import layings
-from kabal_engine.records.record import Record
+from kabal_engine.records.record import FEWEST_MOVES, Record
 from kabal_engine.records.tables import face_up, is_fresh
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.description import Rules
@@ -57,16 +57,20 @@ def is_other_game(record: Record, table: Table, found: Hypothesis | None, costs:
     count = len(face_up(table))
     # A hypothesis that leaves out most of the cards is cheap, but says nothing.
     found = found if found and found.fit.matches >= SAME_GAME * count else None
+    # Only the end of a squared run shows.
+    ends = {(column.uncovered, None) for column in record.table.columns}
+    kept = len(_links(table) & (_links(record.table) | ends))
+    is_laid_anew = kept < SAME_GAME * len(_links(table))
     if table.game != record.table.game:
-        return not (found and found.is_as_seen)
+        # The first looks may have mistaken the game, but not once it has been played by its rules.
+        is_played = record.move_count >= FEWEST_MOVES
+        return not (found and found.is_as_seen) and (is_laid_anew or not is_played)
     if is_fresh(table) and not (record.move_count or is_fresh(record.table)):
         return True  # it was joined before the deal was done
     prior = NEW_DEAL if is_fresh(table) else OTHER_GAME_UNDER_WAY
     if found and found.total < prior + costs.new_card * count:
         return False
-    # Only the end of a squared run shows.
-    ends = {(column.uncovered, None) for column in record.table.columns}
-    return len(_links(table) & (_links(record.table) | ends)) < SAME_GAME * len(_links(table))
+    return is_laid_anew
 
 
 def _links(table: Table) -> set[tuple[Card | None, object]]:

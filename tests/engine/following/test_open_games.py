@@ -8,7 +8,7 @@ from kabal_engine.following.beam import DEALING_LOOKS
 from kabal_engine.observation.observations import ObservedCard, SeenColumn
 from kabal_engine.records.record import Record
 from kabal_engine.rules.deals import as_seen, deal, showing
-from kabal_engine.rules.games import FreeCellRules, SpiderRules
+from kabal_engine.rules.games import FreeCellRules, GolfRules, SpiderRules
 from kabal_engine.rules.table import Column, Table
 from kabal_engine.rules.validity import checked, unaccounted
 from tests.engine.following.table_side import TableSide, altered, look_at
@@ -174,3 +174,14 @@ def test_a_squeezed_column_that_is_read_badly_keeps_its_cards():
     for seconds in range(12):
         side.show(altered(look, columns=(squeezed, *look.seen.columns[1:])), seconds=seconds)
     assert side.position.columns == before.columns
+
+
+def test_a_game_under_way_is_not_given_up_for_another_that_its_cards_could_be():
+    side = TableSide(deal(1, FreeCellRules()))
+    side.play("3D>C 8C>C 2C>C AC>F AS>F 2C>F JH>6")
+    *columns, last = (Column((), column.up[:5]) for column in side.truth.columns)
+    golf = Table(GolfRules(), tuple(columns), waste=last.up[-1:], stock=(None,))
+    side.show(look_at(golf))
+    assert side.is_in_step
+    side.show(look_at(deal(5, GolfRules())))
+    assert side.position.rules == GolfRules()

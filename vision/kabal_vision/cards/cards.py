@@ -1,7 +1,9 @@
 """The stage's result: the cards in a frame, before they are taken as any game."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.problems import Problem, Trouble
@@ -27,6 +29,7 @@ class Cards:
     problems: list[Problem]
     is_mirrored: bool = False
     spares: tuple[Face, ...] = ()  # too weak to be named, unless the pack turns out to need them
+    hands: Array = field(default_factory=lambda: np.zeros((0, 2)))  # spots that lie on one
 
 
 def cards_in(
@@ -51,4 +54,6 @@ def cards_in(
     ends = of_their_size(rescored(upright, detections.ends), legible)
     problems = jokers + second_deck(upright, named, ends)
     spares = tuple(face for face in found if not face.joker and face not in legible)
-    return Cards(named, ends, size, problems, detections.is_mirrored, spares)
+    return Cards(
+        named, ends, size, problems, detections.is_mirrored, spares, detections.hands["at"]
+    )

@@ -25,9 +25,9 @@ from kabal_vision.layouts.side_piles import (
 from kabal_vision.layouts.spacing import possible_rows, spacings
 from kabal_vision.layouts.weights import Cost, Length, Share
 from kabal_vision.piles.clusters import Lying, Pile, gather_piles
-from kabal_vision.piles.piles import LaidCards
+from kabal_vision.piles.piles import LaidCards, peeping
 from kabal_vision.piles.plane import Plane
-from kabal_vision.piles.weights import Count
+from kabal_vision.piles.weights import Count, EndScore
 
 MOST_PILES = 26
 
@@ -112,7 +112,9 @@ def best_fits(piles: LaidCards, games: list[Game]) -> list[LayoutFit]:
     names = [int(chances.argmax()) for chances in looks if chances.max() > SURE]
     at_first = {game: first + rarity(game, games) + _as_pack(names, game, piles) for game in games}
     for plane, lying in piles.views():
-        costs = {g: cost + Cost.CAMERA_OPPOSITE * plane.facing for g, cost in at_first.items()}
+        costs = {
+            g: cost + Cost.CAMERA_OPPOSITE * piles.facing(plane) for g, cost in at_first.items()
+        }
         for game in (game for game in games if game.rows):
             search.try_lattices(game, plane, lying, costs[game])
         if search.most_cost < Cost.PLAINLY_A_LATTICE and search.fits[-1].game.rows:
@@ -141,7 +143,10 @@ def _margin(game: Game) -> float:
 
 def refits(piles: LaidCards, ground: Ground) -> list[LayoutFit]:
     """For a game whose geometry is known from earlier frames, the likeliest first."""
-    geometry, others = ground.geometry.refilled(piles.lying_on(ground.plane), ground.sides)
+    lying = piles.lying_on(ground.plane)
+    if peeping(lying) < -EndScore.ONE_WAY_UP:  # single cards were taken from the wrong side
+        return []
+    geometry, others = ground.geometry.refilled(lying, ground.sides)
     others = _own(others, geometry, piles)
     ways = possible_side_piles(
         ground.game, geometry, others, ground.sides, math.inf, Cost.WORTH_TRYING

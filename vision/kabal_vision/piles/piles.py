@@ -14,6 +14,8 @@ from kabal_vision.piles.plane import Plane, fit_plane
 from kabal_vision.piles.spreads import SeenSpread, read_spread
 from kabal_vision.piles.weights import EndScore
 
+WHOLE_HAND = 4  # marks
+
 
 @dataclass(frozen=True)
 class LaidCards:
@@ -39,6 +41,15 @@ class LaidCards:
         taken = {*(named.face for named in spread.cards), *spread.phantoms} if spread else set()
         return [named for named in self.cards.named if named.face not in taken]
 
+    def facing(self, plane: Plane) -> float:
+        """As the plane's, unless hands plainly come from one side. That is where the player is."""
+        if len(self.cards.hands) < WHOLE_HAND:
+            return plane.facing
+        cards = np.array([one.face.middle for one in self.on_table])
+        middles = np.array([self.cards.hands.mean(axis=0), cards.mean(axis=0)])
+        across, towards = np.subtract(*plane.from_picture(middles))
+        return float(towards < 0) if abs(towards) > max(abs(across), 1) else plane.facing
+
     def lying_on(self, plane: Plane) -> list[Lying]:
         return lying_on(plane, self.on_table, self.cards.ends)
 
@@ -46,8 +57,12 @@ class LaidCards:
         """From each side on which the player may sit. Covered cards peep out on the far side."""
         for plane in (self.plane, self.plane.turned_round()) if self.on_table else ():
             lying = self.lying_on(plane)
-            peeping = sum(one.weight * one.peeps for one in lying)
-            if peeping > -EndScore.ONE_WAY_UP:
+            if peeping(lying) > -EndScore.ONE_WAY_UP:
                 yield plane, lying
-            if peeping > EndScore.ONE_WAY_UP:
+            if peeping(lying) > EndScore.ONE_WAY_UP:
                 return
+
+
+def peeping(lying: list[Lying]) -> float:
+    """How plainly the covered cards peep out on the far side, and not on the near one."""
+    return sum(one.weight * one.peeps for one in lying)

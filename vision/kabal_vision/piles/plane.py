@@ -44,7 +44,7 @@ class Plane:
         """How flatly the worst of those places is seen, in degrees from straight down."""
         sides = self.from_picture(pixels[:, None] + np.eye(2)) - self.from_picture(pixels)[:, None]
         longer, shorter = np.linalg.svd(sides, compute_uv=False).T
-        return float(np.degrees(np.arccos(min(shorter / longer, default=1))))
+        return float(np.degrees(np.arccos(min(shorter / longer))))
 
     def from_player(self) -> "Plane":
         """The way round that has the player nearer the bottom of the picture."""
