@@ -41,7 +41,7 @@ def resumed(start: Table, advice: Advice, table: Table, budget: Budget) -> Advic
 
 
 def _advice(table: Table, budget: Budget, style: HintStyle, aim: HintAim) -> Advice:
-    advisor = advisor_for(table.rules)
+    advisor, budget = advisor_for(table.rules), budget.anew()  # or no two searches would agree
     advice = advisor.advise(table, budget, style)
     # Where no choice won a single sample, the one that leads was picked for nothing.
     is_tie = advice.is_hopeless and bool(advice.runners_up)

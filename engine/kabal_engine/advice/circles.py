@@ -17,40 +17,47 @@ from kabal_engine.solvers.lines import is_lasting
 
 Search = Callable[[Table], Advice]  # gives the same advice whenever it is asked about a table
 Resume = Callable[[Table, Advice, Table], Advice | None]
+Circle = Callable[[Table, Search], list[Table]]
 
 MOST_ROUNDS = 4  # the plans of two circles can form a wider one, which the next round settles
+SHORT = 4  # tables. Nearly every circle has no more, and so these are searched even in overtime.
 
 
 def without_circles(table: Table, search: Search, resume: Resume, budget: Budget) -> Advice:
-    """Once the budget is spent it stops playing ahead, and gives the advice that it has."""
-    search = cache(search)
+    """It plays ahead while there is time. A search that used all of it would not repeat itself."""
+    search, before = cache(search), budget.left
     advice = search(table)
-    for _ in range(MOST_ROUNDS):
-        if not _circle(table, search, budget):
+    needed = before - budget.left
+
+    def circle(start: Table, search: Search) -> list[Table]:
+        return _circle(start, search, lambda: budget.left > needed)
+
+    for _ in range(0 if budget.is_spent else MOST_ROUNDS):
+        if not circle(table, search):
             break
-        search = cache(partial(_agreed, search, resume, budget))
+        search = cache(partial(_agreed, search, resume, circle))
         advice = search(table)
     return advice
 
 
-def _circle(table: Table, search: Search, budget: Budget) -> list[Table]:
+def _circle(table: Table, search: Search, has_time: Callable[[], bool]) -> list[Table]:
     """The tables that the hints from here would go round in. None if they get out."""
     way: list[Table] = []
     while table not in way:
-        moves = search(table).moves
-        if not moves or is_lasting(table, moves[0]) or budget.is_spent:
+        moves = search(table).moves if len(way) < SHORT or has_time() else ()
+        if not moves or is_lasting(table, moves[0]):
             return []
         way.append(table)
         table = applied(table, moves[0])
     return way[way.index(table) :]
 
 
-def _agreed(search: Search, resume: Resume, budget: Budget, table: Table) -> Advice:
+def _agreed(search: Search, resume: Resume, circle: Circle, table: Table) -> Advice:
     def rank(start: Table) -> tuple[float, int, int, str]:
         advice = search(start)
         left = len(reduce(applied, advice.moves, start).in_play)
         return -advice.win_chance, left, len(advice.moves), str(advice.moves)
 
-    best = min(_circle(table, search, budget), key=rank, default=table)
+    best = min(circle(table, search), key=rank, default=table)
     rest = None if best == table else resume(best, search(best), table)
     return rest or search(table)

@@ -52,15 +52,15 @@ def _without_faint(run: tuple[ObservedCard | None, ...]) -> tuple[ObservedCard |
 
 def is_other_game(record: Record, table: Table, found: Hypothesis | None, costs: Costs) -> bool:
     """Whether `table` is likelier on its own than as `found`, which makes it part of `record`."""
-    if is_won(record.table):  # the cards beside a finished game are no new one
-        return is_fresh(table) or len(face_up(table)) >= FEWEST_CARDS
-    count = len(face_up(table))
+    # Only the end of a squared run shows, and a side pile can pass for a column of another game.
+    old, count = record.table, len(face_up(table))
+    alone = (*(one.uncovered for one in old.columns), *old.foundations, *old.cells, *old.waste[-1:])
+    kept = _links(table) & (_links(old) | {(card, None) for card in alone})
+    is_laid_anew = len(kept) < SAME_GAME * len(_links(table))
+    if is_won(old):  # the cards beside a finished game are no new one
+        return is_laid_anew and (is_fresh(table) or count >= FEWEST_CARDS)
     # A hypothesis that leaves out most of the cards is cheap, but says nothing.
     found = found if found and found.fit.matches >= SAME_GAME * count else None
-    # Only the end of a squared run shows.
-    ends = {(column.uncovered, None) for column in record.table.columns}
-    kept = len(_links(table) & (_links(record.table) | ends))
-    is_laid_anew = kept < SAME_GAME * len(_links(table))
     if table.game != record.table.game:
         # The first looks may have mistaken the game, but not once it has been played by its rules.
         is_played = record.move_count >= FEWEST_MOVES

@@ -8,11 +8,11 @@ from kabal_engine.following.beam import DEALING_LOOKS
 from kabal_engine.observation.observations import ObservedCard, SeenColumn
 from kabal_engine.records.record import Record
 from kabal_engine.rules.deals import as_seen, deal, showing
-from kabal_engine.rules.games import FreeCellRules, GolfRules, SpiderRules
+from kabal_engine.rules.games import AcesUpRules, FreeCellRules, GolfRules, SpiderRules
 from kabal_engine.rules.table import Column, Table
 from kabal_engine.rules.validity import checked, unaccounted
 from tests.engine.following.table_side import TableSide, altered, look_at
-from tests.tables import pile
+from tests.tables import pile, position
 
 
 def columns_of(text, count):
@@ -185,3 +185,13 @@ def test_a_game_under_way_is_not_given_up_for_another_that_its_cards_could_be():
     assert side.is_in_step
     side.show(look_at(deal(5, GolfRules())))
     assert side.position.rules == GolfRules()
+
+
+def test_the_four_kings_of_a_won_game_are_no_deal_of_aces_up():
+    side = TableSide(position("KS", foundations="KC KD KH QS"))
+    side.play("KS>F")
+    kings = tuple(Column((), (card,)) for card in side.truth.foundations)
+    side.show(look_at(Table(AcesUpRules(), kings)))
+    assert side.is_in_step
+    side.show(look_at(deal(1, AcesUpRules())))
+    assert side.position.rules == AcesUpRules()

@@ -40,8 +40,8 @@ Scores = NDArray[np.float64]
 # Shares of the budget: for finding the plans, for each sample, and for all the samples together.
 # The rest is for playing the hints ahead, which keeps them out of circles.
 PLAN_SHARE, SAMPLE_SHARE, LOOKING_SHARE = 0.14, 0.002, 0.16
-PLAN_STATES, SAMPLE_STATES = (1500, 200_000), (250, 2000)  # the fewest and the most
-SAMPLE_CAPACITY, MOST_LOOKING = 10_000, 400_000  # states
+PLAN_STATES, SAMPLE_STATES = (1500, 150_000), (250, 2000)  # the fewest and the most
+SAMPLE_CAPACITY, MOST_LOOKING = 10_000, 250_000  # states
 STATES_PER_SAMPLE = 60  # what it costs to set one up
 MOST_LOOKED_AT, MOST_TRIED = 300, 6  # plans
 # Each pair is for a card that turns and for a draw, whose samples are much noisier. ROUNDS limits

@@ -84,7 +84,7 @@ const odds = () => ({
     presets: {
       danish: gettext("About 0.9% of deals can be won by someone who knows every card."),
       relaxed: gettext("At least 64% of deals can be won by someone who knows every card."),
-      microsoft: gettext("About 70% of deals can be won by someone who knows every card."),
+      microsoft: gettext("About 68% of deals can be won by someone who knows every card."),
     },
   },
 });
