@@ -48,5 +48,5 @@ def test_the_player_can_name_the_game(visit, camera, server):
     page = filming(visit, camera, late)
     assert server.record.table.game.name == "klondike"
     page.get_by_label("The game on the table").select_option(label="Golf")
-    until(lambda: server.record.table.game.name == "golf")
+    until(lambda: server.record and server.record.rules == GolfRules())
     assert server.record.table.columns == late.columns
