@@ -118,12 +118,15 @@ def shuffled(deal: int, decks: int = 1) -> list[Card]:
     return pack
 
 
+_BY_RANK = sorted(DECK, key=lambda card: card.rank)
+
+
 def shuffled_as_microsoft(deal: int, decks: int = 1) -> list[Card]:
     """The pack for one of Microsoft's deal numbers, by the generator of its C library.
 
     Those repeat from 2**31, so from there FreeCell Pro takes other bits of the same generator.
     """
-    left, pack, seed = sorted(DECK * decks, key=lambda card: card.rank), [], deal
+    left, pack, seed = [*_BY_RANK * decks], [], deal
     while left:
         seed = (214013 * seed + 2531011) & 0xFFFFFFFF
         if deal < 2**31:

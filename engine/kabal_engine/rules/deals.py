@@ -4,11 +4,11 @@ from collections.abc import Container, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import count, islice
 
 from kabal_engine.errors import KabalError, quoted
 from kabal_engine.rules.cards import Card, Pile
-from kabal_engine.rules.description import Rules
+from kabal_engine.rules.description import Game, Rules
 from kabal_engine.rules.play import cards_left
 from kabal_engine.rules.rows import face_up_places
 from kabal_engine.rules.table import Column, Table
@@ -30,15 +30,24 @@ def deal_order(number: int, rules: Rules) -> list[Card]:
 
 def laid_out(pack: Sequence[Card | None], rules: Rules) -> Table:
     """Row by row, and the rest as the stock."""
-    game, cards = rules.game, iter(pack)
-    piles: list[Pile] = [()] * len(game.columns)
+    game, order = rules.game, _dealing_order(rules.game)
+    columns = as_dealt([tuple([pack[n] for n in column]) for column in order], rules)
+    cards, rows = iter(pack[sum(map(len, order)) :]), tuple((None,) * len(row) for row in game.rows)
+    places = {place: next(cards) for place in game.places}
+    waste = tuple(islice(cards, game.dealt_waste))
+    table = Table(rules, columns, rows, waste=waste, stock=tuple(cards))
+    return table.with_places(places) if places else table
+
+
+@cache
+def _dealing_order(game: Game) -> list[list[int]]:
+    """For each column, the places in the pack of its cards."""
+    columns, places = [list[int]() for _ in game.columns], count()
     for sizes in (game.columns, game.extra):
         for depth in range(max(sizes, default=0)):
             for n in (n for n, size in enumerate(sizes) if size > depth):
-                piles[n] += (next(cards),)
-    table = Table(rules, as_dealt(piles, rules), tuple((None,) * len(row) for row in game.rows))
-    table = table.with_places({place: next(cards) for place in game.places})
-    return replace(table, waste=tuple(islice(cards, game.dealt_waste)), stock=tuple(cards))
+                columns[n].append(next(places))
+    return columns
 
 
 def as_dealt(piles: Sequence[Pile], rules: Rules) -> tuple[Column, ...]:

@@ -20,7 +20,7 @@ DEALS = (1_000_000, 2**31)  # far from those that are measured
 TRIALS, STEP = 24, 0.4
 SIGMA, SMALL_SIGMA = 4, 1.5  # the small one for what is counted many times in a state
 COUNTED_OFTEN = ("card_on", "rank", "base", "on_", "uneven", "home")
-WIDTH, WORST_COST = 24, 42
+WIDTH, WORST_COST = 96, 40
 
 
 def effort(table: Table, weights: bytes) -> float:
@@ -31,7 +31,7 @@ def effort(table: Table, weights: bytes) -> float:
 
 
 def length(table: Table, weights: bytes) -> float:
-    search = BestFirstSearch(table, weights, 2**15, WIDTH, is_beam=True)
+    search = BestFirstSearch(table, weights, 2**17, WIDTH, is_beam=True)
     list(search.run())
     return min(search.cost or WORST_COST, WORST_COST)
 

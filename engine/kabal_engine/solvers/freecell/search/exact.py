@@ -15,8 +15,8 @@ from kabal_engine.solvers.freecell.search.packed import unpacked
 FIRST_CAPACITY, GROWTH = 2**11, 4
 # Beam widths, for each second. The wide one takes about a tenth of the time, and the narrow one
 # has a good line ready if a slow machine cuts that short.
-WIDTHS = (64, 512)
-MOST_SECONDS = 2  # counted for the widths. Still wider beams save under a move.
+WIDTHS = (64, 2048)
+MOST_SECONDS = 1  # counted for the widths. Four times as wide saves half a move.
 NARROWEST, CAPACITY_PER_WIDTH = 16, 1024
 
 
