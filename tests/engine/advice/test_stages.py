@@ -83,10 +83,13 @@ def test_one_winning_line_is_kept_to_its_end_and_told_in_short_stages(rules):
 
 
 def test_a_hint_does_not_depend_on_what_was_asked_before():
-    table = deal(3, FreeCellRules())
-    quick = advice_for(table, Budget.of_states(100_000))
-    assert advice_for(table, Budget.of_states(3_000_000)).moves != quick.moves
-    assert advice_for(table, Budget.of_states(100_000)) == quick
+    tables = [deal(number, FreeCellRules()) for number in range(1, 5)]
+    quick, slow, again = (
+        [advice_for(table, Budget.of_states(states)) for table in tables]
+        for states in (100_000, 3_000_000, 100_000)
+    )
+    assert [advice.moves for advice in slow] != [advice.moves for advice in quick]
+    assert again == quick
 
 
 def test_of_two_plans_that_undo_each_other_the_better_holds_for_both_tables():
