@@ -7,10 +7,11 @@ import tempfile
 import threading
 import time
 import timeit
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -23,6 +24,7 @@ import kabal
 from kabal.cli import main as kabal_command
 from kabal.session.detector import look_at
 from kabal.session.frame_reader import FrameReader
+from kabal_engine.following.looks import differing_sites
 from kabal_engine.rules.deals import deal
 from kabal_engine.rules.games import KlondikeRules, PyramidRules, games_named
 from kabal_vision.arrays import Array
@@ -86,14 +88,18 @@ def against_release(release: Path, folder: Path) -> None:
                 f"A 1080p frame of {name}",
                 [(timed(job), by_release(frame)) for _ in range(REPEATS)],
             )
-        compare(
-            "A second look, after a move",
-            [(ours, by_release(frame)) for ours, frame in second_looks()],
-        )
+        looks = [
+            (piles, ours, by_release(frame), timed(partial(kabal.read, frame)))
+            for piles, ours, frame in second_looks()
+        ]
+        for name, is_one in (("one changed pile", True), ("a move", False)):
+            chosen = [times for piles, *times in looks if (piles == 1) == is_one]
+            compare(f"A second look at {name}", [(ours, old) for ours, old, _ in chosen])
+            compare("  the same", [(ours, full) for ours, _, full in chosen], "a full read's")
 
 
-def second_looks() -> Iterator[tuple[tuple[float, float], Array]]:
-    """All that `watch` does to read each step of a game, and the frame."""
+def second_looks() -> Iterator[tuple[int, Sequence[float], Array]]:
+    """For each step of a game: the piles it changes, what `watch` takes to read it, its frame."""
     first = deal(2, KlondikeRules())
     film, reader = Film(FULL_HD, first), FrameReader(has_neighbour=False)
     no_hands, games = np.zeros((1, 1), bool), games_named(None)
@@ -103,15 +109,17 @@ def second_looks() -> Iterator[tuple[tuple[float, float], Array]]:
         reader.sight(next(iter(looks)), is_confirming=False)
 
     read(film.picture(first))
-    for moves in range(1, 2 * MOVES):
-        frame = film.picture(casually_played(first, moves))
-        yield timed(partial(read, frame)), frame
+    for before, table in pairwise(casually_played(first, moves) for moves in range(3 * MOVES)):
+        frame = film.picture(table)
+        yield len(differing_sites(before, table)), timed(partial(read, frame)), frame
 
 
-def compare(name: str, pairs: list[tuple[tuple[float, float], list[float]]]) -> None:
+def compare(
+    name: str, pairs: list[tuple[Sequence[float], Sequence[float]]], other: str = "the release's"
+) -> None:
     (clock, cores), (old_clock, old_cores) = 1000 * np.median(np.array(pairs), axis=0)
     print(
-        f"{name}: {clock:.0f} ms, {clock / old_clock:.2f} of the release's {old_clock:.0f};"
+        f"{name}: {clock:.0f} ms, {clock / old_clock:.2f} of {other} {old_clock:.0f};"
         f" CPU time {cores:.0f} ms, {cores / old_cores:.2f} of its {old_cores:.0f}",
         flush=True,
     )
