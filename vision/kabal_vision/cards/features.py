@@ -81,6 +81,8 @@ def pair_features(indices: Array) -> tuple[Array, Array]:
 
 def in_frames_of(marks: Array, steps: Array) -> Array:
     """Steps in the picture, as card widths across each mark's card and up it."""
-    (a, b), (c, d), (x, y) = (np.moveaxis(v, -1, 0) for v in (marks["across"], marks["up"], steps))
+    (a, b), (c, d), (x, y) = (
+        (one[..., 0], one[..., 1]) for one in (marks["across"], marks["up"], steps)
+    )
     area = np.maximum(abs(a * d - b * c), 0.1) * np.where(a * d < b * c, -1, 1) * marks["width"]
     return np.stack([(x * d - y * c) / area, (y * a - x * b) / area], axis=-1)

@@ -47,8 +47,11 @@ def usual_inset(glyph: Array, width: Array, length: Array) -> Array:
 
 def usual(values: Array, marks: Array) -> Array:
     """The median over the marks, in which a few clear ones outweigh many faint ones."""
-    weights = marks["score"] ** 4
-    median: Array = np.quantile(values, 0.5, axis=0, weights=weights, method="inverted_cdf")
+    # NumPy's weighted quantile takes ten times as long, and this is asked in every look.
+    order = np.argsort(values, axis=0)
+    below = np.cumsum(marks["score"][order] ** 4, axis=0, dtype=float)
+    middle = np.argmax(below >= below[-1] / 2, axis=0, keepdims=True)
+    median: Array = np.take_along_axis(np.sort(values, axis=0), middle, axis=0)[0]
     return median
 
 

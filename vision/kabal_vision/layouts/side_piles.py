@@ -98,6 +98,7 @@ def possible_side_piles(
     # A faint mark that is no card takes the name of one that lies under a foundation.
     in_columns = [one.card for pile in columns for one in pile.run if one.face.real > SURE]
     as_foundations = cache(lambda chosen: _as_foundations(chosen, in_columns, game))
+    in_pack = cache(lambda *chosen: _in_pack(*chosen, geometry, game, in_columns))
     apart = cache(lambda one, other: _apart(one, other) / geometry.pitch)
     kinds = {pile: _kinds_there(pile, known) for pile in usable}
     for waste in [None, *face_up[:MOST_CANDIDATES]] if WASTE in game.piles else [None]:
@@ -114,7 +115,7 @@ def possible_side_piles(
             if cost + (Cost.AS_BEFORE * len(used) if known else 0) < most_cost:
                 strays = tuple(pile for pile in piles if pile not in used)
                 sides = SidePiles(stock, waste, foundations, cells, removed, strays)
-                cost += _contents(sides, geometry, game, in_columns)
+                cost += _contents(sides, geometry, game) + in_pack(foundations, cells)
                 cost += (
                     _strangeness(sides, known, kinds, geometry.pitch, game.goal is Goal.BUILD_UP)
                     if known
@@ -192,7 +193,7 @@ def _ranks(pile: Pile | None) -> list[int]:
     return [named.card.rank for named in pile.buried_first] if pile else []
 
 
-def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: list[Card]) -> float:
+def _contents(sides: SidePiles, geometry: Geometry, game: Game) -> float:
     """How unlikely the rules make it that the piles hold what they do."""
     cost = Cost.HEAP * (len(sides.removed) + bool(sides.removed))
     cost += (Cost.HEAP - Cost.PLACED_PILE) * len(sides.removed[1:])  # any cards could be those
@@ -209,13 +210,25 @@ def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: list
         return cost + (Cost.NO_WASTE if game.dealt_waste and not sides.waste else 0)
     cost += Cost.ACE_ON_WASTE if _ranks(sides.waste) == [ACE] else 0
     cost += Cost.ACE_IN_CELL * sum(_ranks(pile) == [ACE] for pile in sides.cells)
-    cost += Cost.MIXED * sum(len(pile.faces[1:]) for pile in sides.cells)
-    highest = {card.suit: card.rank for card in map(uncovered, sides.foundations)}
-    in_play = {*in_columns, *map(uncovered, sides.cells)}
+    return cost + Cost.MIXED * sum(len(pile.faces[1:]) for pile in sides.cells)
+
+
+def _in_pack(
+    foundations: tuple[Pile, ...],
+    cells: tuple[Pile, ...],
+    geometry: Geometry,
+    game: Game,
+    in_columns: list[Card],
+) -> float:
+    """How unlikely it is that those piles, the columns and a stock make up one pack."""
+    if game.goal is not Goal.BUILD_UP or isinstance(geometry, Lattice):
+        return 0
+    cost, highest = 0.0, {card.suit: card.rank for card in map(uncovered, foundations)}
+    in_play = {*in_columns, *map(uncovered, cells)}
     placed = sum(highest.values()) + sum(
         1 if c.rank > highest.get(c.suit, 0) else -1 for c in in_play
     )
-    faults = len(sides.foundations) - len(highest)
+    faults = len(foundations) - len(highest)
     faults += sum(card.rank <= highest.get(card.suit, 0) for card in in_play)
     if game.lifts_any and faults <= 1:  # on a table that breaks other rules too, they tell nothing
         links = (link for pile in geometry.piles if pile for link in pairwise(pile.run))
@@ -227,9 +240,7 @@ def _contents(sides: SidePiles, geometry: Geometry, game: Game, in_columns: list
         )
         placed += max(sum(size - 1 for size, pile in pairs if pile) for pairs in sides_dealt)
     # Four single cards and a stock are no Klondike, if another game can account for them.
-    has_few = (
-        sum(bool(p and p.faces) for p in geometry.piles) <= len(SUITS) and not sides.foundations
-    )
+    has_few = sum(bool(p and p.faces) for p in geometry.piles) <= len(SUITS) and not foundations
     lacks_room = has_few and game.dealt_stock and placed + game.dealt_stock < len(DECK)
     cost += unaccounted(placed, geometry.piles, game)
     return cost + (Cost.NO_ROOM_FOR_PACK if lacks_room else 0)
