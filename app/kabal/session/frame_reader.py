@@ -58,7 +58,8 @@ class FrameReader:
     def sight(self, believed: Look | None, *, is_confirming: bool) -> Sight:
         """Of that frame, once the follower has chosen among the ways."""
         if believed:
-            return sight_of(self._picture, self._piles, self._tracker.believe(believed))
+            taken = self._tracker.believe(believed, is_confirming=is_confirming)
+            return sight_of(self._picture, self._piles, taken)
         layout = self._tracker.likeliest(stands_alone=not is_confirming)
         return sight_of(self._picture, self._piles, None if self._is_between_games else layout)
 

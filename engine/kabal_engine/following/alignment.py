@@ -140,10 +140,19 @@ class Aligner:
         if missing and self.look.is_handled:
             looks = max(self.memory.repeats[pair.key] for pair in missing)
             cost += max(costs.in_hand * REPEATED**looks, HELD_ON)
-            held, *missing = missing
-            over = (p for p in fit.loose if p.key[1] == held.key[1] and p.site in self.look.hidden)
-            cost -= max((pair.cost - HELD_OVER for pair in over if pair.is_odd), default=0)
-        return cost + costs.missing * min(len(missing), MOST_MISSING)
+            missing = missing[1:]
+        return cost + costs.missing * min(len(missing), MOST_MISSING) - self._held_over(fit)
+
+    def _held_over(self, fit: Alignment) -> float:
+        """The saving on odd cards by a hand, which may hold them there for look after look."""
+        odd = [pair for pair in fit.faults if pair.is_odd and pair.site in self.look.hidden]
+        lifted = {p.held.card for p in fit.pairs if p.held and not p.read} if odd else set()
+        return sum(
+            pair.cost
+            - (HELD_OVER if pair.key[1] in lifted else pair.cost)
+            * REPEATED ** self.memory.repeats[pair.key]
+            for pair in odd
+        )
 
     def pair(self, site: Site, held: Held | None, read: ObservedCard | None) -> Pair:
         """The one model of what a camera makes of a card."""

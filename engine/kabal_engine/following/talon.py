@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from kabal_engine.following.alignment import HABITUAL, Aligner, Alignment, Held, Pair
+from kabal_engine.following.alignment import HABITUAL, REPEATED, Aligner, Alignment, Held, Pair
 from kabal_engine.following.costs import (
     BURIED_UNSEEN,
     HALF_HIDDEN,
@@ -233,7 +233,8 @@ def _wastes(table: Table, fan: Sequence[ObservedCard], aligner: Aligner) -> Iter
                 if step := _showing(after(way, table), names, aligner, old):
                     # Without a turn, a fan may name unknown cards, but moves no known one.
                     is_named = None in table.waste[-len(names) :]
-                    if way or len(names) == 1 or is_named or name != table.waste[-1]:
+                    is_other = name not in table.waste[-1:] and WASTE not in aligner.look.hidden
+                    if way or len(names) == 1 or is_named or is_other:
                         yield *way, step
         if drawn:
             yield from _in_reverse(table, drawn, name)
@@ -309,7 +310,10 @@ def _open_fit(aligner: Aligner, table: Table) -> Alignment:
     fits = [Alignment.of(aligner.align(STOCK, pile[:1], [read]))]
     if aligner.look.is_handled and pile[1:] and pile[0].card:
         lifted = Pair(STOCK, pile[0], None, BURIED_UNSEEN, is_missing=True)
-        fits.append(Alignment.of([lifted, aligner.pair(STOCK, pile[1], read)]))
+        under = aligner.pair(STOCK, pile[1], read)
+        if not pile[1].card:  # it is named only once it is open, and is no news until then
+            under = under._replace(cost=under.cost * REPEATED ** aligner.memory.repeats[under.key])
+        fits.append(Alignment.of([lifted, under]))
     return min(fits, key=aligner.misfit)
 
 

@@ -58,9 +58,11 @@ class Tracker:
         offered = self._offered.items()
         return next((one for look, one in offered if look.stands_alone or not stands_alone), None)
 
-    def believe(self, look: Look) -> Layout:
-        """`look` was the right way to take its frame."""
+    def believe(self, look: Look, *, is_confirming: bool = False) -> Layout:
+        """`look` was the right way to take its frame, or seems so while that is being confirmed."""
         layout = self._offered[look]
+        if look.stands_alone and look.hidden and is_confirming:
+            return layout  # cards in the hand may have passed for a pile
         plane, old = layout.ground.plane, [] if look.stands_alone else self._anchors
         names = {named.card for named in layout.cards}
         self._known = layout if look.stands_alone else self._but_for_hidden(layout, look)
