@@ -159,9 +159,8 @@ def _merged(memory: Table, seen: Table, *, has_squared_runs: bool = True) -> Tab
     if game.goal is Goal.PLAY_OFF and gone:
         memory = replace(memory, waste=(*memory.waste, *gone))
     if game.stock is not Stock.TO_WASTE:
-        return balanced(
-            with_talon(table, memory.stock[len(memory.stock) - len(seen.stock) :], 0, *guessed)
-        )
+        dealt = max(len(memory.stock) - len(seen.stock), 0)
+        return balanced(with_talon(table, memory.stock[dealt:], 0, *guessed))
     waste, stock = (
         [card for card in pile if not card or not placed[card] or card in seen.waste[-1:]]
         for pile in (memory.waste, memory.stock)
