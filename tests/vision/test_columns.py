@@ -22,6 +22,8 @@ from kabal_vision.frames.pixels import projected
 from kabal_vision.layouts.candidates import fit_layouts, likeliest_game
 from kabal_vision.piles.piles import LaidCards
 from kabal_vision.sight import sight_of
+from kabal_vision.tracking.motion import Activity
+from kabal_vision.tracking.tracker import Tracker
 from tests.tables import MID_GAME, SHOT, on_most_decks, pile, position, showing, table
 from training.vision.render.arrangements import in_columns, loose, played
 from training.vision.render.assets import Assets
@@ -284,3 +286,15 @@ def test_a_messy_waste_raises_no_question_about_its_buried_cards(shot):
     reading = kabal.read(shot.of_cards(buried + placements))
     assert face_up(reading._table) == face_up(MID_GAME)
     assert (reading.doubts, reading.problems) == ((), ())
+
+
+@pytest.mark.parametrize("is_confirming", [True, False])
+def test_the_columns_are_mapped_anew_by_a_hand_only_once_that_look_is_confirmed(is_confirming):
+    truth, games = deal(1, FreeCellRules()), games_named("freecell")
+    picture = SHOT.of_cards(in_columns(truth, SHOT, "above"))
+    piles, tracker = LaidCards(cards_in(picture, look_at(picture), {})), Tracker(games)
+    nothing, everywhere = np.zeros((1, 1), bool), np.ones((1, 1), bool)
+    by_a_hand = next(tracker.looks(piles, Activity(nothing, everywhere, nothing)))
+    tracker.believe(by_a_hand, is_confirming=is_confirming)
+    then = next(tracker.looks(piles, Activity(nothing, nothing, nothing)))
+    assert then.stands_alone == is_confirming

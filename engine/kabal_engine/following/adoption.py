@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from kabal_engine.following.alignment import Aligner
-from kabal_engine.following.costs import WRONG_GUESS
+from kabal_engine.following.costs import TUNED
 from kabal_engine.following.hypotheses import Hypothesis, as_it_lies
 from kabal_engine.following.looks import WASTE, Site
 from kabal_engine.following.steps import Step, balanced, with_talon
@@ -64,7 +64,7 @@ def _adopted(nearest: Hypothesis, aligner: Aligner) -> Hypothesis | None:
     )
     for forgetting, table in enumerate(tables):
         if not (broken_rules(table) or (aligner.look.is_handled and _loses(memory, table))):
-            cost = nearest.misfit + aligner.costs.misread + forgetting * WRONG_GUESS
+            cost = nearest.misfit + aligner.costs.misread + forgetting * TUNED.wrong_guess
             step = Step(table, cost, EventKind.MEND, remark=Problem(Trouble.ADOPTED))
             found.append(as_it_lies(aligner, nearest.then((step,))))
     return min((one for one in found if one.is_as_seen), key=lambda one: one.total, default=None)

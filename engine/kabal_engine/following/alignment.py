@@ -5,18 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from kabal_engine.following.costs import (
-    BURIED_ABSENT,
-    BURIED_UNSEEN,
-    HALF_HIDDEN,
-    HELD_ON,
-    HELD_OVER,
-    PLAIN,
-    SWAPPED,
-    WRONG_COUNT,
-    cost_of,
-    fitted_costs,
-)
+from kabal_engine.following.costs import BURIED_UNSEEN, PLAIN, TUNED, cost_of, fitted_costs
 from kabal_engine.following.looks import REMOVED, STOCK, WASTE, Look, Site
 from kabal_engine.following.memory import FIRMLY, Memory
 from kabal_engine.following.slots import Slot, site_of
@@ -136,10 +125,10 @@ class Aligner:
         missing, costs, cost = fit.missing, self.costs, fit.cost
         if self.look.is_handled and not all(pair.key[1] for pair in missing):
             # An unknown card may be yet to be dealt, or turned up.
-            missing, cost = [pair for pair in missing if pair.key[1]], cost + HELD_ON
+            missing, cost = [pair for pair in missing if pair.key[1]], cost + TUNED.held_on
         if missing and self.look.is_handled:
             looks = max(self.memory.repeats[pair.key] for pair in missing)
-            cost += max(costs.in_hand * REPEATED**looks, HELD_ON)
+            cost += max(costs.in_hand * REPEATED**looks, TUNED.held_on)
             missing = missing[1:]
         return cost + costs.missing * min(len(missing), MOST_MISSING) - self._held_over(fit)
 
@@ -149,7 +138,7 @@ class Aligner:
         lifted = {p.held.card for p in fit.pairs if p.held and not p.read} if odd else set()
         return sum(
             pair.cost
-            - (HELD_OVER if pair.key[1] in lifted else pair.cost)
+            - (TUNED.held_over if pair.key[1] in lifted else pair.cost)
             * REPEATED ** self.memory.repeats[pair.key]
             for pair in odd
         )
@@ -179,11 +168,11 @@ class Aligner:
         memory = self.memory
         cost = cost_of(memory.chance(read, card), self.costs.misread)
         # A tight run hides the small suit sign of a card that showed whole before it was built on.
-        if cost > HALF_HIDDEN and held.is_buried and read.card.looks_like(card):
+        if cost > TUNED.half_hidden and held.is_buried and read.card.looks_like(card):
             columns = range(1, len(self.seen.columns) + 1)
             has_lain = held.slot[0] == "talon" or any(memory.has_shown(n, card) for n in columns)
             if has_lain and memory.of(card, held.slot).was_open:
-                return HALF_HIDDEN
+                return TUNED.half_hidden
         return min(cost, PLAIN) if card in memory.told else cost
 
     def _unseen(self, site: Site, held: Held) -> Pair:
@@ -204,7 +193,7 @@ class Aligner:
             )
         if card and not (isinstance(site, int) and memory.buried_show > HABITUAL):
             return Pair(site, held, None, BURIED_UNSEEN)
-        cost = BURIED_UNSEEN + BURIED_ABSENT * REPEATED ** memory.repeats[site, card]
+        cost = BURIED_UNSEEN + TUNED.buried_absent * REPEATED ** memory.repeats[site, card]
         if card and not self.is_still:  # an index that peeps out of a column can pass for a card
             is_absent = is_at_rest and not memory.has_shown(site, card, FIRMLY)
             is_absent &= isinstance(site, int) and None not in self.seen.columns[site - 1].up
@@ -249,7 +238,7 @@ class Aligner:
         miscount = min(abs(seen.backs - backs), 1.5) if is_counted else 0.0
         if not reads and not pile:
             miscount = bool(seen.backs) != bool(down)
-        cost = 0 if n + 1 in self.look.hidden else WRONG_COUNT * miscount
+        cost = 0 if n + 1 in self.look.hidden else TUNED.wrong_count * miscount
         return Alignment.of(self.align(n + 1, pile, reads), cost)
 
     def _rows(self, table: Table) -> Iterable[Pair]:
@@ -275,7 +264,7 @@ class Aligner:
                 if pair.held and pair.is_match:
                     left.remove(pair.held)
                     is_swapped = site_of(pair.held.slot) != site
-                    yield pair._replace(cost=min(pair.cost + SWAPPED * is_swapped, PLAIN))
+                    yield pair._replace(cost=min(pair.cost + TUNED.swapped * is_swapped, PLAIN))
                 else:
                     yield self.pair(site, None, read)
         yield from (self.pair(site_of(held.slot), held, None) for held in left)

@@ -8,26 +8,38 @@ from functools import cache
 from kabal_models import FOLDER
 
 FILE = FOLDER / "following.json"  # which `python -m training.following` writes
+TUNED_FILE = FOLDER / "following-tuned.json"  # and `python -m training.following.tuning`
 
 # A pair of a card and its reading that costs more than this contradicts the table.
 PLAIN = 5.0
-# Cards are buried, stocks are picked up and backs are miscounted at the player's whim, and the
-# memory's own faults depend on the follower. So these are set, and not counted.
-BURIED_UNSEEN, BURIED_ABSENT, HALF_HIDDEN = 0.1, 3.0, 1.0
-HELD_ON = 0.4  # a card stays in the hand for yet another look
-HELD_OVER = 5.5  # and is held over one particular pile, in which it seems to lie
-WRONG_PILE = 2.0  # a card of a fanned waste is seen in the next place
-SWAPPED = 4.0  # a cell is taken for a foundation, or a foundation for a cell
-WRONG_COUNT = 3.0  # of backs that can be counted
-STOCK_UNSEEN, STOCK_IMAGINED = 1.3, 3.0
+BURIED_UNSEEN = 0.1  # next to nothing, to part hypotheses that are otherwise equal
 MOST_FURTHER_TURNS = 8  # whoever turns so many cards unseen may as well turn them all
-FURTHER_BACK = 0.3  # for each move that is taken back
+# No simulation can tell how often people do these, so they are set.
 UNFLIPPED = 2.0  # the packets are taken off the stock without being flipped
 OTHER_RULE = 4.0
 NEW_DEAL, OTHER_GAME_UNDER_WAY = 3.0, 12.0
-WRONG_GUESS = 1.0  # of a count, or of where a card lies that went by unseen
-WRONG_MEMORY = 4.5  # of one that was seen
-MISREMEMBERED = 9.0  # a card's name, after it has shown plainly
+
+
+@dataclass
+class TunedCosts:
+    """Of faults that last for many looks, or are the follower's own, and so cannot be counted."""
+
+    buried_absent: float  # a buried card does not show, though the player fans the runs
+    half_hidden: float  # it shows as the other suit of its colour
+    held_on: float  # a card stays in the hand for yet another look
+    held_over: float  # and is held over one particular pile, in which it seems to lie
+    wrong_pile: float  # a card of a fanned waste is seen in the next place
+    swapped: float  # a cell is taken for a foundation, or a foundation for a cell
+    wrong_count: float  # of backs that can be counted
+    stock_unseen: float
+    stock_imagined: float
+    further_back: float  # for each move that is taken back
+    wrong_guess: float  # of a count, or of where a card lies that went by unseen
+    wrong_memory: float  # of one that was seen
+    misremembered: float  # a card's name, after it has shown plainly
+
+
+TUNED = TunedCosts(**json.loads(TUNED_FILE.read_bytes()))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from itertools import chain, count, pairwise
 
 from kabal_engine.following import talon
 from kabal_engine.following.alignment import Aligner, Alignment
-from kabal_engine.following.costs import FURTHER_BACK, PLAIN
+from kabal_engine.following.costs import PLAIN, TUNED
 from kabal_engine.following.memory import Memory
 from kabal_engine.following.slots import slots, with_card
 from kabal_engine.following.steps import Way, after
@@ -79,7 +79,7 @@ def taken_back(latest: Hypothesis, record: Record, memory: Memory) -> Iterator[H
     """The histories before `latest`, the nearest first. What has shown since stays known."""
     cost = latest.cost
     for kept in reversed(range(len(latest.way))):
-        cost += FURTHER_BACK * len(latest.way[kept].moves)
+        cost += TUNED.further_back * len(latest.way[kept].moves)
         yield Hypothesis(latest.start, cost, latest.undone, latest.way[:kept])
     line, table = record.line[record.floor :][-EVENTS_BACK:], record.table
     for undone, (event, before) in enumerate(pairwise(line[::-1]), 1):
@@ -91,7 +91,7 @@ def taken_back(latest: Hypothesis, record: Record, memory: Memory) -> Iterator[H
                 table = with_card(table, slot, card)
         if broken_rules(table):  # a card that showed later was thought to lie elsewhere then
             table = before.table
-        cost += FURTHER_BACK * len(event.moves)
+        cost += TUNED.further_back * len(event.moves)
         yield Hypothesis(table, cost, undone)
 
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from kabal_engine.following.costs import MISREMEMBERED, cost_of
+from kabal_engine.following.costs import TUNED, cost_of
 from kabal_engine.following.looks import STOCK, WASTE, Look, Site, face_up_by_site
 from kabal_engine.following.slots import Slot, site_of, slots
 from kabal_engine.observation.observations import SURE, ObservedCard
@@ -45,7 +45,7 @@ class Sighting:
         """Of its having that name, and not its present one."""
         # Looks that leave one name in doubt may be wrong about all the others too.
         chance = max(self.chance(name), (1 - self.chance(self.card)) / len(DECK))
-        dearer = cost_of(chance, MISREMEMBERED)
+        dearer = cost_of(chance, TUNED.misremembered)
         return max(dearer - cost_of(self.chance(self.card), dearer), 0)
 
     def other_names(self) -> list[Card]:
@@ -56,8 +56,8 @@ class Sighting:
         if old := self.chances:
             odds = {
                 name: math.exp(
-                    -OLD_WEIGHT * cost_of(old.get(name, 0), MISREMEMBERED)
-                    - NEW_WEIGHT * cost_of(new.get(name, 0), MISREMEMBERED)
+                    -OLD_WEIGHT * cost_of(old.get(name, 0), TUNED.misremembered)
+                    - NEW_WEIGHT * cost_of(new.get(name, 0), TUNED.misremembered)
                 )
                 for name in {**old, **new}
             }

@@ -5,14 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from kabal_engine.following.alignment import Aligner
-from kabal_engine.following.costs import (
-    BURIED_UNSEEN,
-    MISREMEMBERED,
-    OTHER_RULE,
-    WRONG_GUESS,
-    WRONG_MEMORY,
-    cost_of,
-)
+from kabal_engine.following.costs import BURIED_UNSEEN, OTHER_RULE, TUNED, cost_of
 from kabal_engine.following.slots import Slot, is_covered, slots, with_card
 from kabal_engine.records import counts
 from kabal_engine.records.record import EventKind
@@ -77,9 +70,9 @@ def freeing(table: Table, name: Card, aligner: Aligner) -> Step | None:
     is_gone_up = table.game.goal is Goal.BUILD_UP and name.rank < table.foundation_height(name.suit)
     if name in table.removed and table.game.goal is Goal.OUTRANK:
         kept = tuple(card for card in table.removed if card != name)
-        return Step(replace(table, removed=kept), cost + MISREMEMBERED, EventKind.MEND)
+        return Step(replace(table, removed=kept), cost + TUNED.misremembered, EventKind.MEND)
     if name in table.removed:
-        return _not_removed(table, name, cost + WRONG_GUESS)
+        return _not_removed(table, name, cost + TUNED.wrong_guess)
     if len(holders) < table.game.decks and not is_gone_up:
         return Step(table, cost)
     hidden = [slot for slot in holders if is_covered(table, slot)]
@@ -87,7 +80,7 @@ def freeing(table: Table, name: Card, aligner: Aligner) -> Step | None:
         return None
     slot = min(hidden, key=lambda one: memory.of(name, one).chance(name))
     doubt = 1 - memory.of(name, slot).chance(name)
-    return Step(with_card(table, slot, None), cost + cost_of(doubt, MISREMEMBERED))
+    return Step(with_card(table, slot, None), cost + cost_of(doubt, TUNED.misremembered))
 
 
 def _not_removed(table: Table, name: Card, cost: float) -> Step:
@@ -100,7 +93,7 @@ def _not_removed(table: Table, name: Card, cost: float) -> Step:
         if twin and twin.rank == name.rank and is_stand_in:
             swapped = replace(with_card(table, slot, None), removed=(*table.removed, twin))
             return Step(swapped, cost, EventKind.MEND)
-    return Step(table, cost + WRONG_MEMORY, EventKind.MEND)
+    return Step(table, cost + TUNED.wrong_memory, EventKind.MEND)
 
 
 def renaming(table: Table, slot: Slot, name: Card, aligner: Aligner) -> Step | None:
@@ -110,7 +103,7 @@ def renaming(table: Table, slot: Slot, name: Card, aligner: Aligner) -> Step | N
     if not card or {card, name} & memory.told:
         return None
     cost = memory.of(card, slot).cost_as(name)
-    remark = Problem(Trouble.ADOPTED) if cost > WRONG_MEMORY else None
+    remark = Problem(Trouble.ADOPTED) if cost > TUNED.wrong_memory else None
     if remark:
         if aligner.look.is_handled:  # so the card may have been lifted off the one that shows
             return None

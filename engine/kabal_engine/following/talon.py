@@ -8,15 +8,10 @@ from typing import NamedTuple
 from kabal_engine.following.alignment import HABITUAL, REPEATED, Aligner, Alignment, Held, Pair
 from kabal_engine.following.costs import (
     BURIED_UNSEEN,
-    HALF_HIDDEN,
     MOST_FURTHER_TURNS,
     OTHER_RULE,
-    STOCK_IMAGINED,
-    STOCK_UNSEEN,
+    TUNED,
     UNFLIPPED,
-    WRONG_GUESS,
-    WRONG_MEMORY,
-    WRONG_PILE,
     Costs,
 )
 from kabal_engine.following.looks import STOCK, WASTE
@@ -105,7 +100,11 @@ def _showing(table: Table, fan: Sequence[Card], aligner: Aligner, old: int) -> S
         if not (freed := freeing(table, name, aligner)):
             return None
         table, kind = freed.table, freed.kind
-        cost += freed.cost if name == fan[-1] else freed.cost - aligner.costs.new_card + HALF_HIDDEN
+        cost += (
+            freed.cost
+            if name == fan[-1]
+            else freed.cost - aligner.costs.new_card + TUNED.half_hidden
+        )
     cards = list(table.waste + table.stock)
     if len(new) > cards.count(None) or len(set(fan)) < len(fan) or len(fan) > cut:
         return None
@@ -124,17 +123,19 @@ def _showing(table: Table, fan: Sequence[Card], aligner: Aligner, old: int) -> S
     if WASTE in aligner.look.hidden and table.rules.draw > len(fan) and (moved or miscount):
         return None
     if is_shuffled and not moved:  # a packet that is still coming into view has no order yet
-        cost += WRONG_GUESS if new else WRONG_MEMORY / 2
+        cost += TUNED.wrong_guess if new else TUNED.wrong_memory / 2
     is_guess = not {ASSUMED_STOCK, ASSUMED_ORDER}.isdisjoint(table.assumed)
-    cost += abs(miscount) * (aligner.costs.turn + WRONG_GUESS if is_guess else WRONG_MEMORY)
+    cost += abs(miscount) * (
+        aligner.costs.turn + TUNED.wrong_guess if is_guess else TUNED.wrong_memory
+    )
 
     def misplacing(name: Card) -> float:
         last_pass = aligner.memory.of(name).seen_in_pass
         if name in new or (name in table.waste and 0 < last_pass != table.pass_number):
-            return WRONG_GUESS
+            return TUNED.wrong_guess
         if name in table.waste[:old]:  # no card comes twice in one pass
-            return aligner.costs.misread if last_pass and len(fan) == 1 else WRONG_MEMORY
-        return WRONG_MEMORY / (2 if ASSUMED_ORDER in table.assumed else 1)
+            return aligner.costs.misread if last_pass and len(fan) == 1 else TUNED.wrong_memory
+        return TUNED.wrong_memory / (2 if ASSUMED_ORDER in table.assumed else 1)
 
     cost += max(map(misplacing, moved), default=0)  # they have one cause
     guessed = [ASSUMED_ORDER] if moved and None in cards else []
@@ -275,7 +276,7 @@ def _recut(table: Table, stock_in_view: bool, costs: Costs) -> Step | None:
         while start and not waste[start - 1]:
             start -= 1
         cards = waste[:start] + waste[end:]
-        return Step(with_talon(table, cards + waste[start:end], len(cards)), WRONG_GUESS)
+        return Step(with_talon(table, cards + waste[start:end], len(cards)), TUNED.wrong_guess)
     return None
 
 
@@ -284,7 +285,11 @@ def _fit(aligner: Aligner, table: Table, fan: Sequence[ObservedCard], rest: Alig
     if table.game.stock is Stock.NONE:
         return rest
     if STOCK not in look.hidden and look.seen.stock_in_view != bool(table.stock):
-        cost = STOCK_UNSEEN * aligner.memory.shows[STOCK] if table.stock else STOCK_IMAGINED
+        cost = (
+            TUNED.stock_unseen * aligner.memory.shows[STOCK]
+            if table.stock
+            else TUNED.stock_imagined
+        )
     cut = len(table.waste)
     pile = [Held(("talon", 0, n), card, n < cut - 1) for n, card in enumerate(table.waste)]
     if fan:
@@ -322,15 +327,15 @@ def _fan_fit(
 ) -> Alignment:
     """With the last `depth` cards of the waste out of sight."""
     pairs = [Pair(WASTE, pile[-1], None, BURIED_UNSEEN, is_missing=True)] if depth else []
-    pile, cost = pile[: len(pile) - depth], WRONG_PILE * max(depth - 1, 0)
+    pile, cost = pile[: len(pile) - depth], TUNED.wrong_pile * max(depth - 1, 0)
     pairs += aligner.align(WASTE, [one._replace(is_buried=False) for one in pile[-1:]], fan[-1:])
     for n, read in enumerate(fan[-2::-1], 2):
         pair = aligner.pair(WASTE, pile[-n] if n <= len(pile) else None, read)
         # Little of these shows, so they count for less.
         if pair.is_match:
-            pairs.append(pair._replace(cost=min(pair.cost, WRONG_PILE)))
+            pairs.append(pair._replace(cost=min(pair.cost, TUNED.wrong_pile)))
         else:
-            cost += WRONG_PILE
+            cost += TUNED.wrong_pile
     return Alignment.of(pairs, cost)
 
 

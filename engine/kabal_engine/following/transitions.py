@@ -6,7 +6,7 @@ from itertools import product
 
 from kabal_engine.following import talon
 from kabal_engine.following.alignment import Aligner, Alignment, Pair
-from kabal_engine.following.costs import HALF_HIDDEN, MISREMEMBERED, WRONG_GUESS
+from kabal_engine.following.costs import TUNED
 from kabal_engine.following.looks import Site
 from kabal_engine.following.removals import discards, pairings, plays_off
 from kabal_engine.following.slots import site_of, with_card
@@ -68,7 +68,7 @@ def _wanted(table: Table, fit: Alignment, aligner: Aligner) -> list[Card]:
     wanted = []
     for pair in fit.loose:
         for name in (
-            aligner.memory.names(pair.read) if pair.read and pair.cost > HALF_HIDDEN else ()
+            aligner.memory.names(pair.read) if pair.read and pair.cost > TUNED.half_hidden else ()
         ):
             height = table.foundation_height(name.suit)
             is_ahead = pair.site == FOUNDATION and name.rank > height
@@ -169,7 +169,7 @@ def _turning_up(
             aligner.seen.columns[number - 1],
             f"{ASSUMED_DOWN}{number}" in table.assumed,
         )
-        recount = WRONG_GUESS if is_guess else MISREMEMBERED
+        recount = TUNED.wrong_guess if is_guess else TUNED.misremembered
         is_bare = not (seen.backs or aligner.look.is_handled)
         if column.down and not any(column.down) and is_bare:
             emptied = balanced(table.with_column(number, Column()), number)

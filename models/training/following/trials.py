@@ -36,9 +36,9 @@ SIZES = {"spider": (1920, 1080)}
 USUAL_SIZE = 1280, 960
 MISREAD = "the other suit of its colour in pile"
 
-Followed = Iterator[
-    tuple[Table | None, Look | None]
-]  # for each instant, and its look if it got one
+Outcome = tuple[Table | None, Look | None]  # of an instant: the position, and any look
+Followed = Iterator[Outcome]
+Watched = Sequence[Outcome]
 
 
 @dataclass(frozen=True)
@@ -106,11 +106,26 @@ def without_pixels(trial: Trial, errors: Counter[str]) -> Followed:
             follower.is_waiting and (looks <= QUICK_LOOKS or not looks % QUICK_LOOKS)
         ):
             look = camera.look(number)
-            events = follower.take(record, [look], is_still=is_still).events
-            if events and events[0].kind is EventKind.START:
-                record, events = Record.of(events[0].table, str(number)), events[1:]
-            record = record and record.added(*events)
+            record = _taken(follower, record, look, is_still=is_still)
         yield record.table if record else None, look
+
+
+def replayed(trial: Trial, watched: Watched) -> Followed:
+    """From the table that the game began with, by the looks that were believed then."""
+    follower, record = Follower(lambda _: trial.rules), None
+    for one, (position, look) in zip(trial.instants, watched, strict=True):
+        if not record:
+            record = Record.of(position, "first") if position else None
+        elif look:
+            record = _taken(follower, record, look, is_still=not one.hands)
+        yield record.table if record else None, look
+
+
+def _taken(follower: Follower, record: Record | None, look: Look, is_still: bool) -> Record | None:
+    events = follower.take(record, [look], is_still=is_still).events
+    if events and events[0].kind is EventKind.START:
+        record, events = Record.of(events[0].table, f"{record and record.id}+"), events[1:]
+    return record and record.added(*events)
 
 
 def judged(trial: Trial, followed: Followed) -> TrialResult:

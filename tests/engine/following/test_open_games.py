@@ -9,6 +9,7 @@ from kabal_engine.observation.observations import ObservedCard, SeenColumn
 from kabal_engine.records.record import Record
 from kabal_engine.rules.deals import as_seen, deal, showing
 from kabal_engine.rules.games import AcesUpRules, FreeCellRules, GolfRules, SpiderRules
+from kabal_engine.rules.play import legal_moves
 from kabal_engine.rules.table import Column, Table
 from kabal_engine.rules.validity import checked, unaccounted
 from tests.engine.following.table_side import TableSide, altered, look_at
@@ -195,3 +196,13 @@ def test_the_four_kings_of_a_won_game_are_no_deal_of_aces_up():
     assert side.is_in_step
     side.show(look_at(deal(1, AcesUpRules())))
     assert side.position.rules == AcesUpRules()
+
+
+def test_a_table_that_is_taken_as_seen_keeps_the_stock_that_was_counted():
+    side = TableSide(deal(1, AcesUpRules()))
+    while len(side.truth.stock) > 20:
+        side.play(str(next(iter(legal_moves(side.truth)))))
+    column = Column((), (side.truth.removed[0], *side.truth.columns[0].up))
+    side.show(look_at(side.truth.with_column(1, column)))
+    assert side.position.columns[0] == column
+    assert len(side.position.stock) == 20

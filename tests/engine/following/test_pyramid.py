@@ -160,3 +160,15 @@ def test_the_cards_that_lie_beside_a_won_game_are_no_new_one():
     side.play("KH")
     side.truth = pyramid("KH")
     assert [side.look(), side.look()] == [None, None]
+
+
+@pytest.mark.parametrize("looks", [1, 3, 12])
+def test_a_card_that_is_held_over_the_waste_has_not_come_off_the_stock(looks):
+    side = dealt()
+    side.play("draw 4S+9D draw 5S+8D draw draw 3C+TC")
+    side.make("3S+TS")
+    held = altered(look_at(side.truth), waste=tuple(map(ObservedCard.clear, pile("TS"))))
+    for seconds in range(looks):
+        side.show(replace(held, hidden=frozenset({"waste"}), is_handled=True), seconds=seconds)
+    assert side.position.waste == side.truth.waste
+    assert len(side.position.stock) == len(side.truth.stock)
