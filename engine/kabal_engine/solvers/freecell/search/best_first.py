@@ -31,6 +31,7 @@ from kabal_engine.solvers.freecell.search.packed import (
 PAUSED, ENDED, FULL = range(3)
 SCORES, LOWEST_SCORE = 8192, -1024
 NO_LIMIT = 2**15 - 1
+CLEAR_GAIN = 20  # in score. A narrow search goes straight on to a child that is so much better.
 Numbers: TypeAlias = NDArray[np.int32]
 
 # Nodes are numbered from 1, so that 0 can mean none. `cost` counts the moves that take no card
@@ -135,13 +136,18 @@ def _step(
                 return FULL
             state = _state_of(nodes[parent])
             cache_columns(layout, state)
-            for move in moves[: list_moves(layout, state, moves)]:
+            following, score = nodes[parent].next, progress.low
+            for move in moves[: list_moves(layout, state, moves)][::-1]:
+                if progress.width == 1 and progress.low < score - CLEAR_GAIN:
+                    # It waits again, and its other moves are tried only if its turn comes back.
+                    nodes[parent].next, progress.queue[score] = progress.queue[score], parent
+                    break
                 target, card = divmod(move, TARGET)
                 cost = nodes[parent].cost + (target != TO_HOME)
                 if cost < progress.limit:
                     child = settled(layout, after(layout, state, card, target))
                     _add(layout, progress, nodes, seen, child, (parent, move, cost))
-            parent = nodes[parent].next
+            parent = following
     return PAUSED
 
 
