@@ -26,13 +26,17 @@ def outputs(*indices):
     return rows
 
 
-def faces_of(rows, glyph=14):
+def detections_of(rows, glyph=14):
     """In one fanned column."""
     marks = np.zeros(len(rows), MARK)
     marks["at"][:, 1] = 45 * np.arange(len(rows))
     marks["up"], marks["across"], marks["side"] = (0, -1), (1, 0), 1
     marks["score"], marks["glyph"], marks["width"], marks["length"] = 0.9, glyph, 80, 120
-    return sorted(join_faces(Detections(marks, marks[:0], rows)), key=lambda face: face.middle[1])
+    return Detections(marks, marks[:0], rows)
+
+
+def faces_of(rows, glyph=14):
+    return sorted(join_faces(detections_of(rows, glyph)), key=lambda face: face.middle[1])
 
 
 def sure_name(face):

@@ -7,7 +7,11 @@ import numpy as np
 import pytest
 
 import kabal
+from kabal_engine.rules.problems import Problem, Trouble
+from kabal_vision.cards import namer
+from kabal_vision.cards.cards import cards_in
 from tests.tables import AFTER_MOVE, MID_GAME, SHOT, on_most_decks, pile, showing
+from tests.vision.namer_outputs import detections_of, outputs
 from training.vision.render.deck import JOKER
 from training.vision.render.layouts import Placement
 
@@ -84,6 +88,13 @@ def test_a_joker_is_pointed_out(shot):
     assert "joker" in kinds(
         shot.of_cards([*shot.placements(MID_GAME), Placement(JOKER, 2.5, -1.9)])
     )
+
+
+@pytest.mark.parametrize(("odds", "problems"), [(1.2, []), (50, [Problem(Trouble.JOKER)])])
+def test_a_sign_that_may_as_well_be_a_jack_is_not_called_a_joker(picture, odds, problems):
+    rows = outputs("KS", "QH", "JC", "10D")
+    rows[2, namer.JOKER] = rows[2, namer.SIGNS.index("J")] + np.log(odds)
+    assert cards_in(picture, detections_of(rows), {}).problems == problems
 
 
 def test_a_back_from_a_second_deck_is_pointed_out(picture):

@@ -18,6 +18,7 @@ from kabal_vision.frames.quality import is_grey
 
 LEAST_REAL = 0.5
 LEAST_CONFIDENCE = 0.2
+LIKELY_JOKER = 2 / 3  # more than even, as they are rarer on tables than in training
 UNKNOWN_DECK = DeckKnowledge()
 
 
@@ -46,7 +47,7 @@ def cards_in(
     if faces and is_grey(frame):
         return Cards([], detections.ends[:0], size, [Problem(Trouble.NO_COLOUR)])
     legible = [f for f in faces if not f.joker and f.real * f.chances.max() > LEAST_CONFIDENCE]
-    jokers = [Problem(Trouble.JOKER)] * any(face.joker for face in faces)
+    jokers = [Problem(Trouble.JOKER)] * any(face.joker_chance > LIKELY_JOKER for face in faces)
     named = name_faces(legible)
     if misread:
         named = name_faces(mistrusted(named, misread))

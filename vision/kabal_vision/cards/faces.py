@@ -42,6 +42,11 @@ class Face:
         sign = int(self.outputs[namer.RANK].argmax())
         return namer.SIGNS[sign] if sign < len(namer.SIGNS) else None
 
+    @property
+    def joker_chance(self) -> float:
+        """Less than its being one rather than another card, as it may be no card at all."""
+        return self.joker * self.real * float(namer.chances(self.outputs[namer.RANK])[namer.JOKER])
+
     @cached_property
     def pose(self) -> tuple[Array, Array]:
         """The card's length and width as vectors, the first towards the clearest index's end."""
