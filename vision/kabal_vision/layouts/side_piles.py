@@ -98,7 +98,7 @@ def possible_side_piles(
     # A faint mark that is no card takes the name of one that lies under a foundation.
     in_columns = [one.card for pile in columns for one in pile.run if one.face.real > SURE]
     as_foundations = cache(lambda chosen: _as_foundations(chosen, in_columns, game))
-    in_pack = cache(lambda *chosen: _in_pack(*chosen, geometry, game, in_columns))
+    in_pack = cache(lambda up, cells: _in_pack(up, cells, geometry, game, in_columns))
     apart = cache(lambda one, other: _apart(one, other) / geometry.pitch)
     kinds = {pile: _kinds_there(pile, known) for pile in usable}
     for waste in [None, *face_up[:MOST_CANDIDATES]] if WASTE in game.piles else [None]:
