@@ -25,7 +25,7 @@ class PerfectCamera:
 
     def attach(self, watcher):
         watcher.worker.reader = self
-        watcher.pacer.note_look = lambda _picture, _seconds: None
+        watcher.pacer.note_look = watcher.pacer.note_hands = lambda *_: None
 
     def looks(self, picture, _games, _activity, _misreads, _deck):
         self.order = picture if isinstance(picture, tuple) else None
@@ -34,7 +34,8 @@ class PerfectCamera:
     def sight(self, _believed, **_more):
         spread = self.order and SimpleNamespace(order=self.order)
         seen = {"cards": [], "table": not spread, "spread": spread, "doubts": [], "problems": []}
-        return SimpleNamespace(**seen, extent=lambda: (0, 0, 1, 1), waste_extent=tuple)
+        places = {"extent": lambda: (0, 0, 1, 1), "waste_extent": tuple, "hand_spots": tuple}
+        return SimpleNamespace(**seen, **places)
 
     def likeliest_game(self, _expected):
         return None

@@ -1,7 +1,7 @@
 """Everything that one frame shows: the results of all the stages, and what to say about them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -36,6 +36,7 @@ class Sight:
     problems: list[Problem]
     is_mirrored: bool = False  # so every pixel in here is one of the frame flipped
     size: Size = (0, 0)
+    hands: Array = field(default_factory=lambda: np.zeros((0, 2)))  # spots that lie on one
 
     def in_frame(self, pixels: Array) -> Array:
         return pixels * (-1, 1) + (self.size[0] - 1, 0) if self.is_mirrored else pixels
@@ -67,6 +68,11 @@ class Sight:
         reach = self.cards[0].face.indices["width"][0] * np.array([[-0.25], [0.25]])
         corners: Array = (self.in_frame(self.table.places[WASTE]) + reach) / self.size
         return corners
+
+    def hand_spots(self) -> Array:
+        """As shares of the frame's size."""
+        spots: Array = self.in_frame(self.hands) / self.size
+        return spots
 
     def pointing(self, move: str) -> tuple[list[Array], tuple[Array, Array] | None]:
         """The cards to ring for a move, or else the two ends of its arrow."""
@@ -119,4 +125,6 @@ def sight_of(frame: Array, piles: LaidCards, layout: Layout | None) -> Sight:
         indices = np.concatenate([cards.ends[:0], *(one.face.indices for one in named)], dtype=MARK)
         tilt = piles.plane.tilt(indices["at"]) if len(named) > (0 if layout else FEW_CARDS) else 0
         problems = picture_problems(frame, indices, tilt) + problems
-    return Sight(named, layout, spread, doubts, problems, cards.is_mirrored, cards.size)
+    return Sight(
+        named, layout, spread, doubts, problems, cards.is_mirrored, cards.size, cards.hands
+    )

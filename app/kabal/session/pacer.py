@@ -92,6 +92,10 @@ class Pacer:
         self._is_waste_stirred = bool(self._at_waste(moment.moved).any())
         return self._motion.mark_read()
 
+    def note_hands(self, spots: Array) -> None:
+        """That the look found, as shares of the frame."""
+        self._motion.note_hands(spots)
+
     def is_never_still(self, seconds: float | None) -> bool:
         """With None, a video has ended."""
         if seconds is None:

@@ -209,6 +209,8 @@ class Watcher:
             self._teach(sight, result.proposal.misreads)
         has_spread = self._take_spread(sight, is_still=is_still)
         self.pacer.is_waiting = result.is_waiting or self._next_order not in ((), self._order)
+        if not is_still:
+            self.pacer.note_hands(sight.hand_spots())
         if result.is_followed or not result.is_confirming:
             self.pacer.watch(sight.extent(), sight.waste_extent())
         in_the_way = self._in_the_way(result, task.seconds)

@@ -53,8 +53,11 @@ def _grown(mask: Array, reach: int) -> Array:
 class Moment:
     """One picture, against the one just before it and against the table as it was last read."""
 
-    def __init__(self, now: Array, before: Array | None, table: Array, may_be_arm: Array) -> None:
+    def __init__(
+        self, now: Array, before: Array | None, table: Array, is_table: Array, may_be_arm: Array
+    ) -> None:
         self.picture, self._table, self._may_be_arm = now, table, may_be_arm
+        self._is_table = is_table
         self.white, self._is_still = brightness(now), before is None
         self._noise = noise_between(now if before is None else before, now)
         self.change = max(CHANGE * self.white, self._noise)
@@ -81,6 +84,7 @@ class Moment:
     def arms(self) -> Array:
         table, difference = self._against_table
         new = (difference > max(ARM_CHANGE * self.white, self._noise)) & self._may_be_arm
+        new &= self._is_table
         # Thin lines are the edges of cards that have shifted a little.
         solid = cv2.morphologyEx((new | self.moved).view(np.uint8), cv2.MORPH_OPEN, NEAR)
         solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, NEAR, iterations=2)
@@ -131,10 +135,13 @@ class Moment:
         news = np.where(_grown(self.arms, BLUR_REACH), self.paper & unread, is_card)
         return bool(np.count_nonzero(resting & news) >= LEAST_CHANGED)
 
+    @cached_property
+    def covered(self) -> Array:
+        return _grown(self.activity.hands, BLUR_REACH)
+
     def table(self) -> Array:
         """The picture, with the table as it last showed in place of the hands."""
-        hands = _grown(self.activity.hands, BLUR_REACH).view(np.uint8)
-        return cv2.copyTo(self._against_table[0], hands, self.picture.copy())
+        return cv2.copyTo(self._against_table[0], self.covered.view(np.uint8), self.picture.copy())
 
 
 class MotionDetector:
@@ -143,6 +150,8 @@ class MotionDetector:
         self._recent: deque[tuple[float, Array]] = deque(maxlen=4)
         self._seconds = self._white = 0.0
         self._table: Array = np.zeros(0)
+        self._is_table: Array = np.zeros(0)  # for each spot of it, and not a hand that was missed
+        self._renewed: Array = np.zeros(0)  # the spots of it that the last look showed
         self._last_moved: Array = np.zeros(0)  # for each spot
         self._unread: Array = np.zeros(0)  # the spots that have moved since they were read at rest
 
@@ -165,12 +174,16 @@ class MotionDetector:
         else:
             now = thumbnail(picture)
             self._table, self._unread = now, np.ones(now.shape[:2], bool)
+            self._is_table = self._renewed = self._unread
             self._last_moved = np.full(now.shape[:2], self._seconds)
             self._recent.clear()
         earlier = [one for at, one in self._recent if self._seconds - at >= INTERVAL]
         before = None if seconds is None else earlier[-1] if earlier else now
         may_be_arm = self._seconds - self._last_moved < LONGEST_REST
-        last, self.moment = self.moment, Moment(now, before, self._table, may_be_arm)
+        last, self.moment = (
+            self.moment,
+            Moment(now, before, self._table, self._is_table, may_be_arm),
+        )
         stirred = self.moment.moved
         if seconds is None and last and last.picture.shape == now.shape:
             stirred = compared(last.picture, now, self.moment.change)[1] > self.moment.change
@@ -188,4 +201,17 @@ class MotionDetector:
         self._unread = _grown(self.moment.moved, HAND_REACH) | (
             self.moment.arms & ~self.moment.paper
         )
+        self._renewed = ~self.moment.covered
+        self._is_table = self._is_table | self._renewed
         return self.moment.activity
+
+    def note_hands(self, spots: Array) -> None:
+        """The finder saw hands at these shares of the picture that was read.
+
+        One that was taken for the table would, once it has gone, leave a ghost that passes for it.
+        """
+        missed = np.zeros(self._renewed.shape, np.uint8)
+        for x, y in (spots * missed.shape[::-1]).astype(int).tolist():
+            if self._renewed[y : y + 1, x : x + 1].any():
+                cv2.circle(missed, (x, y), HAND_REACH, 1, cv2.FILLED)
+        self._is_table = self._is_table & ~(missed.view(bool) & self._renewed)
