@@ -166,7 +166,7 @@ def _merged(memory: Table, seen: Table, *, has_squared_runs: bool = True) -> Tab
         for pile in (memory.waste, memory.stock)
     )
     shown = [card for card in seen.waste[-1:] if card not in waste + stock]
-    if opened := next(filter(None, seen.open_card), None):
+    if opened := next((c for c in seen.open_card if c not in seen.waste[-1:]), None):
         waste, stock = ([card for card in pile if card != opened] for pile in (waste, stock))
     if game.goal is Goal.PLAY_OFF and set(seen.waste[-1:]) <= set(waste):  # which only grows
         waste.sort(key=lambda card: card in seen.waste[-1:])

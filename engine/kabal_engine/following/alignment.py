@@ -171,7 +171,7 @@ class Aligner:
         if cost > TUNED.half_hidden and held.is_buried and read.card.looks_like(card):
             columns = range(1, len(self.seen.columns) + 1)
             has_lain = held.slot[0] == "talon" or any(memory.has_shown(n, card) for n in columns)
-            if has_lain and memory.of(card, held.slot).was_open:
+            if has_lain and memory.of(card, held.slot).is_settled:
                 return TUNED.half_hidden
         return min(cost, PLAIN) if card in memory.told else cost
 

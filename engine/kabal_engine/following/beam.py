@@ -139,10 +139,20 @@ class Beam:
             sites |= changed
         return sites
 
+    @cached_property
+    def _running(self) -> list[Hypothesis]:
+        """Not those that only name a card otherwise. The memory adds up what faint looks say."""
+        best, *others = self.hypotheses
+
+        def only_renames(one: Hypothesis) -> bool:
+            return one.moves == best.moves and any(step.renamed for step in one.way)
+
+        return [best, *(h for h in others if not (best.is_as_seen and only_renames(h)))][:WIDTH]
+
     def carried_on(self) -> list[Hypothesis]:
         """For the next look. The record's own table stays among them, however far behind."""
         least, most = self.best.total, 2 * self.aligner.costs.margin
-        kept = [one for one in self.hypotheses[:WIDTH] if one.total < least + most]
+        kept = [one for one in self._running if one.total < least + most]
         if all(one.table != self.recorded for one in kept):
             costs = [one.total for one in self.hypotheses if one.table == self.recorded]
             kept.append(Hypothesis(self.recorded, min([least + most, *costs])))
@@ -154,7 +164,7 @@ class Beam:
         Those that look the same go on, as what it would take to put the record right.
         """
         best, most, kept = self.best, 2 * self.aligner.costs.margin, [written]
-        for one in self.hypotheses[1:WIDTH]:
+        for one in self._running[1:]:
             if (
                 (cost := one.total - best.total) >= most
                 or one.troubles

@@ -217,7 +217,7 @@ class Follower:
             if held.card == read.card
             or site not in (partial if held.is_buried else aligner.look.hidden)
         }
-        self._memory.learn(one.table, reads, looks)
+        self._memory.learn(one.table, reads, aligner.look, looks)
         weight = FIRMLY if aligner.is_still else 1
         for pair in one.fit.pairs:
             if pair.is_match and pair.site not in aligner.look.hidden:

@@ -3,68 +3,22 @@
 Names are weighed card by card, here. The hypotheses need then differ only in what was played.
 """
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from kabal_engine.following.costs import TUNED, cost_of
 from kabal_engine.following.looks import STOCK, WASTE, Look, Site, face_up_by_site
+from kabal_engine.following.sightings import Sighting
 from kabal_engine.following.slots import Slot, site_of, slots
 from kabal_engine.observation.observations import SURE, ObservedCard
 from kabal_engine.records.record import Record
-from kabal_engine.rules.cards import DECK, Card
+from kabal_engine.rules.cards import Card
 from kabal_engine.rules.moves import FOUNDATION
 from kabal_engine.rules.table import Table
 
-POSSIBLE, CLEAR = 0.02, 0.98  # chances of a name
-# Looks at one card err alike, so old evidence fades and new counts for less than it claims.
-OLD_WEIGHT, NEW_WEIGHT = 0.7, 0.6
+POSSIBLE = 0.02  # a chance of a name
 FIRMLY = 3  # looks. A mark that is no card seldom lasts for so many.
 HABIT_RATE = 0.25  # the share by which one look moves a habit
-
-Chances = Mapping[Card, float]
-
-
-@dataclass(eq=False)
-class Sighting:
-    """Of one card. A card that no look has shown is trusted to be what it is called."""
-
-    card: Card
-    chances: Chances = field(default_factory=dict)
-    looks: int = 0
-    was_clear: bool = False  # at some time, the looks left no doubt
-    was_open: bool = False  # and then nothing lay on it
-    is_in_view: bool = False  # at the last look
-    seen_in_pass: int = 0
-
-    def chance(self, name: Card) -> float:
-        return self.chances.get(name, 0) if self.chances else float(name == self.card)
-
-    def cost_as(self, name: Card) -> float:
-        """Of its having that name, and not its present one."""
-        # Looks that leave one name in doubt may be wrong about all the others too.
-        chance = max(self.chance(name), (1 - self.chance(self.card)) / len(DECK))
-        dearer = cost_of(chance, TUNED.misremembered)
-        return max(dearer - cost_of(self.chance(self.card), dearer), 0)
-
-    def other_names(self) -> list[Card]:
-        others = [name for name in self.chances if name != self.card and self.chance(name) > 0.01]
-        return sorted(others, key=self.chance, reverse=True)[:3]
-
-    def weigh(self, new: Chances) -> None:
-        if old := self.chances:
-            odds = {
-                name: math.exp(
-                    -OLD_WEIGHT * cost_of(old.get(name, 0), TUNED.misremembered)
-                    - NEW_WEIGHT * cost_of(new.get(name, 0), TUNED.misremembered)
-                )
-                for name in {**old, **new}
-            }
-            total = sum(odds.values())
-            new = {name: share / total for name, share in odds.items()}
-        self.chances = new
-        self.was_clear |= self.chance(self.card) > CLEAR
 
 
 @dataclass(eq=False)
@@ -124,31 +78,28 @@ class Memory:
         ]
         for one, slot, new in moved:
             if one:
-                one.card, one.was_clear, one.was_open = new, False, False
+                one.rename(new)
                 self._sightings[self._key(new, slot)] = one
 
     def learn(
-        self, table: Table, reads: Mapping[Slot, tuple[ObservedCard, bool]], looks: int
+        self, table: Table, reads: Mapping[Slot, tuple[ObservedCard, bool]], look: Look, looks: int
     ) -> None:
         """`reads` tell of each card that showed whether it was buried."""
-        known, self._sightings = self._sightings, {}
-        for slot, card in slots(table).items():
-            if not card:
-                continue
-            key = self._key(card, slot)
+        keys = {slot: self._key(card, slot) for slot, card in slots(table).items() if card}
+        known, stayed, self._sightings = self._sightings, set(keys.values()), {}
+        moved = {one.card: one for key, one in known.items() if key not in stayed}
+        for slot, key in keys.items():
+            card = key[0]
             one = self._sightings[key] = (
-                self._sightings.get(key) or known.get(key) or Sighting(card)
+                self._sightings.get(key) or known.get(key) or moved.pop(card, Sighting(card))
             )
             one.is_in_view = slot in reads
             if slot in reads:
                 read, is_buried = reads[slot]
                 one.looks, one.seen_in_pass = one.looks + looks, table.pass_number
-                # A card that is built on shows less than it did, and its suit least of all.
-                is_worse = one.was_clear and not read.is_plain
-                is_half_hidden = one.was_open and read.card.looks_like(card)
-                if not (is_buried and (is_worse or is_half_hidden)) and card not in self.told:
-                    one.weigh(read.chances)
-                one.was_open |= one.was_clear and not is_buried
+                if card not in self.told:
+                    is_by_hand = site_of(slot) in look.hidden
+                    one.weigh(read.chances, is_buried=is_buried, is_by_hand=is_by_hand)
 
     def note_calm(self, look: Look) -> None:
         is_plain = not look.is_handled and all(read.is_plain for read in look.reads)

@@ -6,14 +6,14 @@ from itertools import product
 
 from kabal_engine.following import talon
 from kabal_engine.following.alignment import Aligner, Alignment, Pair
-from kabal_engine.following.costs import TUNED
+from kabal_engine.following.costs import PLAIN, TUNED
 from kabal_engine.following.looks import Site
 from kabal_engine.following.removals import discards, pairings, plays_off
 from kabal_engine.following.slots import site_of, with_card
 from kabal_engine.following.steps import Step, Way, after, balanced, freeing, playing, renaming
 from kabal_engine.observation.observations import ASSUMED_DOWN
 from kabal_engine.records.record import EventKind
-from kabal_engine.rules.cards import Card
+from kabal_engine.rules.cards import ACE, SUITS, Card
 from kabal_engine.rules.description import Goal, Stock
 from kabal_engine.rules.moves import CELL, FOUNDATION, Transfer, Turn
 from kabal_engine.rules.play import applied, settled, transfers
@@ -40,11 +40,7 @@ def ways_on(table: Table, fit: Alignment, aligner: Aligner) -> Iterator[Way]:
                 read.card for read in aligner.seen.waste[-1:] if read.card not in table.waste
             ]
         yield from ((step,) for step in _turning_up(table, fit, wanted, aligner))
-        # A card that was dealt or turned up may have been moved before it was seen there.
-        unknown = (p.held for p in fit.missing if p.held and not p.held.card)
-        for held, card in product(unknown, wanted):
-            if freed := freeing(table, card, aligner):
-                yield (replace(freed, table=with_card(freed.table, held.slot, card)),)
+        yield from ((step,) for step in _gone_unseen(table, fit, wanted, aligner))
     if dealt_columns(table, fit, aligner) and (
         step := playing(table, Turn.DRAW, aligner.costs.move)
     ):
@@ -74,6 +70,19 @@ def _wanted(table: Table, fit: Alignment, aligner: Aligner) -> list[Card]:
             is_ahead = pair.site == FOUNDATION and name.rank > height
             wanted += [name, Card(height + 1, name.suit)] if is_ahead else [name]
     return list(dict.fromkeys(wanted))
+
+
+def _gone_unseen(
+    table: Table, fit: Alignment, wanted: list[Card], aligner: Aligner
+) -> Iterator[Step]:
+    """A card that was dealt or turned up may have been moved before it was seen, or ended a run."""
+    unknown = (pair.held for pair in fit.missing if pair.held and not pair.held.card)
+    aces = [Card(ACE, suit) for suit in SUITS if table.game.goal is Goal.FINISH_RUNS]
+    for held, card in product(unknown, dict.fromkeys(wanted + aces)):
+        if freed := freeing(table, card, aligner):
+            named = settled(with_card(freed.table, held.slot, card))
+            if card in wanted or named.foundations != table.foundations:
+                yield replace(freed, table=named)
 
 
 def _transfers(table: Table, fit: Alignment, wanted: list[Card], aligner: Aligner) -> Iterator[Way]:
@@ -191,10 +200,15 @@ def _turning_up(
 def _naming(table: Table, fit: Alignment, aligner: Aligner) -> Iterator[Way]:
     """Unknown cards that show are named, all at once. A known one may be renamed."""
     named = Step(table, 0)
-    for _, held, read, *_ in fit.loose:
+    for _, held, read, cost, *_ in fit.loose:
         if not (held and read):
             continue
         if held.card:
+            # A faint reading of a corner is weighed by the memory, and is no news in itself.
+            sighting = aligner.memory.of(held.card, held.slot)
+            is_known_better = held.is_buried and sighting.has_shown_whole and cost <= PLAIN
+            if is_known_better and sighting.cost_as(read.card) > 0:
+                continue
             yield from ((one,) for one in [renaming(table, held.slot, read.card, aligner)] if one)
         elif freed := freeing(named.table, read.card, aligner):
             named = Step(with_card(freed.table, held.slot, read.card), named.cost + freed.cost)

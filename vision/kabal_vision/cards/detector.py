@@ -70,19 +70,23 @@ class Detector:
 
     def look(self, frame: Array, previous: Detections | None = None) -> Detections:
         """Given what the same camera showed before, only what has changed is read again."""
-        frame, was_mirrored = lightened(frame), bool(previous and previous.is_mirrored)
-        for is_mirrored in (was_mirrored, not was_mirrored):
-            halves = Halves(cv2.flip(frame, 1) if is_mirrored else frame)
-            if previous and (again := self._look_again(halves, previous)):
-                return again
-            marks, basis = self._find(halves)
-            indices, previous = marks[marks["kind"] == MarkKind.INDEX], None
-            outputs = self._outputs(halves, indices)
-            if not _look_mirrored(outputs[indices["score"] > CLEAR_MARK]):
-                break
-        outputs = self._made_clearer(halves, indices, outputs)
-        ends, hands = _ends_and_hands(marks)
-        return Detections(indices, ends, outputs, is_mirrored, basis, hands)
+        frame, is_mirrored = lightened(frame), bool(previous and previous.is_mirrored)
+        halves = Halves(cv2.flip(frame, 1) if is_mirrored else frame)
+        if previous and (again := self._look_again(halves, previous)):
+            return again
+        found = self._look_anew(halves, is_mirrored=is_mirrored)
+        if (evidence := _of_mirroring(found)).sum() > SELDOM_MIRRORED:
+            # Small or odd lettering looks mirrored either way round, so the two are compared.
+            flipped = Halves(cv2.flip(halves.frame, 1))
+            other = self._look_anew(flipped, is_mirrored=not is_mirrored)
+            if len(against := _of_mirroring(other)) and against.mean() < evidence.mean():
+                halves, found = flipped, other
+        return replace(found, outputs=self._made_clearer(halves, found.indices, found.outputs))
+
+    def _look_anew(self, halves: Halves, *, is_mirrored: bool) -> Detections:
+        marks, basis = self._find(halves)
+        indices, (ends, hands) = marks[marks["kind"] == MarkKind.INDEX], _ends_and_hands(marks)
+        return Detections(indices, ends, self._outputs(halves, indices), is_mirrored, basis, hands)
 
     def _find(self, halves: Halves) -> tuple[Array, Basis | None]:
         """Once to find the cards and their size, and once more to see them well."""
@@ -216,10 +220,11 @@ def _without(marks: Array, others: Array, distance: float) -> Array:
     return rest
 
 
-def _look_mirrored(outputs: Array) -> bool:
-    plain, mirrored = outputs[:, namer.MIRRORED].T
-    evidence = np.clip(mirrored - plain - MIRRORED_ODDS, -MOST_FOR_ONE, MOST_FOR_ONE)
-    return bool(evidence.sum() > SELDOM_MIRRORED)
+def _of_mirroring(found: Detections) -> Array:
+    """What each clear index says for its being mirrored, in log odds."""
+    plain, mirrored = found.outputs[found.indices["score"] > CLEAR_MARK, namer.MIRRORED].T
+    evidence: Array = np.clip(mirrored - plain - MIRRORED_ODDS, -MOST_FOR_ONE, MOST_FOR_ONE)
+    return evidence
 
 
 def _recut(indices: Array, size: float, shift: float) -> Array:
