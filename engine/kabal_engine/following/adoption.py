@@ -34,10 +34,15 @@ def with_adoption(found: list[Hypothesis], aligner: Aligner) -> list[Hypothesis]
         """The play has gone on from a misplay that no position can hold."""
         return bool(one.troubles and not one.standing_trouble and broken_rules(one.table))
 
+    def is_whole(one: Hypothesis) -> bool:
+        """It does not stop at a misplay, or at a deal whose cards have yet to show."""
+        is_dealing = one.moves and any(p.held and not p.held.card for p in one.fit.missing)
+        return not (one.standing_trouble or is_dealing)
+
     if any(one.is_as_seen for one in found) and not is_stuck(found[0]):
         return found
     sound = [one for one in found if not is_stuck(one)]
-    nearest = next((one for one in found if not one.standing_trouble), found[0])
+    nearest = next(filter(is_whole, found), found[0])
     return [*sound, adopted] if (adopted := _adopted(nearest, aligner)) else found
 
 

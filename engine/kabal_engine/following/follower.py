@@ -94,7 +94,7 @@ class Follower:
             nearest, costs = next(iter(found), None), fitted_costs(is_still=is_still)
             if not record or is_other_game(record, table, nearest, costs):
                 self._stranger = face_up(table)
-                self._agreeing = self._agreeing + 1 if before == self._stranger else 1
+                self._agreeing = self._agreeing + 1 if _agrees(alone, table, before) else 1
                 needed = 2 if is_fresh(table) or not alone.is_handled else DEALING_LOOKS
                 needed += not all(read.is_plain for read in alone.reads)
                 self.is_confirming = not is_still and self._agreeing < needed
@@ -103,7 +103,8 @@ class Follower:
             return self._follow(playing, found, aligner)
         self._stranger = None if is_handled else []
         is_cleared = bool(playing) and self._stranger == [] and (is_still or before == [])
-        self.is_waiting = self.is_confirming = bool(playing) and not is_cleared
+        self.is_confirming = bool(playing) and not is_cleared
+        self.is_waiting = self.is_confirming or bool(before)  # a game showed in the last look
         return Proposal(is_cleared=is_cleared)
 
     def _recall(self, record: Record) -> Memory:
@@ -256,6 +257,15 @@ def _hidden(site: Site) -> Problem:
     if isinstance(site, tuple):
         return Problem(Trouble.HAND_ON_ROW, count=site[0] + 1)
     return Problem(_HAND_ON[site])
+
+
+def _agrees(look: Look, table: Table, before: list[Card] | None) -> bool:
+    """Whether its `table` has the cards of the look before, or doubtful ones that may be those."""
+    cards, reads = face_up(table), {read.card: read for read in look.reads}
+    return len(cards) == len(before or ()) and all(
+        new == old or (new in reads and reads[new].chances.get(old, 0) > 1 - SURE)
+        for new, old in zip(cards, before or (), strict=True)
+    )
 
 
 def _shows_game(one: Hypothesis) -> bool:

@@ -65,7 +65,10 @@ class Columns:
         """The same columns in a later frame, and the other piles."""
         parts: list[list[Pile]] = [[] for _ in self.xs]
         others: list[Pile] = []
-        for pile in sorted(gather_piles(lying), key=lambda pile: pile.head):
+        # False edges may link a side pile to the column below it.
+        beyond = [one for one in lying if self._is_beyond(one)]
+        gathered = gather_piles(beyond) + gather_piles([one for one in lying if one not in beyond])
+        for pile in sorted(gathered, key=lambda pile: pile.head):
             n = min(range(len(self.xs)), key=lambda n: abs(self.xs[n] - pile.x))
             (parts[n] if self._holds(n, pile, parts[n], sides) else others).append(pile)
         piles = tuple(
@@ -77,6 +80,12 @@ class Columns:
         # The map is never exact after a bump, so the line follows the columns.
         line = median(heads) if len(heads) >= Count.FEWEST_FANS else self.line
         return replace(self, piles=piles, xs=xs, line=line), others
+
+    def _is_beyond(self, one: Lying) -> bool:
+        """On the far side of the columns."""
+        reach = Share.IN_LANE * self.pitch
+        is_in_lane = self.xs[0] - reach < one.x < self.xs[-1] + reach
+        return is_in_lane and one.y - self.line - self.slant * one.x < -Length.ABOVE_LINE
 
     def _holds(self, n: int, pile: Pile, above: list[Pile], sides: Mapping[str, Spot]) -> bool:
         """An arm may cut a column in two, or hide where it starts."""

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from statistics import median
 
 import numpy as np
@@ -111,15 +111,32 @@ def gather_piles(lying: list[Lying]) -> list[Pile]:
     """Face-up cards make the piles. Backs are less certain, so they join but never bridge them."""
     faces, backs = [one for one in lying if one.named], [one for one in lying if not one.named]
     whole = _whole_backs(backs, faces)
-    groups = _clusters(faces, PileLength.OVERLAP, PileLength.FAN_REACH) + _clusters(
-        whole, PileLength.OVERLAP
-    )
+    touching = _clusters(faces, PileLength.OVERLAP, PileLength.FAN_REACH)
+    groups = [part for group in touching for part in _unbridged(group)]
+    groups += _clusters(whole, PileLength.OVERLAP)
     left = _clusters(
         _grow(groups, [one for one in backs if one not in whole]), PileLength.BACK_REACH
     )
     groups += [group for group in left if max(one.weight for one in group) > EndScore.FAINT_BACK]
     piles = [Pile(group) for group in groups]
     return _in_columns_apart(piles) or _rejoined(piles)
+
+
+def _unbridged(faces: list[Lying]) -> list[list[Lying]]:
+    """One misplaced mark between two close columns touches both, but does not make them one."""
+    if len(faces) < 2 * Count.SHORTEST_RUN:
+        return [faces]
+    runs = [
+        _spots(run)
+        for run in _clusters(faces, PileLength.IN_RUN)
+        if len(run) >= Count.SHORTEST_RUN and np.ptp(_spots(run)[:, 1]) > PileLength.BACK_REACH[1]
+    ]
+    xs = np.sort([np.median(run[:, 0]) for run in runs])
+    xs = xs[np.diff(xs, prepend=-np.inf) > PileLength.SIDE_BY_SIDE]
+    if len(xs) < 2:
+        return [faces]
+    nearest = abs(_spots(faces)[:, :1] - xs).argmin(axis=1)
+    return [list(compress(faces, nearest == n)) for n in range(len(xs))]
 
 
 def _in_columns_apart(piles: list[Pile]) -> list[Pile]:

@@ -14,7 +14,8 @@ class PileLength:
     """In card widths. A pair is across the table and along it."""
 
     SAME_CARD = 0.3
-    OVERLAP = 0.6, 1.2
+    OVERLAP, IN_RUN = (0.6, 1.2), (0.25, 1.2)
+    SIDE_BY_SIDE = 0.9  # the least from one column to the next
     BACK_REACH = 0.4, 0.85  # from one card of a fan to the next
     FAN_REACH = 0.74, 0.15  # in a sideways fan, even with a card unread between
     LEVEL = 0.9  # from the line on which the columns start
@@ -30,6 +31,7 @@ class Count:
 
     FEWEST_FANS = 4  # that show where the columns start
     FEWEST_APART = 10  # face-down cards that each lie just above another, for columns of them
+    SHORTEST_RUN = 3  # that plainly is a column
     MISPLAYS = 5  # on one table
     SHORTEST_ROW = 4  # where there are other cards too, since three may be the waste
     BESIDE_A_GAME, NEARLY_A_DECK = 20, 40
