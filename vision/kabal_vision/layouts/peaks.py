@@ -11,6 +11,7 @@ from kabal_vision.piles.weights import EndScore
 
 MOST_STARTS, MOST_FITTED = 3, 6
 REACHES = (3, 7, 13, 20)  # in places from the start, as the map is fitted further out
+MOST_SHEAR = 0.4  # of the offset between rows. With more, columns could pass for them.
 STIFFNESS = 0.5  # against bending the map to fit a few cards
 
 
@@ -34,10 +35,12 @@ def peak_lattices(lying: list[Lying], game: Game, *, has_lone: bool) -> list[Lat
     tried.sort(key=lambda one: -_support(one[1] + (one[0] - points[:, None]) / stride, len(faces)))
     found, step = {}, (float(stride[0]), float(stride[1]))
     for start, around in tried[: MOST_FITTED * len(starts)]:
-        mapped = _mapped(around, points, start, stride).tolist()
+        matrix = _map(around, points, start, stride)
+        mapped = (around @ matrix[:2] + matrix[2]).tolist()
         spots = {place: (x, y) for place, (x, y) in zip(game.places, mapped, strict=True)}
         filled = nearest(spots, faces, step)
-        if (key := tuple(sorted(filled))) not in found:
+        is_upright = abs(matrix[1, 0]) < MOST_SHEAR * stride[0]
+        if is_upright and (key := tuple(sorted(filled))) not in found:
             found[key] = with_backs(Lattice(game, spots, filled, step), lying)
     return sorted(found.values(), key=lambda one: one.cost)
 
@@ -49,8 +52,8 @@ def _support(misses: Array, faces: int) -> float:
     return float(is_near.sum() + is_near[:faces].sum() - away[0].argmin() / away.shape[1])
 
 
-def _mapped(around: Array, points: Array, start: Array, stride: Array) -> Array:
-    """Where each place lies: an affine map of how it lies `around` the start, by the cards."""
+def _map(around: Array, points: Array, start: Array, stride: Array) -> Array:
+    """The affine map to where each place lies from how it lies `around` the start, by the cards."""
     places = np.column_stack([around, np.ones(len(around))])
     matrix = usual = np.vstack([np.diag(stride), start])
     for reach in REACHES:
@@ -59,5 +62,4 @@ def _mapped(around: Array, points: Array, start: Array, stride: Array) -> Array:
         given, seen = places[is_held], points[misses.argmin(axis=1)[is_held]]
         stiff = STIFFNESS * np.eye(3)
         matrix = np.linalg.solve(given.T @ given + stiff, given.T @ seen + stiff @ usual)
-    spots: Array = places @ matrix
-    return spots
+    return matrix

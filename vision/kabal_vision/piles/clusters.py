@@ -173,6 +173,13 @@ def _follows(pile: Pile, above: Pile) -> bool:
 def _rejoined(piles: list[Pile]) -> list[Pile]:
     """Mend columns that came apart where a card in them was missed."""
     fans = [pile.head for pile in piles if pile.faces and pile.fanned_down > EndScore.CLEAR_BACK]
+    # Where backs have no border, only the far end of each fan shows.
+    heads = [
+        pile.head
+        for pile in piles
+        if not pile.faces and any(one.faces and _is_fan_of(pile, one) for one in piles)
+    ]
+    fans += heads if len(heads) >= Count.FEWEST_FANS else []
     mended: list[Pile] = []
     for pile in sorted(piles, key=lambda pile: pile.head):
         above = [one for one in mended if abs(one.last[0] - pile.x) < PileLength.BACK_REACH[0]]
@@ -185,6 +192,11 @@ def _rejoined(piles: list[Pile]) -> list[Pile]:
                 pile = Pile(upper.members + pile.members)
         mended.append(pile)
     return mended
+
+
+def _is_fan_of(backs: Pile, pile: Pile) -> bool:
+    x, y = backs.last
+    return abs(pile.x - x) < PileLength.IN_RUN[0] and 0 < pile.head - y < PileLength.MISSED_BACKS
 
 
 def _spots(lying: list[Lying]) -> Array:

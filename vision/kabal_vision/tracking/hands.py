@@ -20,6 +20,7 @@ MOST_UNDER_HAND, MOST_IN_A_STILL, FEW_MARKS = 0.75, 0.4, 8
 # In card widths: the part of a card that is tried, and how near the game a hand may hold a card.
 ON_CARD = np.array([(x, y) for x in (-0.36, 0, 0.36) for y in (-0.55, -0.2, 0.2, 0.55)])
 HAND_SPOT = 0.27
+FEWEST_SPOTS = 3  # that touch. Fewer are a patch of the table.
 CARRIED = 0.5  # a chance
 AROUND_GAME, GRID, SAME_PLACE = 1.2, 0.4, 0.75
 
@@ -56,9 +57,11 @@ def at_rest(detections: Detections, activity: Activity, size: Size) -> tuple[Det
 def _marked_hands(detections: Detections, shape: tuple[int, ...], size: Size) -> Array:
     """Where the finder sees one. It knows a hand that rests, or has the table's colour."""
     mask, scale = np.zeros(shape, np.uint8), shape[1] / size[0]
-    reach = round(HAND_SPOT * scale * detections.basis.card_width) if detections.basis else 0
-    for x, y in (detections.hands["at"] * scale).round().astype(int).tolist():
-        cv2.circle(mask, (x, y), reach, 1, cv2.FILLED)
+    reach = HAND_SPOT * scale * detections.basis.card_width if detections.basis else 0
+    spots = detections.hands["at"] * scale
+    touching = np.linalg.norm(spots[:, None] - spots, axis=2) < 2 * reach
+    for x, y in spots[touching.sum(axis=1) >= FEWEST_SPOTS].round().astype(int).tolist():
+        cv2.circle(mask, (x, y), round(reach), 1, cv2.FILLED)
     return mask.view(bool)
 
 
