@@ -5,7 +5,7 @@ from functools import cached_property
 
 from kabal_engine.following.alignment import Aligner
 from kabal_engine.following.hypotheses import Hypothesis, as_it_lies
-from kabal_engine.following.looks import Site, differing_sites, face_up_by_site
+from kabal_engine.following.looks import WASTE, Site, differing_sites, face_up_by_site
 from kabal_engine.following.steps import Step, after
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.stock_memory import waits_for_card
@@ -124,10 +124,11 @@ class Beam:
         before = after(best.way[:last], best.start) if last else self.recorded
         changed, was = differing_sites(before, best.table), face_up_by_site(before)
         known = {card for column in before.columns for card in column.down}
-        sites = set()
+        named, sites = set(self.recorded.in_play), set()
         for pair in (pair for pair in best.fit.pairs if pair.site in changed):
             held = pair.held
-            if pair.is_odd:
+            is_glimpsed = pair.read and not pair.read.is_plain and pair.site in look.hidden
+            if pair.is_odd or (is_glimpsed and pair.site != WASTE and pair.key[1] not in named):
                 sites.add(pair.site)
             elif held and not (pair.read or held.is_buried):
                 is_new = held.card not in (*was[pair.site], *before.waste[-2:-1], *known)
@@ -135,6 +136,9 @@ class Beam:
                 has_stopped = min(memory.calm_looks, memory.repeats[pair.key]) >= DEALING_LOOKS
                 if (is_dealt and not has_stopped) or (look.is_handled and is_new):
                     sites.add(pair.site)
+        packet = best.table.waste[-best.table.rules.draw :]
+        if WASTE in changed & look.hidden and look.seen.is_fanned and None in packet:
+            sites.add(WASTE)  # the hand may hide the fan's last card
         if look.hidden and waits_for_card(best.table) and not waits_for_card(before):
             sites |= changed
         return sites

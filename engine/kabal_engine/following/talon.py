@@ -237,7 +237,7 @@ def _wastes(table: Table, fan: Sequence[ObservedCard], aligner: Aligner) -> Iter
                     is_other = name not in table.waste[-1:] and WASTE not in aligner.look.hidden
                     if way or len(names) == 1 or is_named or is_other:
                         yield *way, step
-        if drawn:
+        if drawn and WASTE not in aligner.look.hidden:  # a hand can leave any card of it showing
             yield from _in_reverse(table, drawn, name)
 
 

@@ -136,7 +136,7 @@ def _without_phantoms(
             is_phantom = is_illegible or (is_squeezed and len(one.face.indices) == 1)
         else:
             is_first = all(name[other].confidence < Odds.LEGIBLE for other in run[: n + 1])
-            is_phantom = is_first and not fits(child.card, one.card)
+            is_phantom = one.card == child.card or (is_first and not fits(child.card, one.card))
         if not is_phantom:
             kept.insert(0, run[n])
     return kept
