@@ -1,5 +1,6 @@
 """Hints."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import reduce
@@ -7,7 +8,7 @@ from typing import TypeVar
 
 from kabal.api.position_types import AnyPosition, table_of
 from kabal.wording.hints import worded_hint
-from kabal.wording.other_moves import consideration_text, runner_up_texts
+from kabal.wording.other_moves import consideration_text, runner_up_texts, told_apart
 from kabal.wording.phrases import sentence
 from kabal.wording.problems import assumed_game_text
 from kabal.wording.reviews import take_back_text
@@ -111,7 +112,7 @@ def hint_of(
         win_chance=float(advice.win_chance),
         proved=advice.is_proved,
         turn_up=advice.turn_up,
-        runners_up=tuple(runner_up_of(position, advice, other) for other in others),
+        runners_up=runners_up_of(position, advice, others),
         aim=words.aim,
         steps=tuple(step.text for step in steps if step.moves),
         details=tuple(f"{sentence(how)}." for step in steps for how in step.carrying),
@@ -129,7 +130,13 @@ def remaining_hint(progress: Progress, take_back: int | None) -> Hint:
     return hint_of(progress.start, progress.advice, is_followed=True, made=progress.made, note=note)
 
 
-def runner_up_of(position: Table, advice: Advice, other: Choice) -> RunnerUp:
+def runners_up_of(
+    position: Table, advice: Advice, others: Sequence[Choice]
+) -> tuple[RunnerUp, ...]:
+    return tuple(_runner_up(position, advice, other) for other in told_apart(position, others))
+
+
+def _runner_up(position: Table, advice: Advice, other: Choice) -> RunnerUp:
     drawback = why_worse(completed(position), advice, other)
     action, reason = runner_up_texts(position, other, drawback)
     text = f"{sentence(action)}. {sentence(reason)}."

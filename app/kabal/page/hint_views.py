@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kabal.api.hints import runner_up_of
+from kabal.api.hints import runners_up_of
 from kabal.page.boards import STOCK, taps
 from kabal.session.hint_worker import SEARCH_MEMORY
 from kabal.session.host import HINT_SECONDS
@@ -37,7 +37,7 @@ def hint_view(seat: Seat, progress: Progress) -> Json:
     step = hint.steps[done]
     how = step.carrying[-len(left) :][:1]  # of a carried run, the move that is due
     asides = (f"{sentence(text)}." for text in (step.purpose or hint.reason, *how) if text)
-    others = [runner_up_of(table, advice, other) for other in progress.rest.runners_up]
+    others = runners_up_of(table, advice, progress.rest.runners_up)
     return {
         "aim": hint.aim and sentence(hint.aim),
         "action": sentence(step.action),

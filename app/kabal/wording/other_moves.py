@@ -1,5 +1,7 @@
 """Runners-up, and the player's own idea, in words: each beside the hint."""
 
+from collections.abc import Sequence
+
 from kabal.wording.language import gettext
 from kabal.wording.moves import steps, steps_text
 from kabal.wording.phrases import card_name, estimate, listed, sentence
@@ -16,9 +18,20 @@ MOST_SPELLED = 2  # steps of a runner-up. A longer one is told by its aim and it
 MOST_NAMED = 3  # of those cards
 
 
+def told_apart(table: Table, others: Sequence[Choice]) -> list[Choice]:
+    """Of runners-up whose words would differ only in their count of steps, the first."""
+    kept: dict[str, Choice] = {}
+    for other in others:
+        kept.setdefault(_action(completed(table), other, is_counted=False), other)
+    return list(kept.values())
+
+
 def runner_up_texts(table: Table, other: Choice, drawback: Remark | None) -> tuple[str, str]:
     """Returns the runner-up as an instruction, and how it compares with the hint."""
-    table = completed(table)
+    return _action(completed(table), other), _judgement(drawback, other.win_chance)
+
+
+def _action(table: Table, other: Choice, *, is_counted: bool = True) -> str:
     aim = last_aim(table, other.moves)
     if len([*steps(table, other.moves)]) > MOST_SPELLED:
         moved = dict.fromkeys(move.card for move in other.moves if isinstance(move, Transfer))
@@ -26,10 +39,8 @@ def runner_up_texts(table: Table, other: Choice, drawback: Remark | None) -> tup
         if len(moved) > MOST_NAMED:
             template = gettext("{aim}, starting with {cards}")
         count, cards = len([*in_steps(table, aim.moves)]), map(card_name, [*moved][:MOST_NAMED])
-        action = template.format(aim=aim_text(aim, count), cards=listed(cards))
-    else:
-        action = ": ".join(filter(None, (aim_text(aim), steps_text(table, other.moves))))
-    return action, _judgement(drawback, other.win_chance)
+        return template.format(aim=aim_text(aim, count * is_counted), cards=listed(cards))
+    return ": ".join(filter(None, (aim_text(aim), steps_text(table, other.moves))))
 
 
 def consideration_text(table: Table, idea: Consideration) -> str:
