@@ -64,3 +64,18 @@ def test_an_arm_that_rests_stays_an_arm_but_not_for_ever():
     looks = round(LONGEST_REST / STILLS_APART)
     assert covers(table(CARD), *[resting] * looks)
     assert not covers(table(CARD), *[resting] * (looks + 1))
+
+
+def test_an_arm_that_the_finder_saw_in_the_first_frame_leaves_no_ghost():
+    detector, to = MotionDetector(), np.array([(520, 540), CARD])
+    detector.show(with_arm(table(CARD), SKIN), 0)
+    detector.mark_read()
+    detector.note_hands(np.linspace(*to, 12) / (960, 540))
+    # It goes, and another part of the picture that its ghost touches goes on moving.
+    for n in range(1, 8):
+        picture = table(CARD)
+        cv2.rectangle(picture, (440 + 6 * n, 480), (700, 540), SKIN[0], -1)
+        detector.show(picture, n / 10)
+        hands = detector.mark_read().hands
+    assert not hands[CARD[1] // 2, CARD[0] // 2]
+    assert hands[-5, 330]

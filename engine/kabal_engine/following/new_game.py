@@ -55,8 +55,8 @@ def is_other_game(record: Record, table: Table, found: Hypothesis | None, costs:
     # Only the end of a squared run shows, and a side pile can pass for a column of another game.
     old, count = record.table, len(face_up(table))
     alone = (*(one.uncovered for one in old.columns), *old.foundations, *old.cells, *old.waste[-1:])
-    kept = _links(table) & (_links(old) | {(card, None) for card in alone})
-    is_laid_anew = len(kept) < SAME_GAME * len(_links(table))
+    links, known = _links(table), _links(old) | {(card, None) for card in alone}
+    is_laid_anew = len(links & known) < SAME_GAME * len(links)
     if is_won(old):  # the cards beside a finished game are no new one
         return is_laid_anew and (is_fresh(table) or count >= FEWEST_CARDS)
     # A hypothesis that leaves out most of the cards is cheap, but says nothing.

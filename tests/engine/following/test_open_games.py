@@ -1,6 +1,7 @@
 """FreeCell's deal 1 ends its columns in 6S 9C 2H 6H 6C 3D 8C TC."""
 
 from dataclasses import replace
+from itertools import islice
 
 import pytest
 
@@ -206,3 +207,21 @@ def test_a_table_that_is_taken_as_seen_keeps_the_stock_that_was_counted():
     side.show(look_at(side.truth.with_column(1, column)))
     assert side.position.columns[0] == column
     assert len(side.position.stock) == 20
+
+
+def test_a_dealt_ace_that_finishes_a_run_need_never_have_shown():
+    run = "KS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S"
+    columns = columns_of(f"{run} | 2H | 4H | 6H | 8H | TH | QH | 2D | 4D | 6D", 10)
+    table = Table(SpiderRules(), columns, stock=pile("AS"))
+    rest = iter(unaccounted(table))
+    counts = zip(columns, (4, 5, 5, 5, 4, 4, 4, 4, 4, 4), strict=True)
+    columns = tuple(Column(tuple(islice(rest, count)), one.up) for one, count in counts)
+    side = TableSide(checked(replace(table, columns=columns, stock=(*table.stock, *rest))))
+    lying, news = look_at(side.truth).seen.columns[0], [*side.news]
+    side.make("draw")
+    look = look_at(side.truth)
+    ace_hidden = altered(look, columns=(lying, *look.seen.columns[1:]), foundations=())
+    assert "draw" in [side.show(ace_hidden, seconds=n) for n in range(DEALING_LOOKS + 1)]
+    side.look(10)
+    side.look(11)
+    assert (side.is_in_step, side.position.foundations, side.news) == (True, pile("KS"), news)

@@ -112,9 +112,8 @@ def best_fits(piles: LaidCards, games: list[Game]) -> list[LayoutFit]:
     names = [int(chances.argmax()) for chances in looks if chances.max() > SURE]
     at_first = {game: first + rarity(game, games) + _as_pack(names, game, piles) for game in games}
     for plane, lying in piles.views():
-        costs = {
-            g: cost + Cost.CAMERA_OPPOSITE * piles.facing(plane) for g, cost in at_first.items()
-        }
+        opposite = Cost.CAMERA_OPPOSITE * piles.facing(plane)
+        costs = {game: cost + opposite for game, cost in at_first.items()}
         for game in (game for game in games if game.rows):
             search.try_lattices(game, plane, lying, costs[game])
         if search.most_cost < Cost.PLAINLY_A_LATTICE and search.fits[-1].game.rows:

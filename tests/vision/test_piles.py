@@ -1,0 +1,40 @@
+"""From cards on the plane to piles. Lengths are in card widths."""
+
+from dataclasses import replace
+
+from kabal_vision.layouts.columns import Columns
+from kabal_vision.piles.clusters import Lying, gather_piles
+
+
+class Named:
+    """Stands in for a card that was read."""
+
+
+def face(x, y):
+    return Lying(x, y, peeps=1, askew=0, weight=1, named=Named())
+
+
+def edge(x, y):
+    return Lying(x, y, peeps=1, askew=0, weight=0.9)
+
+
+def test_a_mark_between_two_close_columns_does_not_join_them():
+    columns = [face(x, 0.45 * n) for x in (0, 1.1) for n in range(6)]
+    piles = gather_piles([*columns, face(0.53, 1)])
+    assert [(pile.x, len(pile.faces)) for pile in piles] == [(0, 7), (1.1, 6)]
+
+
+def test_fans_of_which_only_the_far_end_shows_belong_to_the_cards_below_them():
+    xs = [1.3 * n for n in range(10)]
+    faces = [Lying(x, 1.1, peeps=0, askew=0, weight=1, named=Named()) for x in xs]
+    stock = edge(0, -2)
+    piles = gather_piles([*faces, *(replace(edge(x, 0), weight=0.6) for x in xs), stock])
+    assert sorted((pile.head, len(pile.faces)) for pile in piles) == [(-2, 0), *[(0, 1)] * 10]
+
+
+def test_false_edges_do_not_join_a_known_column_to_the_stock_beyond_it():
+    known = Columns((None,) * 3, xs=(0, 1.3, 2.6), pitch=1.3, slant=0, line=0)
+    card = face(0, 0.6)
+    columns, others = known.refilled([card, *(edge(0, y) for y in (0, -0.6, -1.3, -1.9))], {})
+    assert columns.piles[0].faces == [card]
+    assert [pile.head for pile in others] == [-1.9]
