@@ -60,10 +60,13 @@ def most_home(table: Table, budget: Budget) -> tuple[Transfer, ...]:
 
 
 def exhaustive(table: Table, memory: int) -> Search[BestFirstSearch]:
-    """A search that fills up has often gone astray, so the next is wider, with other weights."""
+    """A search that fills up has often gone astray, so the next has the other weights.
+
+    Once both have had a narrow try, each search is wider than the last.
+    """
     for times, capacity in enumerate(_capacities(FIRST_CAPACITY, memory)):
-        weights = (QUICK, CAREFUL)[times % 2]
-        if search := (yield from BestFirstSearch(table, weights, capacity, 2**times).run()):
+        weights, width = (QUICK, CAREFUL)[times % 2], 2**times if times > 1 else 1
+        if search := (yield from BestFirstSearch(table, weights, capacity, width).run()):
             return search
     return None
 
