@@ -298,3 +298,13 @@ def test_the_columns_are_mapped_anew_by_a_hand_only_once_that_look_is_confirmed(
     tracker.believe(by_a_hand, is_confirming=is_confirming)
     then = next(tracker.looks(piles, Activity(nothing, nothing, nothing)))
     assert then.stands_alone == is_confirming
+
+
+def test_an_ace_among_the_cells_does_not_make_its_place_one():
+    truth, cells = deal(1, FreeCellRules()), pile("6S AD 9C")
+    columns = (Column((), tuple(c for c in one.up if c not in cells)) for one in truth.columns)
+    picture = SHOT.of_cards(in_columns(replace(truth, columns=tuple(columns), cells=cells), SHOT))
+    piles = LaidCards(cards_in(picture, look_at(picture), {}))
+    layouts = fit_layouts(piles, games_named("freecell"))
+    in_cells = next(one for one in layouts if len(one.observation.cells) == len(cells))
+    assert len(in_cells.ground.sides) == 2

@@ -66,7 +66,7 @@ def layout_of(
     }
     if left_out := tuple(name[named].card for named in strays if named not in phantoms):
         problems.insert(0, Problem(Trouble.STRAY_CARD, left_out))
-    ground = Ground(game, plane, geometry, {**known, **{r: pile.last for r, pile in sides.roles}})
+    ground = Ground(game, plane, geometry, {**known, **sides.spots})
     return Layout(
         observation,
         [renamed for named, renamed in name.items() if named not in phantoms],

@@ -41,6 +41,12 @@ class SidePiles:
         roles += [(REMOVED, pile) for pile in self.removed[::-1]]
         return [(name, pile) for name, pile in roles if pile]
 
+    @property
+    def spots(self) -> dict[str, Spot]:
+        """To be remembered. An ace that was taken for a cell must not make its place one."""
+        aces = [pile for pile in self.cells if _ranks(pile) == [ACE]]
+        return {name: pile.last for name, pile in self.roles if pile not in aces}
+
 
 def uncovered(pile: Pile) -> Card:
     return pile.buried_first[-1].card
