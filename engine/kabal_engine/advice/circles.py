@@ -24,7 +24,7 @@ SHORT = 4  # tables. Nearly every circle has no more, and so these are searched 
 
 
 def without_circles(table: Table, search: Search, resume: Resume, budget: Budget) -> Advice:
-    """It plays ahead while there is time. A search that used all of it would not repeat itself."""
+    """It plays ahead while there is time. A search that ran out of it would not repeat itself."""
     search, before = cache(search), budget.left
     advice = search(table)
     needed = before - budget.left
@@ -32,7 +32,7 @@ def without_circles(table: Table, search: Search, resume: Resume, budget: Budget
     def circle(start: Table, search: Search) -> list[Table]:
         return _circle(start, search, lambda: budget.left > needed)
 
-    for _ in range(0 if budget.is_spent else MOST_ROUNDS):
+    for _ in range(0 if advice.is_undecided and budget.is_spent else MOST_ROUNDS):
         if not circle(table, search):
             break
         search = cache(partial(_agreed, search, resume, circle))

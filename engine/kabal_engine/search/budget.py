@@ -50,14 +50,18 @@ class Budget:
         return Budget(states / STATES_PER_SECOND, memory, threads=1, start=0, clock=_StateClock())
 
     def spend(self, states: int) -> None:
+        self._stop_if_called_off()
         if isinstance(self.clock, _StateClock):
             self.clock.states += states
 
     @property
     def left(self) -> float:
+        self._stop_if_called_off()
+        return self.start + self.seconds - self.clock()
+
+    def _stop_if_called_off(self) -> None:
         if self.called_off and self.called_off.is_set():
             raise CalledOff
-        return self.start + self.seconds - self.clock()
 
     @property
     def is_spent(self) -> bool:

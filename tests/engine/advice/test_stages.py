@@ -1,6 +1,7 @@
 """Plans are told in short stages, kept as values, and never circle."""
 
 from functools import partial, reduce
+from itertools import count
 
 import pytest
 
@@ -92,9 +93,16 @@ def test_a_hint_does_not_depend_on_what_was_asked_before():
     assert again == quick
 
 
-def test_of_two_plans_that_undo_each_other_the_better_holds_for_both_tables():
+def test_a_slow_computer_gives_the_same_hint_in_spider():
+    table = as_seen(deal(3, SpiderRules(4)))
+    quick, slow = Budget(0.1, clock=lambda: 0), Budget(0.1, clock=count().__next__)
+    assert advice_for(table, slow) == advice_for(table, quick)
+
+
+@pytest.mark.parametrize("states", [1, 0], ids=["in time", "in overtime"])
+def test_of_two_plans_that_undo_each_other_the_better_holds_for_both_tables(states):
     here = spider(f"# 9S 8H | # 9H | TS | {KINGS}", 1)
-    there, budget = play(here, parse_move("8H@1>2")), Budget.of_states(1)
+    there, budget = play(here, parse_move("8H@1>2")), Budget.of_states(states)
     plans = {
         here: Advice(Reason.TURNS_CARD, 0.6, line("8H@1>2 9S@1>3")),
         there: Advice(Reason.TURNS_CARD, 0.5, line("8H@2>1 9H@2>3")),

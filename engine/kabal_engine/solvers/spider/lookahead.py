@@ -1,7 +1,8 @@
 """Ranks plans by looking one card, or one draw, further than the net does.
 
 The net cannot count exactly what a card will allow. So the best plans are each tried with the same
-samples of the unseen cards, and scored by the best plan that would follow.
+samples of the unseen cards, and scored by the best plan that would follow. Its effort is counted
+in states alone, as two searches that the clock cut short could disagree, and hints would circle.
 """
 
 from collections.abc import Iterator
@@ -69,7 +70,7 @@ class Lookahead:
             start_from(table, self.tree)
             budget.spend(spent := sum(find_plans(self.tree, states)))
             self.choose()
-            if spent < states or not self.best or self._score > SURE or budget.is_spent:
+            if spent < states or not self.best or self._score > SURE:
                 break
 
     def choose(self) -> None:
@@ -107,7 +108,7 @@ class Lookahead:
 
     @property
     def _is_spent(self) -> bool:
-        return self._left <= 0 or self._budget.is_spent or not len(self._unseen)
+        return self._left <= 0 or not len(self._unseen)
 
     def _sampled(self, indices: list[int], samples: list[tuple[Ints, float]]) -> Scores:
         return np.array([sum(w * self._after(n, cards) for cards, w in samples) for n in indices])
