@@ -69,3 +69,12 @@ def test_a_card_that_is_read_on_both_the_stock_and_the_waste_is_in_the_game_once
     rows = (*other.seen.rows[:-1], other.seen.rows[-1][::-1])
     side.show(altered(other, rows=rows, waste=(other.seen.opened,)))
     assert side.position.in_play.count(other.seen.opened.card) == 1
+
+
+def test_a_fan_whose_last_card_is_under_the_hand_is_waited_for():
+    side = TableSide(deal(2, KlondikeRules(3)), fan=True)
+    side.make("draw")
+    assert [side.look(n, arm=side.truth.waste[-1:]) for n in range(4)] == [None] * 4
+    for seconds in range(4, 6):
+        side.look(seconds)
+    assert side.position.waste == side.truth.waste
