@@ -9,6 +9,9 @@ from kabal_vision.frames.pixels import Halves
 from training.vision import finder_examples
 from training.vision.render.assets import Assets
 from training.vision.render.deck import JOKER
+from training.vision.render.games import Shot
+from training.vision.render.layouts import Placement
+from training.vision.render.scene import Scene
 from training.vision.render.training_scenes import training_scene
 
 
@@ -18,6 +21,17 @@ def scene(seed):
 
 def test_a_scene_depends_only_on_its_seed():
     assert scene(1).picture.tobytes() == scene(1).picture.tobytes() != scene(2).picture.tobytes()
+
+
+def test_a_films_next_picture_holds_none_of_the_last_ones_cards():
+    rng, shot = np.random.default_rng(0), Shot()
+    deck, view, table = shot.set_up(rng, shot.view([(0, 0), (4, 0)]))
+    film = Scene(rng, deck, view, table.copy())
+    for face in range(3):
+        film.start_over(table.copy())
+        film.lay([Placement(face, 2 * face, 0)])
+    assert set(film.labels()["face"]) == {2}
+    assert film.owner.max() == 0
 
 
 def test_labels_lie_on_the_indices_that_they_name():

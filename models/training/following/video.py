@@ -96,7 +96,7 @@ def _carried(one: Instant) -> list[Placement]:
 
 
 def _with_cards(scene: Scene, picture: Array, placements: list[Placement]) -> Array:
-    scene.image = picture.copy()
+    scene.start_over(picture.copy())
     for placed in placements:
         scene.rng = np.random.default_rng(placed.face % len(DECK))  # so it lies the same way up
         scene.lay([placed])

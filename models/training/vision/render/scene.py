@@ -62,6 +62,11 @@ class Scene:
         self._carried: list[int] = []
         self._smeared: list[int] = []
 
+    def start_over(self, table: Array) -> None:
+        """For a film's next picture. What is in `table` belongs to no card."""
+        self.image, self._cards, self._carried, self._smeared = table, [], [], []
+        self.owner.fill(NOBODY)
+
     def lay(self, placements: Sequence[Placement]) -> None:
         for placed in placements:
             turn = np.pi * self.rng.integers(2) * self.turns_cards
