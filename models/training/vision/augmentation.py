@@ -10,6 +10,7 @@ from training.vision.finder_examples import AT, SIDE, VISIBLE
 TILE = 224
 # Without the card's end, so that the index alone must do, as it must on a deck unlike ours.
 INDEX_ALONE = 0.06
+BEND = 0.018  # in halves of a crop, so that the signs take shapes that no font has
 # With the small suit sign smudged, so that the big pips are heeded too.
 SMUDGED, SMUDGE = 0.08, 7
 UNDER_RANK = slice(round(namer.GLYPH_ROW + 0.6 * namer.GLYPH), namer.CROP)
@@ -69,6 +70,8 @@ def varied_crops(crops: Tensor) -> Tensor:
         is_resampled = dice.chance(0.5, 1, 1)
         skew = torch.eye(2, device=crops.device) + dice.normal(0.035, 2, 2) * is_resampled
         grid = _grid(skew, dice.normal(0.025, 2) * is_resampled[:, 0], namer.CROP)
+        bends = interpolate(dice.normal(BEND, 2, 8, 8), part.shape[2:], mode="bilinear")
+        grid += bends.permute(0, 2, 3, 1) * is_resampled[..., None]
         parts.append(grid_sample(part, grid, "bilinear", "border", False))
     varied = _relit(torch.cat(parts, dim=2), hue=0.04)
     signs, end = varied[:, :, UNDER_RANK], varied[:, :, namer.CROP :]

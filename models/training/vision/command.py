@@ -35,17 +35,22 @@ CALIBRATION_JOBS = 12
     default=max(len(os.sched_getaffinity(0)) - 1, 1),
     help="Processes that render. [default: every core but one]",
 )
-def main(work: Path, seed: int, minutes: float, workers: int) -> None:
+@click.option("--keep-finder", is_flag=True, help="Train only the namers, for the shipped finder.")
+def main(work: Path, seed: int, minutes: float, workers: int, keep_finder: bool) -> None:
     """Train the nets, on a GPU if there is one, and export them. Run it again to resume."""
     # Here, since each worker imports this module and has no use for PyTorch.
+    from training.vision.curricula import CURRICULA
     from training.vision.loop import train
 
     gathered_assets(work)
     keep_freed_memory()
-    train(work, seed, 60 * minutes, workers)
-    jobs = [examples_of(work, (seed, 0, job)) for job in range(CALIBRATION_JOBS)]
-    for name in jobs[0]:
+    curricula = {one.name: one for one in CURRICULA if not (keep_finder and one.name == "finder")}
+    train(list(curricula.values()), work, seed, 60 * minutes, workers)
+    jobs = [examples_of(curricula, work, (seed, 0, job)) for job in range(CALIBRATION_JOBS)]
+    for name, curriculum in curricula.items():
         pictures = np.concatenate([examples[name][0] for examples in jobs])
-        quantise(work / f"float-{name}.onnx", work / f"{name}.onnx", pictures)
-    feed_bytes(work / "finder.onnx")
-    click.echo(f"finder.onnx and namer.onnx are in {work}")
+        for net in curriculum.nets():
+            quantise(work / f"float-{net}.onnx", file := work / f"{net}.onnx", pictures)
+            if net == "finder":
+                feed_bytes(file)
+            click.echo(file)

@@ -11,27 +11,49 @@ from training.vision import losses, nets
 from training.vision.augmentation import TILE, varied_crops, varied_tiles
 from training.vision.finder_targets import target_of
 
+RUN = 16  # neighbouring crops, mostly from one scene, that stay together in a batch
+DOUBTFUL_SHARE = 1 / 3
+
 
 @dataclass(frozen=True)
 class Curriculum:
     name: str
-    net: Callable[[], nn.Module]
-    loss: Callable[[nn.Module, list[Tensor]], Tensor]
+    nets: Callable[[], dict[str, nn.Module]]  # by the names of their files
+    loss: Callable[[nn.ModuleDict, list[Tensor]], Tensor]
     shape: tuple[int, int]
     free_axes: tuple[str, ...]
-    batch: int  # on a CPU
-    run: int  # neighbouring examples, from one scene, that stay together in a batch
+    batches: tuple[int, int]  # on a CPU and on a GPU
+    run: int
 
 
-def _finder_loss(net: nn.Module, batch: list[Tensor]) -> Tensor:
+def _finder_loss(learners: nn.ModuleDict, batch: list[Tensor]) -> Tensor:
     tiles, masks, marks = varied_tiles(*batch)
     target = target_of(marks, TILE // finder.STRIDE)
-    return losses.finder_loss(_output(net, tiles), target, masks)
+    return losses.finder_loss(_output(learners["finder"], tiles), target, masks)
 
 
-def _namer_loss(net: nn.Module, batch: list[Tensor]) -> Tensor:
-    crops, answers = batch
-    return losses.namer_loss(_output(net, varied_crops(crops)), answers)
+def _namers_loss(learners: nn.ModuleDict, batch: list[Tensor]) -> Tensor:
+    """The careful namer learns from crops that the quick one doubts, and teaches it in turn."""
+    crops, answers = varied_crops(batch[0]), batch[1]
+    quick = _output(learners["namer"], crops)
+    hard = _doubtful(quick.detach())
+    careful = _output(learners["careful_namer"], crops.index_select(0, hard))
+    loss = losses.namer_loss(quick, answers) + losses.namer_loss(careful, answers[hard])
+    # A table has embeddings of both namers, so the two must agree on them.
+    for output in (quick, quick.detach().index_copy(0, hard, careful)):
+        loss += losses.embedding_loss(
+            torch.unflatten(output, 0, (-1, RUN)), torch.unflatten(answers, 0, (-1, RUN))
+        )
+    return loss + DOUBTFUL_SHARE * losses.pupil_loss(quick.index_select(0, hard), careful.detach())
+
+
+def _doubtful(output: Tensor) -> Tensor:
+    """Rows drawn by the doubt in them. The answers play no part, so the odds learned stay true."""
+    rank, sign = output[:, namer.RANK].softmax(1).max(1)
+    suit = output[:, namer.SUIT].softmax(1).view(len(output), namer.SHAPES, -1).sum(2).amax(1)
+    doubt = 1 - rank * torch.where(sign < namer.JOKER, suit, 1)
+    luck = torch.empty_like(doubt).exponential_()
+    return (doubt / luck).topk(round(DOUBTFUL_SHARE * len(doubt)), sorted=False).indices
 
 
 def _output(net: nn.Module, pictures: Tensor) -> Tensor:
@@ -42,9 +64,17 @@ def _output(net: nn.Module, pictures: Tensor) -> Tensor:
     return output.float()
 
 
+def _finder() -> dict[str, nn.Module]:
+    return {"finder": nets.Finder()}
+
+
+def _namers() -> dict[str, nn.Module]:
+    return {"namer": nets.Namer(*nets.QUICK), "careful_namer": nets.Namer(*nets.CAREFUL)}
+
+
 CURRICULA = (
     Curriculum(
-        "finder", nets.Finder, _finder_loss, (TILE, TILE), ("count", "height", "width"), 8, 1
+        "finder", _finder, _finder_loss, (TILE, TILE), ("count", "height", "width"), (8, 96), 1
     ),
-    Curriculum("namer", nets.Namer, _namer_loss, namer.SHAPE, ("count",), 80, 8),
+    Curriculum("namers", _namers, _namers_loss, namer.SHAPE, ("count",), (48, 2304), RUN),
 )

@@ -1,37 +1,47 @@
-"""Trains both nets for a given time, from a checkpoint if there is one."""
+"""Trains the nets for a given time, from a checkpoint if there is one."""
 
 import signal
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import click
 import torch
 
-from training.vision.curricula import CURRICULA
+from training.vision.curricula import Curriculum
 from training.vision.supply import supply
 from training.vision.trainer import Trainer
 
 LEARNING_RATE, WARM_UP_SHARE, COOLING_SHARE = 0.012, 0.01, 0.7
 CHECKPOINTS = 10
 GPU_STEPS = 8  # between two deliveries of examples
+CPU_BUFFERS, GPU_BUFFERS = 4 * 2**30, 0.75  # bytes, and a share of the GPU's memory
 
 
-def train(work: Path, seed: int, seconds: float, workers: int) -> None:
+def train(
+    curricula: Sequence[Curriculum], work: Path, seed: int, seconds: float, workers: int
+) -> None:
     """Each checkpoint leaves the nets in `work`, as float-NAME.onnx. Ctrl-C makes one and stops."""
     interrupted = threading.Event()
     signal.signal(signal.SIGINT, lambda *_: interrupted.set())
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
     checkpoint = work / "checkpoint.pt"
-    spent, states = torch.load(checkpoint, device) if checkpoint.exists() else (0.0, [])
+    spent, states = (
+        torch.load(checkpoint, device) if checkpoint.exists() else (0.0, dict[str, Any]())
+    )
     torch.manual_seed(seed + round(spent))
-    with closing(supply(work, (seed, round(spent)), workers)) as deliveries:
+    room = GPU_BUFFERS * torch.cuda.mem_get_info()[1] if device.type == "cuda" else CPU_BUFFERS
+    names, share = [one.name for one in curricula], int(room / len(curricula))
+    with closing(supply(names, work, (seed, round(spent)), workers)) as deliveries:
         first = next(deliveries)[0]
-        trainers = [Trainer(curriculum, first[curriculum.name], device) for curriculum in CURRICULA]
-        for trainer, state in zip(trainers, states, strict=False):
-            trainer.resume(state)
+        trainers = [Trainer(one, first[one.name], share, device) for one in curricula]
+        for trainer in trainers:
+            if state := states.get(trainer.curriculum.name):
+                trainer.resume(state)
         _step(trainers, 0, device)  # slow on a GPU, and meanwhile the examples pile up
         start, saved = time.monotonic() - spent, spent
         while spent < seconds:
@@ -58,10 +68,11 @@ def _step(trainers: list[Trainer], rate: float, device: torch.device) -> None:
 
 def _save(trainers: list[Trainer], spent: float, checkpoint: Path) -> None:
     unfinished = checkpoint.with_suffix(".part")
-    torch.save([spent, [trainer.state() for trainer in trainers]], unfinished)
+    torch.save([spent, {one.curriculum.name: one.state() for one in trainers}], unfinished)
     unfinished.replace(checkpoint)
     for trainer in trainers:
         name, added = trainer.curriculum.name, trainer.examples.added
-        trainer.export(checkpoint.with_name(f"float-{name}.onnx"))
+        for net in trainer.nets:
+            trainer.export(net, checkpoint.with_name(f"float-{net}.onnx"))
         progress = f"{trainer.steps} steps, {added} new examples, loss {trainer.loss:.3f}"
         click.echo(f"{name}: {spent / 60:.1f} minutes, {progress}")

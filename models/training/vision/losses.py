@@ -11,7 +11,15 @@ from torch.nn.functional import (
 
 from kabal_vision.cards import finder, namer
 from training.vision.finder_targets import Target
-from training.vision.namer_examples import NO_ANSWER, SIGN, SUIT_AND_INK
+from training.vision.namer_examples import (
+    NO_ANSWER,
+    RANK,
+    SCENE,
+    SIGN,
+    SUIT,
+    SUIT_AND_INK,
+    WAY_ROUND,
+)
 
 KIND_WEIGHTS = (1.0, 1.5, 0.4)
 POSE_WEIGHT, MASK_WEIGHT = 0.8, 1.5
@@ -48,26 +56,43 @@ def _by_kind(values: Tensor) -> Tensor:
 
 def namer_loss(output: Tensor, answers: Tensor) -> Tensor:
     """The card's end is scored alone too, or the index would leave it nothing to learn."""
-    whole, glance = output[:, : namer.OUTPUTS], output[:, namer.OUTPUTS :]
-    loss = _sign_loss(whole, answers) + 0.1 * cross_entropy(glance[:, namer.RANK], answers[:, SIGN])
-    return loss + 0.6 * cross_entropy(glance[:, namer.SUIT], answers[:, SUIT_AND_INK])
-
-
-def _sign_loss(output: Tensor, answers: Tensor) -> Tensor:
-    sign, suit_and_ink, way_round, rank, suit, scene = answers.unbind(1)
+    sign, suit_and_ink, glance = (
+        answers[:, SIGN],
+        answers[:, SUIT_AND_INK],
+        output[:, namer.OUTPUTS :],
+    )
     loss = cross_entropy(output[:, namer.RANK], sign, label_smoothing=0.003)
     loss += cross_entropy(output[:, namer.SUIT], suit_and_ink, label_smoothing=0.002)
-    loss += 0.5 * cross_entropy(output[:, namer.MIRRORED], way_round)
-    loss += _pair_loss(output[:, namer.RANK_EMBEDDING], rank, scene)
-    return loss + 0.3 * _pair_loss(output[:, namer.SUIT_EMBEDDING], suit, scene)
+    loss += 0.5 * cross_entropy(output[:, namer.MIRRORED], answers[:, WAY_ROUND])
+    loss += 0.1 * cross_entropy(glance[:, namer.RANK], sign)
+    return loss + 0.6 * cross_entropy(glance[:, namer.SUIT], suit_and_ink)
+
+
+def pupil_loss(output: Tensor, teacher: Tensor) -> Tensor:
+    rank, suit = (
+        cross_entropy(output[:, head], teacher[:, head].softmax(1))
+        for head in (namer.RANK, namer.SUIT)
+    )
+    return rank + suit
+
+
+def embedding_loss(output: Tensor, answers: Tensor) -> Tensor:
+    """Both come in runs, and only the crops of one run are compared."""
+    scenes = answers[..., SCENE]
+    loss = _pair_loss(output[..., namer.RANK_EMBEDDING], answers[..., RANK], scenes)
+    return loss + 0.3 * _pair_loss(output[..., namer.SUIT_EMBEDDING], answers[..., SUIT], scenes)
 
 
 def _pair_loss(embeddings: Tensor, meanings: Tensor, scenes: Tensor) -> Tensor:
     """For two crops of one scene, the cosine should give the odds that their signs are equal."""
-    unit, is_known = normalize(embeddings), meanings != NO_ANSWER
-    logits = namer.SAME_SLOPE * (unit @ unit.T - namer.SAME_COSINE)
-    pairs = ((scenes[:, None] == scenes) & is_known[:, None] & is_known).triu(1)
-    same = (meanings[:, None] == meanings).float()
+    unit, is_known = normalize(embeddings, dim=2), meanings != NO_ANSWER
+    logits = namer.SAME_SLOPE * (unit @ unit.mT - namer.SAME_COSINE)
+    pairs = (_equal(scenes) & _equal(is_known) & is_known[..., None]).triu(1)
+    same = _equal(meanings).float()
     weights = pairs * (1 + (EQUAL_PAIR_WEIGHT - 1) * same)
     errors = binary_cross_entropy_with_logits(logits, same, weights, reduction="sum")
     return 2 * errors / weights.sum().clamp(min=1)
+
+
+def _equal(runs: Tensor) -> Tensor:
+    return runs[:, :, None] == runs[:, None]

@@ -15,10 +15,10 @@ from training.vision.render.training_scenes import Labelled
 READABLE, UNREADABLE = 0.5, 0.35  # of a rank sign showing; between the two, any answer will do
 SMALLEST_GLYPH = 4.5
 PLAIN_GLYPH = 12  # smaller ones are shown less often, as there is less to learn from them
-MOST_PER_SCENE = 40
+MOST_PER_SCENE = 56
 NO_ANSWER = -100  # what cross_entropy ignores
 NO_FACE = JOKER + 1
-FOUND_SHARE = 0.22
+FOUND_SHARE = 0.35
 MIRRORED_SHARE = 0.04
 # An answer has the classes of the net's three heads, then what says which crops show equal signs.
 SIGN, SUIT_AND_INK, WAY_ROUND, RANK, SUIT, SCENE = range(6)

@@ -9,6 +9,11 @@ RARE_MARK_LOGIT = -4.5
 GLANCE_SHARE = 0.7
 LOGITS = namer.MIRRORED.stop
 
+# The channels and the residual layers at each size, for the index and for the card's end.
+Stages = tuple[tuple[int, int], ...]
+QUICK = ((32, 0), (64, 1), (96, 1), (128, 1)), ((48, 0), (64, 2), (96, 1))
+CAREFUL = ((48, 1), (96, 3), (160, 2), (224, 1)), ((48, 0), (80, 2), (128, 2), (128, 1))
+
 
 def _normalised(convolution: nn.Conv2d) -> nn.Module:
     norm = nn.BatchNorm2d(convolution.out_channels)
@@ -74,31 +79,34 @@ def _doubled(features: Tensor) -> Tensor:
     return doubled
 
 
+def _tower(stages: Stages) -> nn.Module:
+    """From a crop to a cell for each 16 pixels. The stem takes the strides that are left over."""
+    channels, stride = stages[0][0], 2 ** (5 - len(stages))
+    layers: list[nn.Module] = []
+    for wider, depth in stages:
+        layers.append(
+            _layer(channels, wider, 2) if layers else _Stem(wider, stride, stride // 2 + 1)
+        )
+        layers += [_Residual(wider) for _ in range(depth)]
+        channels = wider
+    return nn.Sequential(*layers, nn.Flatten())
+
+
 class Namer(nn.Module):
     """Reads the index closely, and the card's end for whether it is a court and for its pips."""
 
-    def __init__(self) -> None:
+    def __init__(self, index: Stages, card: Stages) -> None:
         super().__init__()
-        self.index = nn.Sequential(
-            _Stem(32, 2, 2),
-            *(_layer(32, 64, 2), _Residual(64)),
-            *(_layer(64, 96, 2), _Residual(96)),
-            *(_layer(96, 128, 2), _Residual(128), nn.Flatten()),
-        )
-        self.card = nn.Sequential(
-            _Stem(48, 4, 3),
-            *(_layer(48, 64, 2), _Residual(64), _Residual(64)),
-            *(_layer(64, 96, 2), _Residual(96), nn.Flatten()),
-        )
-        cells = (namer.CROP // 16) ** 2
+        self.index, self.card = _tower(index), _tower(card)
+        of_index, of_card = ((namer.CROP // 16) ** 2 * stages[-1][0] for stages in (index, card))
         self.answer = nn.Sequential(
-            nn.Linear((128 + 96) * cells, 256, bias=False),
+            nn.Linear(of_index + of_card, 256, bias=False),
             nn.BatchNorm1d(256),
             nn.ReLU(inplace=True),
             nn.Linear(256, LOGITS),
         )
-        self.glance = nn.Linear(96 * cells, LOGITS)
-        self.embedding = nn.Linear(128 * cells, namer.OUTPUTS - LOGITS)
+        self.glance = nn.Linear(of_card, LOGITS)
+        self.embedding = nn.Linear(of_index, namer.OUTPUTS - LOGITS)
 
     def forward(self, pictures: Tensor) -> Tensor:
         """In training, the logits of the card's end alone follow the rest."""

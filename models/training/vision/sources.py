@@ -5,6 +5,8 @@ import pickle
 import subprocess
 import tarfile
 import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -53,6 +55,7 @@ def gathered_assets(work: Path) -> Assets:
             _pictures(things[:: max(1, len(things) // MOST_THINGS)]),
             tuple(map(_deck, DECKS)),
             tuple(map(_card, sorted(CARDS.glob("cardbacks/*.svg")))),
+            tuple(filter(None, map(_web_family, packages("extra lettering")))),
         )
         work.mkdir(parents=True, exist_ok=True)
         file.with_suffix(".part").write_bytes(gzip.compress(pickle.dumps(gathered), 6))
@@ -72,9 +75,29 @@ def _family(package: str) -> Family:
         and path.exists()
         and not any(sign in path.name.lower() for sign in UNSUITED_FONTS)
     ]
-    chosen = paths[:: max(1, len(paths) // MOST_WEIGHTS)]
-    fonts = (rasterised(ImageFont.truetype(path, FONT_SIZE)) for path in chosen)
+    return _fonts(paths[:: max(1, len(paths) // MOST_WEIGHTS)])
+
+
+def _web_family(package: str) -> Family:
+    """Regular and bold."""
+    with _unpacked(package) as folder:
+        return _fonts(sorted(folder.glob("package/files/*-latin-[47]00-normal.woff")))
+
+
+def _fonts(paths: Iterable[Path]) -> Family:
+    fonts = (rasterised(ImageFont.truetype(path, FONT_SIZE)) for path in paths)
     return tuple(filter(can_print_an_index, fonts))
+
+
+@contextmanager
+def _unpacked(package: str) -> Iterator[Path]:
+    """A folder that holds one of npm's packages."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        subprocess.run(["npm", "pack", "--silent", package], cwd=folder, check=True)
+        with tarfile.open(next(folder.glob("*.tgz"))) as archive:
+            archive.extractall(folder, filter="data")
+        yield folder
 
 
 def _drawn(svg: Path, *options: str) -> Array | None:
@@ -112,11 +135,7 @@ def _card(svg: Path) -> Array:
 
 
 def _courts(package: str) -> tuple[Array, ...]:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        subprocess.run(["npm", "pack", "--silent", package], cwd=folder, check=True)
-        with tarfile.open(next(folder.glob("*.tgz"))) as archive:
-            archive.extractall(folder, filter="data")
+    with _unpacked(package) as folder:
         subprocess.run(["node", COURTS_SCRIPT, "package/dist/index.esm.js"], cwd=folder, check=True)
         courts = [_drawn(path, "-z", "2") for path in sorted(folder.glob("*.svg"))]
     return tuple(resized(court, *COURT_SIZE) for court in courts if court is not None)

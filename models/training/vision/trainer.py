@@ -1,4 +1,4 @@
-"""One net in training, with its optimiser and its examples."""
+"""The nets of one curriculum in training, with their optimiser and their examples."""
 
 import copy
 from collections.abc import Callable
@@ -15,20 +15,19 @@ from training.vision.render.paint import Array
 from training.vision.replay import ReplayBuffer
 
 LONGEST_GRADIENT = 5
-GPU_BATCHES = 12  # times a CPU's
-CPU_BUFFER, GPU_BUFFER = 2 * 2**30, 0.4  # bytes, and a share of the GPU's memory
 
 
 class Trainer:
-    def __init__(self, curriculum: Curriculum, first: list[Array], device: torch.device) -> None:
+    def __init__(
+        self, curriculum: Curriculum, first: list[Array], room: int, device: torch.device
+    ) -> None:
         self.curriculum, self.steps = curriculum, 0
-        self.net = curriculum.net().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self.optimiser = Optimiser(self.net)
+        self.nets = nn.ModuleDict(curriculum.nets()).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.optimiser = Optimiser(self.nets)
         self._is_cuda = device.type == "cuda"
-        room = GPU_BUFFER * torch.cuda.mem_get_info()[1] if self._is_cuda else CPU_BUFFER
-        self.examples = ReplayBuffer(first, int(room), device)
+        self.examples = ReplayBuffer(first, room, device)
         self.examples.add(first)
-        self._batch = curriculum.batch * (GPU_BATCHES if self._is_cuda else 1)
+        self._batch = curriculum.batches[self._is_cuda]
         self._loss = torch.zeros((), device=device)
         self._stream = torch.cuda.Stream() if self._is_cuda else None  # type: ignore[no-untyped-call]
         self._replay: Callable[[], None] | None = None
@@ -39,7 +38,7 @@ class Trainer:
         return self._loss.item()
 
     def step(self, rate: float, count: int) -> None:
-        """On a GPU it returns at once, and the two nets learn side by side."""
+        """On a GPU it returns at once, and the trainers learn side by side."""
         with torch.cuda.stream(self._stream):
             self._replay = self._replay or (self._recorded() if self._is_cuda else self._learn)
             self.optimiser.rate.fill_(rate)
@@ -48,12 +47,12 @@ class Trainer:
         self.steps += count
 
     def _learn(self) -> None:
-        self.net.zero_grad()
+        self.nets.zero_grad()
         loss = self.curriculum.loss(
-            self.net, self.examples.sample(self._batch, self.curriculum.run)
+            self.nets, self.examples.sample(self._batch, self.curriculum.run)
         )
         torch.autograd.backward(loss)
-        nn.utils.clip_grad_norm_(self.net.parameters(), LONGEST_GRADIENT)
+        nn.utils.clip_grad_norm_(self.nets.parameters(), LONGEST_GRADIENT)
         self.optimiser.step()
         self._loss.lerp_(loss.detach(), 0.005)
 
@@ -67,18 +66,18 @@ class Trainer:
         return graph.replay
 
     def state(self) -> list[Any]:
-        return [self.steps, self.net.state_dict(), self.optimiser.state()]
+        return [self.steps, self.nets.state_dict(), self.optimiser.state()]
 
     def resume(self, state: list[Any]) -> None:
         self.steps = state[0]
-        self.net.load_state_dict(state[1])
+        self.nets.load_state_dict(state[1])
         self.optimiser.resume(state[2])
 
-    def export(self, file: Path) -> None:
+    def export(self, name: str, file: Path) -> None:
         unfinished = file.with_suffix(".part")
         # The tracing exporter, because the newer one writes source paths into the file.
         torch.onnx.export(
-            copy.deepcopy(self.net).cpu().eval(),
+            copy.deepcopy(self.nets[name]).cpu().eval(),
             (torch.zeros(2, *self.curriculum.shape, 3, dtype=torch.uint8),),
             unfinished,
             input_names=["pictures"],

@@ -109,7 +109,7 @@ class Deck:
         families, needed = self.assets.font_families, set("".join(self.style.letters)) - {INVENTED}
         if self.style.is_decorative and self._details.random() < 0.6:
             families = self.assets.decorative_families or families
-        able = [fonts for fonts in families if needed <= set(fonts[0])]
+        able = [fonts for fonts in families if needed <= fonts[0].keys()]
         fonts = pick(
             self.rng, able or [f for f in self.assets.font_families if needed <= set(f[0])]
         )

@@ -86,7 +86,7 @@ def _any_view(rng: Rng, placements: list[Placement], card: float, tilt: float | 
 def _through_any_camera(rng: Rng, image: Array, glyph: float) -> Array:
     kind = rng.random()
     if kind < 0.1:
-        return _as_jpeg(rng, cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 0.7)), 85)
+        return _as_jpeg(rng, cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 1)), 85)
     if kind < 0.2:
         blurred = cv2.GaussianBlur(image, (0, 0), glyph * rng.uniform(0.03, 0.08))
         return _as_jpeg(rng, in_dim_light(rng, blurred), 72)
