@@ -2,7 +2,6 @@ import numpy as np
 
 import kabal_models
 from kabal_vision.cards import finder, namer
-from kabal_vision.cards.detector import Detector
 from kabal_vision.cards.marks import MarkKind
 from kabal_vision.cards.runtime import OnnxNet
 from kabal_vision.frames.pixels import Halves
@@ -11,6 +10,7 @@ from training.vision.render.assets import Assets
 from training.vision.render.deck import JOKER
 from training.vision.render.games import Shot
 from training.vision.render.layouts import Placement
+from training.vision.render.lettering import decorated
 from training.vision.render.scene import Scene
 from training.vision.render.training_scenes import training_scene
 
@@ -35,12 +35,12 @@ def test_a_films_next_picture_holds_none_of_the_last_ones_cards():
 
 
 def test_labels_lie_on_the_indices_that_they_name():
-    detector, right = Detector(), []
+    net, right = OnnxNet(kabal_models.FOLDER / "namer.onnx"), []
     for image, labels, *_ in map(scene, range(12)):
         clear = labels[
             (labels["kind"] == MarkKind.INDEX) & (labels["visible"] == 1) & (labels["face"] < JOKER)
         ]
-        signs = detector._outputs(Halves(image), clear)[:, namer.RANK].argmax(axis=1)
+        signs = net(namer.cut_indices(Halves(image), clear))[:, namer.RANK].argmax(axis=1)
         numerals = np.isin(clear["face"] % 13, range(1, 10))
         right += list(signs[numerals] == clear["face"][numerals] % 13 - 1)
     assert len(right) > 150
@@ -59,5 +59,19 @@ def test_the_finder_tells_where_hands_are():
 
 def test_the_nets_take_15_megabytes_at_most():
     sizes = [file.stat().st_size for file in kabal_models.FOLDER.glob("*.onnx")]
-    assert len(sizes) == 2
+    assert len(sizes) == 3
     assert sum(sizes) <= 15_000_000
+
+
+def test_a_hairline_sign_can_be_decorated_in_every_manner():
+    faint = np.full((50, 4), 90, np.uint8)
+    for seed in range(20):
+        assert decorated(np.random.default_rng(seed), [faint])[0].any()
+
+
+def test_extra_fonts_are_trained_on_and_change_no_held_out_deck():
+    usual, extra = (tuple(({f"{kind}{n}": None},) for n in range(14)) for kind in "ue")
+    trained, held_out = Assets(usual, extra_families=extra).split()
+    assert held_out == Assets(usual).split()[1]
+    assert all(family in trained.font_families for family in extra)
+    assert not any(family in trained.font_families for family in held_out.font_families)

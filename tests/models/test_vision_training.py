@@ -30,11 +30,13 @@ def test_the_nets_are_trained_and_exported(work):
     options = ["--work", work, "--minutes", "0.02", "--workers", "1"]
     subprocess.run([sys.executable, "-m", "training", *options], check=True)
     _, states = torch.load(work / "checkpoint.pt")
-    assert [steps > 1 for steps, *_ in states] == [True, True]
+    assert [steps > 1 for steps, *_ in states.values()] == [True, True]
     pictures = np.random.default_rng(0).integers(256, size=(1, 96, 96, 3), dtype=np.uint8)
-    marks = OnnxNet(work / "finder.onnx")(pictures)
-    names = OnnxNet(work / "namer.onnx")(pictures[:, :, : namer.CROP].copy())
-    assert (marks.shape, names.shape) == ((1, finder.CHANNELS, 24, 24), (1, namer.OUTPUTS))
+    marks, crops = OnnxNet(work / "finder.onnx")(pictures), pictures[:, :, : namer.CROP].copy()
+    names = np.vstack(
+        [OnnxNet(work / file)(crops) for file in ("namer.onnx", "careful_namer.onnx")]
+    )
+    assert (marks.shape, names.shape) == ((1, finder.CHANNELS, 24, 24), (2, namer.OUTPUTS))
     assert np.isfinite([marks.std(), names.std()]).all()
 
 

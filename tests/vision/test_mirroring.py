@@ -7,10 +7,10 @@ from kabal_vision.cards.detector import Detector
 class OddLettering(Detector):
     """To it, every index looks more like a mirrored one, whichever way round it is."""
 
-    def _outputs(self, halves, indices):
-        outputs = super()._outputs(halves, indices)
-        outputs[:, namer.MIRRORED] += (0, 8)
-        return outputs
+    def _look_anew(self, halves, *, is_mirrored):
+        found = super()._look_anew(halves, is_mirrored=is_mirrored)
+        found.outputs[:, namer.MIRRORED] += (0, 8)
+        return found
 
 
 @pytest.mark.parametrize("is_mirrored", [False, True])

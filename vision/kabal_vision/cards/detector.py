@@ -1,4 +1,4 @@
-"""Runs both nets over a frame, or over the parts of it that have changed."""
+"""Runs the nets over a frame, or over the parts of it that have changed."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -30,11 +30,10 @@ ENOUGH_MARKS = 4
 # Log odds of being mirrored. On tables that are not, the indices' mean stays under -4.3, and on
 # those that are, over -3.4: few were trained on, and an A or an 8 looks the same either way.
 MIRRORED_ODDS, MOST_FOR_ONE, SELDOM_MIRRORED = -3.8, 4.0, 3.0
-# A reading less certain than this is repeated on other crops, and the results averaged.
-CLEAR_NAME = 0.97
-OTHER_CROPS = ((0.88, 0.0), (1.14, 0.0), (1.0, 0.1), (1.0, -0.1))  # size, and shift upwards
+# A reading less certain than this is put to the careful namer too, which takes four times as long.
+CLEAR_NAME, CAREFUL_SHARE = 0.98, 0.7
 # A speckled table gives hundreds of marks, and the runtime keeps the memory of its largest batch.
-BATCH, MOST_RECUT = 64, 100
+BATCH, MOST_UNCLEAR = 64, 100
 MOST_RENEWED = 2  # unclear indices in one look
 
 
@@ -67,6 +66,7 @@ class Detector:
     def __init__(self, models: Path = kabal_models.FOLDER, threads: int = 0) -> None:
         self._finder = OnnxNet(models / "finder.onnx", threads)
         self._namer = OnnxNet(models / "namer.onnx", threads)
+        self._careful_namer = OnnxNet(models / "careful_namer.onnx", threads)
 
     def look(self, frame: Array, previous: Detections | None = None) -> Detections:
         """Given what the same camera showed before, only what has changed is read again."""
@@ -86,7 +86,9 @@ class Detector:
     def _look_anew(self, halves: Halves, *, is_mirrored: bool) -> Detections:
         marks, basis = self._find(halves)
         indices, (ends, hands) = marks[marks["kind"] == MarkKind.INDEX], _ends_and_hands(marks)
-        return Detections(indices, ends, self._outputs(halves, indices), is_mirrored, basis, hands)
+        return Detections(
+            indices, ends, _outputs(self._namer, halves, indices), is_mirrored, basis, hands
+        )
 
     def _find(self, halves: Halves) -> tuple[Array, Basis | None]:
         """Once to find the cards and their size, and once more to see them well."""
@@ -158,7 +160,7 @@ class Detector:
         ends, hands = _ends_and_hands(np.concatenate([marks[is_kept], found]))
         is_index = found["kind"] == MarkKind.INDEX
         outputs = self._made_clearer(
-            halves, found[is_index], self._outputs(halves, found[is_index])
+            halves, found[is_index], _outputs(self._namer, halves, found[is_index])
         )
         return Detections(
             np.concatenate([previous.indices[old_indices], found[is_index]]),
@@ -169,25 +171,22 @@ class Detector:
             hands,
         )
 
-    def _outputs(self, halves: Halves, indices: Array) -> Array:
-        if not len(indices):
-            return np.zeros((0, namer.OUTPUTS), np.float32)
-        crops = namer.cut_indices(halves, indices)
-        starts = range(0, len(crops), BATCH)
-        return np.concatenate([self._namer(crops[n : n + BATCH]) for n in starts])
-
     def _made_clearer(self, halves: Halves, indices: Array, outputs: Array) -> Array:
         signs, suits = (namer.chances(outputs[:, head]) for head in (namer.RANK, namer.SUIT))
         shapes = suits.reshape(-1, namer.SHAPES, len(namer.INKS)).sum(axis=2)
         unclear = signs.max(axis=1) * shapes.max(axis=1) < CLEAR_NAME
         unclear &= (signs[:, namer.NO_INDEX] < CLEAR_NAME) | (indices["score"] > CLEAR_MARK)
-        unclear &= unclear.cumsum() <= MOST_RECUT  # the marks come clearest first
-        if not unclear.any():
-            return outputs
-        again = np.concatenate([_recut(indices[unclear], *crop) for crop in OTHER_CROPS])
-        others = self._outputs(halves, again).reshape(len(OTHER_CROPS), -1, namer.OUTPUTS)
-        outputs[unclear] = (outputs[unclear] + others.sum(axis=0)) / (1 + len(OTHER_CROPS))
+        unclear &= unclear.cumsum() <= MOST_UNCLEAR  # the marks come clearest first
+        careful = _outputs(self._careful_namer, halves, indices[unclear])
+        outputs[unclear] += CAREFUL_SHARE * (careful - outputs[unclear])
         return outputs
+
+
+def _outputs(net: OnnxNet, halves: Halves, indices: Array) -> Array:
+    if not len(indices):
+        return np.zeros((0, namer.OUTPUTS), np.float32)
+    crops = namer.cut_indices(halves, indices)
+    return np.concatenate([net(crops[n : n + BATCH]) for n in range(0, len(crops), BATCH)])
 
 
 def _ends_and_hands(marks: Array) -> tuple[Array, Array]:
@@ -225,10 +224,3 @@ def _of_mirroring(found: Detections) -> Array:
     plain, mirrored = found.outputs[found.indices["score"] > CLEAR_MARK, namer.MIRRORED].T
     evidence: Array = np.clip(mirrored - plain - MIRRORED_ODDS, -MOST_FOR_ONE, MOST_FOR_ONE)
     return evidence
-
-
-def _recut(indices: Array, size: float, shift: float) -> Array:
-    indices = indices.copy()
-    indices["at"] += shift * indices["glyph"][:, None] * indices["up"]
-    indices["glyph"] *= size
-    return indices

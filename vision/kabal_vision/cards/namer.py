@@ -27,7 +27,7 @@ INKS = ("black", "red", "blue", "green", "yellow")
 RANK, SUIT, MIRRORED = slice(0, 29), slice(29, 54), slice(54, 56)
 RANK_EMBEDDING, SUIT_EMBEDDING = slice(56, 80), slice(80, 92)
 OUTPUTS = 92
-EDITION = 3  # goes up with each training, since embeddings are saved and hold for one net only
+EDITION = 4  # goes up with each training, since embeddings are saved and hold for one net only
 # The log odds that two signs are equal are SAME_SLOPE * (their cosine - SAME_COSINE).
 SAME_SLOPE, SAME_COSINE = 20.0, 0.65
 

@@ -135,7 +135,7 @@ def decorated(rng: Rng, masks: list[Array]) -> list[Array]:
         elif manner == 2:
             mask = cv2.max(mask, np.roll(mask, (size // 14, size // 12), (0, 1)) // 2)
         else:
-            rows, columns = np.nonzero(mask > 127)
+            rows, columns = np.nonzero(mask > min(127, mask.max() - 1))
             for way in rng.normal(size=(3, 2)):
                 tip = np.argmax(way[0] * rows + way[1] * columns)
                 at, radius = (int(columns[tip]), int(rows[tip])), size // int(rng.integers(7, 14))
