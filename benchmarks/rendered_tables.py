@@ -12,7 +12,6 @@ import numpy as np
 
 import kabal
 from kabal_engine.analysis.plain_player import plain_play
-from kabal_engine.following.looks import face_up_by_site
 from kabal_engine.rules.deals import deal
 from kabal_engine.rules.games import GAMES, USUAL_GAME
 from kabal_engine.rules.play import is_won
@@ -20,6 +19,7 @@ from kabal_engine.rules.table import Table
 from kabal_vision.arrays import Array
 from training.vision.render.arrangements import casually_played
 from training.vision.render.assets import Assets
+from training.vision.render.cases import face_up
 from training.vision.render.games import WOOD, Shot, any_shot
 from training.vision.render.lettering import INVENTED, POLISH, RUSSIAN
 from training.vision.render.scene import OVERSAMPLING
@@ -36,10 +36,6 @@ LIMITS: dict[str, tuple[float, ...]] = {
 }
 
 Taking = Callable[[Shot, Table], Array]
-
-
-def face_up(table: Table | None) -> object:
-    return table and (table.game, face_up_by_site(table))
 
 
 def pictures(

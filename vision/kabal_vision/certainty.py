@@ -49,6 +49,7 @@ def table_features(piles: LaidCards, layout: Layout | None) -> Array:
             max((face.real for face in left_out), default=0),
             bool(layout and _breaks_a_rule(layout.observation)),
             max(1 - layout.lead / PLAIN_LEAD, 0) if layout else 0,
+            bool(layout and _could_be_any_cards(layout.observation)),
         ]
     )
 
@@ -71,3 +72,9 @@ def _breaks_a_rule(seen: Observation) -> bool:
     cards = [*(card for run in runs for card in run), *highest]
     is_under = any(c.suit == h.suit and c.rank < h.rank for c in cards for h in highest)
     return is_under or not all(game.builds.fit(child, parent) for parent, child in pairs)
+
+
+def _could_be_any_cards(seen: Observation) -> bool:
+    """Its columns follow no rule, and of the cards that are taken to be hidden, no back shows."""
+    shows_backs = seen.stock_in_view or seen.backs or any(one.backs for one in seen.columns)
+    return seen.game.hides and not (seen.game.shows_only_runs or shows_backs)

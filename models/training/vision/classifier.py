@@ -14,6 +14,7 @@ PRIOR = 2.0  # the precision of a Gaussian on each weight, which keeps rare case
 
 
 def fitted_layers(features: Array, answers: Array, hidden: tuple[int, ...]) -> Layers:
+    """With no hidden layer, each feature must be one that speaks for no."""
     torch.manual_seed(0)
     mean, spread = features.mean(axis=0), features.std(axis=0) + 0.01
     inputs = torch.tensor((features - mean) / spread, dtype=torch.float32)
@@ -29,6 +30,8 @@ def fitted_layers(features: Array, answers: Array, hidden: tuple[int, ...]) -> L
         torch.autograd.backward(loss + penalty)
         optimiser.step()
         schedule.step()
+        if not hidden:
+            linear[0].weight.detach().clamp_(max=0)
     layers = [np.vstack([one.weight.detach().T, one.bias.detach()]) for one in linear]
     # The first layer takes the features as they are.
     layers[0][:-1] /= spread[:, None]

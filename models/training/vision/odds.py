@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import click
 import numpy as np
 
+from kabal.api.photos import reading_of
+from kabal_engine.observation.observations import Told
 from kabal_engine.rules.games import games_named
+from kabal_engine.rules.overrides import RuleOverrides
 from kabal_vision import odds
 from kabal_vision.cards.cards import cards_in
 from kabal_vision.cards.detector import Detections, Detector
@@ -19,6 +23,7 @@ from kabal_vision.cards.marks import MarkKind
 from kabal_vision.certainty import table_features
 from kabal_vision.layouts.candidates import fit_layouts
 from kabal_vision.piles.piles import LaidCards
+from kabal_vision.sight import sight_of
 from training.vision.classifier import fitted_layers
 from training.vision.namer_examples import distances
 from training.vision.render.cases import KINDS, Case, case
@@ -98,12 +103,11 @@ def fit_tables(cases: Iterable[tuple[Case, Detections]]) -> None:
 def _table(truth: Case, found: Detections) -> Iterator[Sample]:
     """Not a reading with a problem or a doubt about a pile, as that is never called sure."""
     piles = LaidCards(cards_in(truth.picture, found, {}))
-    layout, spread = next(fit_layouts(piles, games_named(None)), None), piles.spread
-    parts = [part for part in (layout, spread) if part]
-    if parts and not any(part.problems or part.doubts for part in parts):
-        is_right = truth.is_shown_by(
-            layout.observation if layout else None, spread.order if spread else None
-        )
+    layout = next(fit_layouts(piles, games_named(None)), None)
+    doubts = [doubt for part in (layout, piles.spread) if part for doubt in part.doubts]
+    sight = replace(sight_of(truth.picture, piles, layout), doubts=doubts)
+    if (reading := reading_of(sight, RuleOverrides.of(None), Told())).sure:
+        is_right = truth.is_shown_by(reading._table if layout else None, reading.order)
         yield table_features(piles, layout)[None], np.array([is_right])
 
 

@@ -1,6 +1,5 @@
 """Whole tables of every kind with their right reading, to fit the odds on and to measure with."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
@@ -8,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kabal_engine.observation.completion import complete
-from kabal_engine.observation.observations import Observation, Told
+from kabal_engine.following.looks import face_up_by_site
 from kabal_engine.rules.cards import DECK, Card, shuffled
 from kabal_engine.rules.deals import deal
 from kabal_engine.rules.games import GAMES, FreeCellRules, KlondikeRules, PyramidRules, SpiderRules
@@ -35,17 +33,13 @@ class Case(NamedTuple):
     table: Table | None = None
     order: tuple[Card, ...] | None = None
 
-    def is_shown_by(self, seen: Observation | None, order: tuple[Card, ...] | None) -> bool:
+    def is_shown_by(self, table: Table | None, order: tuple[Card, ...] | None) -> bool:
         """Whether every card that is uncovered or in a run or row is right, and in its pile."""
-        if not (seen and self.table):
-            return order == self.order and seen is None and self.table is None
-        table = complete(seen, GAMES[seen.game.name](), Told())
-        return not order and face_up(table) == face_up(self.table)
+        return order == self.order and face_up(table) == face_up(self.table)
 
 
-def face_up(table: Table) -> object:
-    heaps = Counter(table.foundations), set(table.cells), table.waste[-1:]
-    return [column.up for column in table.columns], table.rows, heaps
+def face_up(table: Table | None) -> object:
+    return table and (table.game.name, face_up_by_site(table))
 
 
 def case(kind: str, number: int, assets: Assets) -> Case:
@@ -89,6 +83,12 @@ def _pyramid(rng: Rng, shot: Shot, number: int) -> Case:
     return Case(shot.of(table), table)
 
 
+def _rare(rng: Rng, shot: Shot, number: int) -> Case:
+    rules = pick(rng, [rules for rules in GAMES.values() if rules.game.is_rare])()
+    table = played(number, rules, int(rng.integers(25)))
+    return Case(_readable(shot).of(table), table)
+
+
 def _wide(rng: Rng, shot: Shot, number: int) -> Case:
     table = played(number, pick(rng, [FreeCellRules(), SpiderRules()]), int(rng.integers(30)))
     shot = replace(_readable(shot), turn=(shot.turn + 45) % 90 - 45, size=(2200, 1500))
@@ -123,10 +123,10 @@ def _spread(rng: Rng, shot: Shot, number: int) -> Case:
 
 
 def _no_game(rng: Rng, shot: Shot, number: int) -> Case:
-    """Cards dropped anyhow, or a few columns of any cards."""
+    """Cards dropped anyhow, or a few columns of any cards. Four would be Aces Up."""
     if rng.random() < 0.6:
         return Case(shot.of_cards(loose(number)))
-    pack, lengths = iter(shuffled(number)), rng.integers(4, 9, size=pick(rng, [4, 5, 6]))
+    pack, lengths = iter(shuffled(number)), rng.integers(4, 9, size=pick(rng, [5, 6]))
     columns = [[DECK.index(card) for card in islice(pack, length)] for length in lengths]
     return Case(shot.of_cards(klondike(rng, shot.habits, columns, [], [], 0)))
 
@@ -171,6 +171,7 @@ KINDS: dict[str, Callable[[Rng, Shot, int], Case]] = {
     "klondike": _klondike,
     "pyramid": _pyramid,
     "wide": _wide,
+    "rare": _rare,
     "apart": _apart,
     "spread": _spread,
     "screen": _screen,
