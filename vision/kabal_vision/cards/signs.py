@@ -40,7 +40,7 @@ MISREAD = 0.001  # the chance that the namer is wrong however certain it is
 UNKNOWN_WEIGHT = 2.0  # the namer leans to the signs that it knows
 ONE_INDEX = 0.5  # as a witness to the deck, since a card's indices err together
 # The most that two signs' looks count against and for their being equal
-RANK_LIKENESS, SUIT_LIKENESS = (-5.0, 1.0), (-2.0, 0.0)
+LIKENESS = -4.0, 2.0
 # Where a deck's clubs are cut like spades, the namer is wrong and certain on all of them alike.
 SHAPE_TRUST = 0.5
 # What a sign may mean that the namer does not know, on a court and on another card.
@@ -64,12 +64,12 @@ def card_chances(outputs: Array, real: Array) -> Array:
     signs = namer.chances(outputs[:, namer.RANK][:, : namer.JOKER])
     suits = _suits(namer.chances(outputs[:, namer.SUIT]), weights)
     known = _ranks(signs, weights)
-    known = _consistent(known, outputs[:, namer.RANK_EMBEDDING], weights, RANK_LIKENESS)
+    known = _consistent(known, outputs[:, namer.RANK_EMBEDDING], weights)
     others = UNKNOWN_WEIGHT * signs[:, len(namer.SIGNS) :]
     ranks = known * signs[:, : len(namer.SIGNS)].sum(axis=1, keepdims=True) + others @ OTHER_RANKS
     ranks /= ranks.sum(axis=1, keepdims=True)
     suits /= suits.sum(axis=1, keepdims=True)
-    suits = _consistent(suits, outputs[:, namer.SUIT_EMBEDDING], weights, SUIT_LIKENESS)
+    suits = _consistent(suits, outputs[:, namer.SUIT_EMBEDDING], weights)
     chances: Array = (suits[:, :, None] * ranks[:, None]).reshape(len(outputs), 4 * 13)
     return chances
 
@@ -104,12 +104,10 @@ def _suits(shapes_and_inks: Array, weights: Array) -> Array:
     return suits
 
 
-def _consistent(
-    meanings: Array, embeddings: Array, weights: Array, limits: tuple[float, float]
-) -> Array:
+def _consistent(meanings: Array, embeddings: Array, weights: Array) -> Array:
     """A sign that does not look like the table's other queens, or clubs, is no sure one."""
     witnesses = weights[:, None] * meanings
-    alike = np.clip(likeness(embeddings, embeddings), *limits)
+    alike = np.clip(likeness(embeddings, embeddings), *LIKENESS)
     np.fill_diagonal(alike, 0)
     support = alike @ witnesses / (witnesses.sum(axis=0) - witnesses + ONE_INDEX)
     meanings = meanings * np.exp(support) + MISREAD / 13

@@ -9,7 +9,7 @@ class Cost:
     RARE_GAME = 3.0  # against the common games, but not against no game
     NO_ROOM_FOR_PACK = 2.0  # some cards of it can be neither in view nor hidden
     PLACED_PILE, PLACED_STOCK, PLACED_COVERED = -2.5, -4.0, -0.5  # what loose cards would not do
-    CLOSE = 1.5  # another way to take the table that costs only this much more is a doubt
+    CLOSE = 2.0  # another way to take the table that costs only this much more is a doubt
     WORTH_TRYING = 9.0  # and this much, for a follower that knows more
     CAMERA_OPPOSITE, ASKEW = 2.5, 10.0  # the latter for each unit of a pile's sine past ASKEW
     DOUBLED, BROKEN_RUN, NEEDLESS_BACK = 2.5, 0.9, 3.0  # for each card
