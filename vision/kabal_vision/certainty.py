@@ -16,6 +16,7 @@ from kabal_vision.layouts.layout import Layout
 from kabal_vision.odds import log_odds
 from kabal_vision.piles.piles import LaidCards
 
+SURE_TABLE = 0.95  # more than for one name, as nothing is asked of a sure table
 PLAIN_CARD = 0.99  # a name that is so likely is not what makes a table doubtful
 # Beyond these, a smaller chance of an error and a greater lead over being no game say no more.
 LEAST_RISK, PLAIN_LEAD = 0.002, 12.0
@@ -27,7 +28,7 @@ def doubts_of(piles: LaidCards, layout: Layout | None) -> list[Problem]:
     unclear = [question for named, question in questions.items() if named.confidence < SURE]
     if doubts := _doubts(piles, layout) + unclear:
         return doubts
-    if sigmoid(log_odds("table", table_features(piles, layout))) >= SURE:
+    if sigmoid(log_odds("table", table_features(piles, layout))) >= SURE_TABLE:
         return []
     weak = [named for named in questions if named.confidence < PLAIN_CARD]
     weakest = min(weak, key=lambda named: named.confidence, default=None)

@@ -15,7 +15,7 @@ ASSUMED_READING = "reading"  # that the cards in doubt were read right
 ASSUMED_ORDER = "order"  # where the stock cards lie that went by unseen
 ASSUMED_PACKETS = "packets"  # that threes, once turned in reverse, will be flipped as one
 
-SURE = 0.93  # a name or a table that is less likely than this is asked about
+SURE = 0.93  # a name that is less likely than this is asked about
 # Costs of a miscount, as minus the logarithm of its chance
 GUESSED, CERTAIN = 3.0, 7.0
 

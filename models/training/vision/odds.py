@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
+import cv2
 import numpy as np
 
 from kabal.api.photos import reading_of
@@ -36,6 +37,7 @@ HIDDEN = {"index": (8,), "same_card": (32, 16), "back": (16,), "table": ()}
 ON_INDEX = 0.6  # glyph heights
 ON_END = 0.3, 0.05  # card widths, across and along
 NO_CARD = -1
+SIZES = 1, 0.55, 0.4  # of each table's picture. Only the small ones give enough errors to fit on.
 
 Sample = tuple[Array, Array]  # rows of features, and the right answer to each
 
@@ -57,7 +59,8 @@ def main(work: Path, out: Path, scenes: int, tables: int) -> None:
     fit_marks([one for scene in rendered for one in marked(scene, detector.look(scene.picture))])
     numbers = range(FIRST_CASE, FIRST_CASE + tables)
     cases = (case(kind, number, assets) for number in numbers for kind in KINDS)
-    fit_tables((one, detector.look(one.picture)) for one in cases)
+    versions = (version for one in cases for version in in_each_size(one))
+    fit_tables((one, detector.look(one.picture)) for one in versions)
     save(out)
 
 
@@ -94,6 +97,12 @@ def _pairs(found: Detections, cards: Array) -> Sample:
     pairs, features = pair_features(found.indices[kept])
     one, other = cards[kept][pairs.T]
     return features, (one == other) & (one != NO_CARD)
+
+
+def in_each_size(one: Case) -> Iterator[Case]:
+    for share in SIZES:
+        picture = cv2.resize(one.picture, None, fx=share, fy=share, interpolation=cv2.INTER_AREA)
+        yield one._replace(picture=picture)
 
 
 def fit_tables(cases: Iterable[tuple[Case, Detections]]) -> None:
