@@ -12,12 +12,13 @@ from kabal_vision.cards import namer
 from kabal_vision.cards.cards import cards_in
 from tests.tables import AFTER_MOVE, MID_GAME, SHOT, on_most_decks, pile, showing
 from tests.vision.namer_outputs import detections_of, outputs
+from training.vision.render.cases import face_up
 from training.vision.render.deck import JOKER
 from training.vision.render.layouts import Placement
 
 
-def dark_and_noisy(picture):
-    return picture // 60 + np.random.default_rng(0).integers(0, 8, picture.shape, np.uint8)
+def dark_and_noisy(picture, times_darker=80):
+    return picture // times_darker + np.random.default_rng(0).integers(0, 8, picture.shape, np.uint8)
 
 
 def far_away(picture):
@@ -43,6 +44,15 @@ def test_the_reading_says_what_to_change(shot, spoil, kind):
     reading = kabal.read(spoil(shot.of(MID_GAME)))
     assert kind in [problem.kind for problem in reading.problems]
     assert not reading.sure
+
+
+@on_most_decks
+def test_a_picture_that_is_all_but_too_dark_is_read_right_or_called_so(shot):
+    reading = kabal.read(dark_and_noisy(shot.of(MID_GAME), 60))
+    if reading.sure:
+        assert face_up(reading._table) == face_up(MID_GAME)
+    else:
+        assert "too_dark" in [problem.kind for problem in reading.problems]
 
 
 def test_the_usual_shot_draws_no_complaint_and_one_when_it_is_too_flat(picture):
