@@ -19,6 +19,7 @@ from kabal_engine.solvers.lines import gaps, is_lasting, lifted_from, link_count
 MOST_HOME = 4  # cards that one aim names
 SOON = 6  # moves, not counting turns
 MOST_STEPS = 6  # in one hint, unless none of them achieves anything
+LONGEST = 12  # steps, even then
 # These lines go on for as long as the search can see, so they are told one stage at a time.
 _LONG = (Reason.WINS, Reason.MOST_CARDS, Reason.LONG_SHOT, Reason.BEST_GUESS)
 
@@ -117,9 +118,11 @@ def _within_reach(table: Table, goal: Aim) -> Aim:
         return goal
     tables, stage = list(accumulate(goal.moves, applied, initial=table)), None
     for count, (first, end) in enumerate(zip([0, *ends], ends[:-1], strict=False), 1):
-        if stage and count > MOST_STEPS:
+        if count > (MOST_STEPS if stage else LONGEST):
             break
         stage = _milestone(tables[: end + 1], goal.moves[:end], first) or stage
+    if not stage and len(ends) > LONGEST:
+        stage = last_aim(table, goal.moves[: ends[LONGEST - 1]])
     return replace(stage, goal=goal) if stage else goal
 
 

@@ -8,6 +8,7 @@ import pytest
 import kabal
 from kabal.api.hints import hint_of
 from kabal.api.position_types import table_of
+from kabal_engine.advice import aims
 from kabal_engine.advice.advisor import advice_for, resumed
 from kabal_engine.advice.aims import MOST_STEPS, aim_of
 from kabal_engine.advice.carries import in_steps
@@ -81,6 +82,17 @@ def test_one_winning_line_is_kept_to_its_end_and_told_in_short_stages(rules):
         table, plan = reduce(play, stage, table), plan[len(stage) :]
         progress = progress.at(table, budget.anew(0))
     assert is_won(table) and max(lengths) <= MOST_STEPS
+
+
+@pytest.mark.parametrize("longest", [3, 4, 5])
+def test_a_plan_that_achieves_nothing_on_its_way_is_cut_at_the_longest(monkeypatch, longest):
+    monkeypatch.setattr(aims, "MOST_STEPS", 2)
+    monkeypatch.setattr(aims, "LONGEST", longest)
+    table = spider("# 9S 8H 7S 6H 5S | # 6D | # 7C | # 8D | # 9C | # TD" + " | # KC" * 4, 1)
+    moves = line("5S@1>2 6H@1>3 7S@1>4 8H@1>5 9S@1>6")
+    aim = aim_of(table, Advice(Reason.TURNS_CARD, 0.5, moves))
+    assert aim.moves == moves[:longest]
+    assert (aim.goal or aim).point is aims.Point.UNCOVER
 
 
 def test_a_hint_does_not_depend_on_what_was_asked_before():
