@@ -276,7 +276,8 @@ class Aligner:
                 pair = self.pair(REMOVED, None, read)
                 is_paired = read.card.rank != KING and read.card in face_up(table)
                 is_half_done = self.look.is_handled and is_paired
-                yield pair._replace(cost=0 if is_half_done else pair.cost / len(self.seen.removed))
+                cost = TUNED.held_on if is_half_done else pair.cost / len(self.seen.removed)
+                yield pair._replace(cost=cost)
 
 
 def _around_holes(seen: Observation) -> set[Place]:

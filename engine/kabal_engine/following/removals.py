@@ -6,7 +6,7 @@ from itertools import combinations
 
 from kabal_engine.following import talon
 from kabal_engine.following.alignment import Aligner, Alignment, Held
-from kabal_engine.following.looks import REMOVED
+from kabal_engine.following.looks import REMOVED, STOCK
 from kabal_engine.following.slots import Slot
 from kabal_engine.following.steps import Step, Way, after, playing
 from kabal_engine.following.talon import has_waste_changed
@@ -109,7 +109,8 @@ def pairings(table: Table, fit: Alignment, aligner: Aligner) -> Iterator[Way]:
     heap = [pair.read.card for pair in fit.loose if pair.read and pair.site == REMOVED]
     shown = aligner.seen.opened
     opened = [card for card in table.open_card if card and not (shown and shown.card == card)]
-    if not (gone or heap or is_waste_changed or (shown and opened)):
+    is_stock_changed = opened and (shown or STOCK not in aligner.look.hidden)
+    if not (gone or heap or is_waste_changed or is_stock_changed):
         return
     places, unnamed = table.places, unnamed_cards(table)
     unseen = {pair.held.card for pair in fit.pairs if pair.held and not pair.read}

@@ -309,9 +309,10 @@ def _fit(aligner: Aligner, table: Table, fan: Sequence[ObservedCard], rest: Alig
 
 def _open_fit(aligner: Aligner, table: Table) -> Alignment:
     """Of an open stock. Its card may be in the hand, and the next one show."""
-    if not (read := aligner.seen.opened):
-        return Alignment()
     pile = [Held(("talon", 0, n), card) for n, card in enumerate(table.stock[:2], len(table.waste))]
+    if not (read := aligner.seen.opened):
+        should_show = any(table.open_card) and aligner.memory.shows[STOCK] > HABITUAL
+        return Alignment.of([aligner.pair(STOCK, pile[0], None)] if should_show else [])
     fits = [Alignment.of(aligner.align(STOCK, pile[:1], [read]))]
     if aligner.look.is_handled and pile[1:] and pile[0].card:
         lifted = Pair(STOCK, pile[0], None, BURIED_UNSEEN, is_missing=True)

@@ -172,3 +172,26 @@ def test_a_card_that_is_held_over_the_waste_has_not_come_off_the_stock(looks):
         side.show(replace(held, hidden=frozenset({"waste"}), is_handled=True), seconds=seconds)
     assert side.position.waste == side.truth.waste
     assert len(side.position.stock) == len(side.truth.stock)
+
+
+def test_a_king_that_ends_an_open_stock_can_go_where_no_camera_sees_it():
+    def ends_in_a_king(number):
+        return deal(number, Rules()).stock[-1].rank == 13
+
+    number = next(filter(ends_in_a_king, range(1, 200)))
+    side = TableSide(deal(number, Rules(open_stock=True, must_match=False, table_first=False)))
+    side.play("draw " * (len(side.truth.stock) - 1))
+    side.make(king := str(side.truth.stock[0]))
+    assert king in [side.look(seconds) for seconds in range(4)]
+    assert side.is_in_step
+
+
+def test_a_card_on_the_heap_has_gone_though_a_hand_stays_where_it_lay():
+    side = dealt(heap=True)
+    side.play("draw")
+    place = side.truth.places[pile("9D")[0]]
+    side.make("4S+9D draw")
+    look = altered(look_at(side.truth), removed=(ObservedCard.clear(*pile("9D")),))
+    for seconds in range(40):
+        side.show(replace(look, hidden=frozenset([place]), is_handled=True), seconds=seconds)
+    assert side.is_in_step
