@@ -27,7 +27,7 @@ CALIBRATION_JOBS = 12
     type=click.FloatRange(0, min_open=True),
     default=20.0,
     show_default=True,
-    help="How long to train. The default suits a large GPU, and a CPU needs days.",
+    help="How long to train. The default suits a large GPU, and a CPU needs weeks.",
 )
 @click.option(
     "--workers",
