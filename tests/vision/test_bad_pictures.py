@@ -18,7 +18,9 @@ from training.vision.render.layouts import Placement
 
 
 def dark_and_noisy(picture, times_darker=80):
-    return picture // times_darker + np.random.default_rng(0).integers(0, 8, picture.shape, np.uint8)
+    return picture // times_darker + np.random.default_rng(0).integers(
+        0, 8, picture.shape, np.uint8
+    )
 
 
 def far_away(picture):

@@ -83,6 +83,17 @@ def test_the_one_card_that_does_not_show_in_an_open_game_is_named_and_asked_abou
     assert [(doubt.kind, doubt.column) for doubt in reading.doubts] == [("unread_card", 2)]
 
 
+@pytest.mark.parametrize("count", [1, 2])
+@on_most_decks
+def test_cards_that_do_not_show_in_a_run_are_asked_about(shot, count):
+    truth = position("KH QS JD TC 9H 8S | # 9D | # # JC | # # 7H | # # # 4S | # # # 6C | # # # QC")
+    shot = replace(shot, size=(1600, 1200))
+    laid = [p for n, p in enumerate(shot.placements(truth)) if n not in range(2, 2 + count)]
+    reading = kabal.read(shot.of_cards(laid))
+    assert ("unread_card", 1) in [(doubt.kind, doubt.column) for doubt in reading.doubts]
+    assert len(reading._table.columns[0].up) == 6
+
+
 @pytest.mark.parametrize("moves", [0, 25])
 @on_most_decks
 def test_a_wide_game_that_does_not_fit_the_picture_is_not_taken_for_a_narrower_one(shot, moves):

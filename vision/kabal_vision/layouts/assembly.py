@@ -150,16 +150,18 @@ def _is_fanned(pile: Pile) -> bool:
 
 
 def _with_holes(run: list[NamedCard], name: Names, ys: Places, step: float, game: Game) -> Up:
-    """With an unknown card wherever one has room to lie, and the rules allow it."""
+    """With unknown cards wherever they have room to lie, and the rules allow it."""
     gaps = [ys[child] - ys[parent] for parent, child in pairwise(run)]
     cards: Up = list(run[:1])
     for (parent, child), gap in zip(pairwise(run), gaps, strict=True):
         if game.shows_only_runs:
-            has_room = gap > Share.ROOM_FOR_TWO * min(*gaps, Length.USUAL_STEP)
-            is_missing = has_room and game.builds.fit(name[child].card, name[parent].card, 2)
+            upper, lower = name[parent].card, name[child].card
+            missing = upper.rank - lower.rank - 1
+            has_room = gap > (Share.ROOM_FOR_TWO + missing - 1) * min(*gaps, Length.USUAL_STEP)
+            missing *= has_room and game.builds.fit(lower, upper, missing + 1)
         else:
-            is_missing = gap > Share.ROOM_FOR_TWO * max(step, median(gaps) if gaps[2:] else 0)
-        cards += [None, child] if is_missing else [child]
+            missing = gap > Share.ROOM_FOR_TWO * max(step, median(gaps) if gaps[2:] else 0)
+        cards += [*[None] * missing, child]
     return cards
 
 
