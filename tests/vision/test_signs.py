@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from kabal_engine.rules.cards import DECK
 from kabal_vision.cards import namer
 from tests.vision.namer_outputs import faces_of, outputs, sure_name
 
@@ -49,3 +50,8 @@ def test_a_queen_unlike_the_other_queens_is_doubted():
     rows[3, namer.RANK_EMBEDDING] = outputs("KD")[0, namer.RANK_EMBEDDING]
     assert names(rows)[:3] == ["QH", "QS", "QC"]
     assert names(rows)[3] != "QD"
+
+
+def test_kings_that_look_like_twelves_are_no_queens_beside_the_real_ones():
+    rows = outputs("12H", "12S", "QC", "QD", "QH", "JS", "JD", "JC", "AS", "AH")
+    assert [str(DECK[face.chances.argmax()]) for face in faces_of(rows)[:2]] == ["KH", "KS"]

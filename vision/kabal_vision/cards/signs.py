@@ -55,6 +55,13 @@ def _meanings(alphabet: str) -> Array:
 
 
 _MEANINGS = np.array([_meanings(alphabet) for alphabet in ALPHABETS])
+# A letter that is not of the deck's alphabet is likely misread, and so says as little as any other.
+_MISTAKEN = np.array(
+    [
+        OTHER_RANKS[0] if ranks[10:].any() else OTHER_RANKS[1] if ranks[0] else ranks
+        for ranks in _MEANINGS.max(axis=0)
+    ]
+)
 _SHARES = np.array(list(ALPHABETS.values()))
 
 
@@ -86,7 +93,7 @@ def _ranks(signs: Array, weights: Array) -> Array:
     known, others = signs[:, : len(namer.SIGNS)], signs[:, len(namer.SIGNS) :]
     fits = known @ np.maximum(_MEANINGS.sum(axis=2), FOREIGN).T + others.sum(axis=1, keepdims=True)
     alphabets = namer.chances(np.log(_SHARES) + weights @ np.log(fits))
-    meanings = np.tensordot(alphabets, _MEANINGS, 1) + FOREIGN * _MEANINGS.max(axis=0)
+    meanings = np.tensordot(alphabets, _MEANINGS, 1) + FOREIGN * _MISTAKEN
     ranks: Array = known @ meanings
     return ranks
 
