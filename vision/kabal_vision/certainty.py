@@ -26,7 +26,7 @@ def doubts_of(piles: LaidCards, layout: Layout | None) -> list[Problem]:
     """For a frame that shows a game, a spread or both. A sure reading has none."""
     questions = _questions(piles, layout)
     unclear = [question for named, question in questions.items() if named.confidence < SURE]
-    if doubts := _doubts(piles, layout) + unclear:
+    if doubts := placing_doubts(piles, layout) + unclear:
         return doubts
     if sigmoid(log_odds("table", table_features(piles, layout))) >= SURE_TABLE:
         return []
@@ -55,7 +55,7 @@ def table_features(piles: LaidCards, layout: Layout | None) -> Array:
     )
 
 
-def _doubts(piles: LaidCards, layout: Layout | None) -> list[Problem]:
+def placing_doubts(piles: LaidCards, layout: Layout | None) -> list[Problem]:
     return [doubt for part in (layout, piles.spread) if part for doubt in part.doubts]
 
 

@@ -309,6 +309,8 @@ def _fit(aligner: Aligner, table: Table, fan: Sequence[ObservedCard], rest: Alig
 
 def _open_fit(aligner: Aligner, table: Table) -> Alignment:
     """Of an open stock. Its card may be in the hand, and the next one show."""
+    if not (aligner.seen.opened or table.open_card):
+        return Alignment()
     pile = [Held(("talon", 0, n), card) for n, card in enumerate(table.stock[:2], len(table.waste))]
     if not (read := aligner.seen.opened):
         should_show = any(table.open_card) and aligner.memory.shows[STOCK] > HABITUAL

@@ -21,7 +21,7 @@ from kabal_vision.cards.ends import back_features
 from kabal_vision.cards.faces import likely_indices
 from kabal_vision.cards.features import in_frames_of, index_features, pair_features
 from kabal_vision.cards.marks import MarkKind
-from kabal_vision.certainty import table_features
+from kabal_vision.certainty import placing_doubts, table_features
 from kabal_vision.layouts.candidates import fit_layouts
 from kabal_vision.piles.piles import LaidCards
 from kabal_vision.sight import sight_of
@@ -113,8 +113,7 @@ def _table(truth: Case, found: Detections) -> Iterator[Sample]:
     """Not a reading with a problem or a doubt about a pile, as that is never called sure."""
     piles = LaidCards(cards_in(truth.picture, found, {}))
     layout = next(fit_layouts(piles, games_named(None)), None)
-    doubts = [doubt for part in (layout, piles.spread) if part for doubt in part.doubts]
-    sight = replace(sight_of(truth.picture, piles, layout), doubts=doubts)
+    sight = replace(sight_of(truth.picture, piles, layout), doubts=placing_doubts(piles, layout))
     if (reading := reading_of(sight, RuleOverrides.of(None), Told())).sure:
         is_right = truth.is_shown_by(reading._table if layout else None, reading.order)
         yield table_features(piles, layout)[None], np.array([is_right])
