@@ -85,7 +85,7 @@ def test_hundreds_of_marks_are_named_in_small_batches(monkeypatch):
     marks, sizes, run = np.zeros(500, MARK), [], OnnxNet.__call__
     marks["at"], marks["up"], marks["across"] = (50, 50), (0, -1), (1, 0)
     marks["score"], marks["glyph"], marks["width"], marks["length"] = 0.9, 14, 80, 120
-    monkeypatch.setattr(Detector, "_find", lambda *_: (marks, None))
+    monkeypatch.setattr("kabal_vision.cards.detector.find_marks", lambda *_: marks)
     monkeypatch.setattr(OnnxNet, "__call__", lambda net, x: sizes.append(len(x)) or run(net, x))
     assert len(Detector().look(np.zeros((100, 100, 3), np.uint8)).outputs) == 500
     assert max(sizes) <= 64

@@ -63,6 +63,10 @@ class FrameReader:
         layout = self._tracker.likeliest(stands_alone=not is_confirming)
         return sight_of(self._picture, self._piles, None if self._is_between_games else layout)
 
+    def start_over(self) -> None:
+        """The next frame is read whole, and not only where it has changed."""
+        self._detections = self._detections and replace(self._detections, basis=None)
+
     def likeliest_game(self, expected: str) -> Game | None:
         """In the last frame."""
         return likeliest_game(self._piles, expected)

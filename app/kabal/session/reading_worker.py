@@ -68,6 +68,8 @@ class ReadingWorker:
         order = task.deck.order if task.deck and not task.deck.is_stock else ()
         proposal = follower.take(task.record, looks, is_still=task.seconds is None, deck=order)
         sight = reader.sight(follower.look, is_confirming=follower.is_confirming)
+        if follower.is_puzzled:  # a mark that is only carried over must not count as a second look
+            reader.start_over()
         record, events = task.record, proposal.events
         if events and events[0].kind is EventKind.START:
             start, told = events[0], tuple(task.misreads.items())

@@ -54,6 +54,7 @@ class Follower:
         self.awaited: list[Problem] = []  # piles that a hand hides, and that it cannot do without
         self.is_waiting = False  # another look at the same table could change something
         self.is_confirming = False  # and until then, what this one showed is not worth saying
+        self.is_puzzled = False  # no lawful play explains what it showed
         self._rules_for, self._memory = rules_for, Memory()
         self._beam: list[Hypothesis] = []
         self._recorded: Table | None = None  # that the beam goes on from
@@ -85,7 +86,7 @@ class Follower:
         `deck` is the order that the next deal is expected to have.
         """
         self.look, self.problems, self.awaited = None, [], []
-        self.is_waiting = self.is_confirming = False
+        self.is_waiting = self.is_confirming = self.is_puzzled = False
         before, self._stranger = self._stranger, None
         playing = record if record and not is_won(record.table) else None
         found, aligner, alone, is_handled = self._explained(playing, looks, is_still=is_still)
@@ -157,6 +158,7 @@ class Follower:
         memory.note_calm(aligner.look)
         self._beam = beam.carried_on()
         self.is_confirming = not beam.is_decided
+        self.is_puzzled = self.is_confirming and (best.is_misplayed or not found[0].is_as_seen)
         self.is_waiting = self.is_confirming or bool(
             beam.challengers or best.fit.loose or best.fit.missing
         )

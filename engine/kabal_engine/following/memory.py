@@ -99,7 +99,7 @@ class Memory:
                 one.looks, one.seen_in_pass = one.looks + looks, table.pass_number
                 if card not in self.told:
                     is_by_hand = site_of(slot) in look.hidden
-                    one.weigh(read.chances, is_buried=is_buried, is_by_hand=is_by_hand)
+                    one.weigh(read, is_buried=is_buried, is_by_hand=is_by_hand)
 
     def note_calm(self, look: Look) -> None:
         is_plain = not look.is_handled and all(read.is_plain for read in look.reads)

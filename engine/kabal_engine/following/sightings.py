@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from kabal_engine.following.costs import TUNED, cost_of
+from kabal_engine.observation.observations import ObservedCard
 from kabal_engine.rules.cards import DECK, Card
 
 CLEAR = 0.98  # a chance of a name
@@ -72,8 +73,9 @@ class Sighting:
         others = [name for name in self._chances if name != self.card and self.chance(name) > 0.01]
         return sorted(others, key=self.chance, reverse=True)[:3]
 
-    def weigh(self, chances: Chances, *, is_buried: bool, is_by_hand: bool) -> None:
-        (self._buried if is_buried else self._whole).add(chances, BY_HAND if is_by_hand else 1)
+    def weigh(self, read: ObservedCard, *, is_buried: bool, is_by_hand: bool) -> None:
+        weight = read.real * (BY_HAND if is_by_hand else 1)
+        (self._buried if is_buried else self._whole).add(read.chances, weight)
         self._combine()
 
     def rename(self, name: Card) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from kabal_engine.following.alignment import HABITUAL, REPEATED, Aligner, Alignment, Held, Pair
+from kabal_engine.following.alignment import HABITUAL, Aligner, Alignment, Held, Pair
 from kabal_engine.following.costs import (
     BURIED_UNSEEN,
     MOST_FURTHER_TURNS,
@@ -196,12 +196,12 @@ def endings(aligner: Aligner, table: Table, fit: Alignment) -> Iterator[tuple[Wa
 
 
 def _opening(table: Table, aligner: Aligner) -> Step | None:
-    """Names the card that an open stock shows."""
-    read = aligner.seen.opened if None in table.open_card else None
-    freed = read and freeing(table, read.card, aligner)
-    if not (read and freed):
+    """Names the card that an open stock shows, which is its second while the first is in hand."""
+    read, cards = aligner.seen.opened, table.stock[: 1 + aligner.look.is_handled]
+    if not read or None not in cards or read.card in cards:
         return None
-    return replace(freed, table=with_card(freed.table, ("talon", 0, len(table.waste)), read.card))
+    freed, slot = freeing(table, read.card, aligner), len(table.waste) + cards.index(None)
+    return freed and replace(freed, table=with_card(freed.table, ("talon", 0, slot), read.card))
 
 
 def _wastes(table: Table, fan: Sequence[ObservedCard], aligner: Aligner) -> Iterator[Way]:
@@ -318,10 +318,7 @@ def _open_fit(aligner: Aligner, table: Table) -> Alignment:
     fits = [Alignment.of(aligner.align(STOCK, pile[:1], [read]))]
     if aligner.look.is_handled and pile[1:] and pile[0].card:
         lifted = Pair(STOCK, pile[0], None, BURIED_UNSEEN, is_missing=True)
-        under = aligner.pair(STOCK, pile[1], read)
-        if not pile[1].card:  # it is named only once it is open, and is no news until then
-            under = under._replace(cost=under.cost * REPEATED ** aligner.memory.repeats[under.key])
-        fits.append(Alignment.of([lifted, under]))
+        fits.append(Alignment.of([lifted, aligner.pair(STOCK, pile[1], read)]))
     return min(fits, key=aligner.misfit)
 
 

@@ -51,10 +51,9 @@ class Tabletop:
             return x, 2.1 + (3 * habits.row_step if game.rows else 4 * habits.up_step)
         if game.rows:
             return {STOCK: -4.3, WASTE: -3.0, REMOVED: 3.6}[site], 0
-        slot = {STOCK: 0, CELL: 0, WASTE: 1, REMOVED: 3, FOUNDATION: 2 if game.decks > 1 else 3}[
-            site
-        ]
-        return (slot + (site == FOUNDATION and game.has_cells)) * habits.pitch, habits.row_offset
+        foundation = self.table.rules.cells if game.has_cells else 2 if game.decks > 1 else 3
+        slot = {STOCK: 0, CELL: 0, WASTE: 1, REMOVED: 3, FOUNDATION: foundation}[site]
+        return slot * habits.pitch, habits.row_offset
 
     def lying(self, card: Card, site: Site) -> Spot:
         """Where that card lies in that pile, or else where the pile ends."""

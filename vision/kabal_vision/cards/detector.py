@@ -1,5 +1,6 @@
 """Runs the nets over a frame, or over the parts of it that have changed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,22 +12,21 @@ from kabal_vision.arrays import Array
 from kabal_vision.cards import namer
 from kabal_vision.cards.changes import changed_boxes
 from kabal_vision.cards.finder import find_marks
-from kabal_vision.cards.marks import MARK, ON_HAND, MarkKind, usual
+from kabal_vision.cards.framing import BEST_WIDTH, CLEAR_MARK, MOST_PIXELS, Framing
+from kabal_vision.cards.marks import MARK, ON_HAND, MarkKind
 from kabal_vision.cards.perspective import view_from_above
 from kabal_vision.cards.runtime import OnnxNet
 from kabal_vision.frames.pixels import Halves, gain_for, lightened, outline_of, placing
 
-FIRST_LOOKS = (560, 960, 280, 1600)  # the frame's longer side in pixels, tried until cards show
-# A card's width in pixels: as the finder is best given it, where it may miss whole piles, and
-# where two frames are compared.
-BEST_WIDTH, LEAST_WIDTH, COMPARED_WIDTH = 78.0, 30.0, 50.0
-MOST_PIXELS = 2_500_000
-# In card widths: around what the first look found, around a change, and around that as context.
-MARGIN, CHANGE_REACH, CONTEXT = 1.4, 0.55, 0.4
+GLANCES = (560, 960, 280, 1600)  # the frame's longer side in pixels, tried until cards show
+# A card's width in pixels where the finder may miss whole piles, and where two frames are compared.
+LEAST_WIDTH, COMPARED_WIDTH = 30.0, 50.0
+CHANGE_REACH = 0.55  # card widths around a change
+# And around that. With little, the finder is quicker and errs half as often again.
+CONTEXT, WIDE_CONTEXT = 0.4, 0.9
 STRAIGHTENINGS, AS_CLEAR = 2, 0.9  # one that makes the marks less clear than this is dropped
 SAME_MARK = 0.08  # card widths
-CLEAR_MARK = 0.4
-ENOUGH_MARKS = 4
+FRAMINGS, ENOUGH_MARKS, FEWEST_PLAIN = 4, 4, 2
 # Log odds of being mirrored. On tables that are not, the indices' mean stays under -4.3, and on
 # those that are, over -3.4: few were trained on, and an A or an 8 looks the same either way.
 MIRRORED_ODDS, MOST_FOR_ONE, SELDOM_MIRRORED = -3.8, 4.0, 3.0
@@ -84,29 +84,43 @@ class Detector:
         return replace(found, outputs=self._made_clearer(halves, found.indices, found.outputs))
 
     def _look_anew(self, halves: Halves, *, is_mirrored: bool) -> Detections:
-        marks, basis = self._find(halves)
-        indices, (ends, hands) = marks[marks["kind"] == MarkKind.INDEX], _ends_and_hands(marks)
-        return Detections(
-            indices, ends, _outputs(self._namer, halves, indices), is_mirrored, basis, hands
-        )
+        """A glance finds the cards and their size. Then it looks until they are seen well."""
+        none, glances, most = np.zeros(0, MARK), self._glances(halves), -1
+        found = Detections(none, none, _outputs(self._namer, halves, none), is_mirrored)
+        framing = next(glances, None)
+        for _ in range(FRAMINGS):
+            if not framing:
+                break
+            marks, basis = self._find(halves, framing)
+            indices, outputs = self._named(halves, marks)
+            plain, (ends, hands) = _plain(indices, outputs), _ends_and_hands(marks)
+            if len(plain) > AS_CLEAR * most:
+                most = len(plain)
+                found = Detections(indices, ends, outputs, is_mirrored, basis, hands)
+            is_witnessed = len(plain) >= FEWEST_PLAIN
+            framing = (
+                framing.bettered(halves, marks, plain) if is_witnessed else next(glances, None)
+            )
+        return found
 
-    def _find(self, halves: Halves) -> tuple[Array, Basis | None]:
-        """Once to find the cards and their size, and once more to see them well."""
-        clear, width = np.zeros(0, MARK), 0.0
-        gain = gain_for(halves.frame)
-        for side in FIRST_LOOKS:
+    def _glances(self, halves: Halves) -> Iterator[Framing]:
+        """One that shows few marks, or small ones, comes last."""
+        gain, doubtful = gain_for(halves.frame), dict[int, Framing]()
+        for side in GLANCES:
             scale = side / max(halves.frame.shape)
             marks = find_marks(self._finder, halves, halves.whole, placing(scale), gain)
-            if np.sum(marks["score"] > CLEAR_MARK) > len(clear):
-                clear = marks[marks["score"] > CLEAR_MARK]
-                likely = marks["at"][marks["score"] > CLEAR_MARK / 2]
-                width = float(usual(clear["width"], clear))
-            if len(clear) >= ENOUGH_MARKS and width * scale >= LEAST_WIDTH:
-                break
-        if not len(clear):
-            return clear, None
-        box = halves.widened(np.array([likely.min(axis=0), likely.max(axis=0)]), MARGIN * width)
-        view = placing(min(BEST_WIDTH / width, (MOST_PIXELS / _area(box)) ** 0.5))
+            clear, likely = (marks[marks["score"] > CLEAR_MARK * share] for share in (1, 0.5))
+            if len(clear):
+                framing = Framing.around(halves, likely, clear)
+                if len(clear) >= ENOUGH_MARKS and framing.card_width * scale >= LEAST_WIDTH:
+                    yield framing
+                else:
+                    doubtful.setdefault(len(clear), framing)
+        if doubtful:
+            yield doubtful[max(doubtful)]
+
+    def _find(self, halves: Halves, framing: Framing) -> tuple[Array, Basis]:
+        box, width, view = framing.box, framing.card_width, placing(framing.scale)
         gain = gain_for(halves.part(box))
         marks = find_marks(self._finder, halves, box, view, gain)
         # The finder underrates how steep a view is, so a second straightening still gains.
@@ -133,14 +147,15 @@ class Detector:
         if picture.shape != basis.picture.shape:
             return None
         changes, picture = changed_boxes(basis.picture, picture, CHANGE_REACH * width / factor)
-        boxes = changes or basis.changes
-        if not 0 < factor**2 * sum(map(_area, boxes)) < _area(basis.box) / 2:
+        boxes = [factor * box for box in changes or basis.changes]
+        # An arm changes much that is beside the game, and is no reason to read the game again.
+        of_game = sum(_area(np.clip(box, *basis.box)) for box in boxes)
+        if not boxes or max(2 * of_game, sum(map(_area, boxes)) / 2) > _area(basis.box):
             return None
         marks, gain = (
             np.concatenate([previous.indices, previous.ends, previous.hands]),
             gain_for(halves.part(basis.box)),
         )
-        boxes = [factor * box for box in boxes]
         # What one frame left unclear is found anew. Renewed marks go last, so all get a turn.
         unclear = previous.indices[np.isin(previous.indices, previous.doubted)]
         spots = unclear["at"][~np.any([_within(unclear, box) for box in boxes], axis=0)]
@@ -148,9 +163,9 @@ class Detector:
             halves.widened(np.array([at, at]), CHANGE_REACH * width) for at in spots[:MOST_RENEWED]
         ]
         is_kept, found = np.ones(len(marks), bool), marks[:0]
-        for box in boxes:
+        for n, box in enumerate(boxes):
             is_kept &= ~_within(marks, box)
-            context = halves.widened(box, CONTEXT * width)
+            context = halves.widened(box, (CONTEXT if n < len(changes) else WIDE_CONTEXT) * width)
             new = find_marks(self._finder, halves, context, basis.view, gain)
             new = new[_within(new, halves.widened(box, SAME_MARK * width))]
             found = np.concatenate([found, _without(new, found, SAME_MARK * width)])
@@ -158,12 +173,10 @@ class Detector:
         found = _without(found, marks[is_kept], SAME_MARK * width)
         old_indices = is_kept[: len(previous.indices)]
         ends, hands = _ends_and_hands(np.concatenate([marks[is_kept], found]))
-        is_index = found["kind"] == MarkKind.INDEX
-        outputs = self._made_clearer(
-            halves, found[is_index], _outputs(self._namer, halves, found[is_index])
-        )
+        indices, outputs = self._named(halves, found)
+        outputs = self._made_clearer(halves, indices, outputs)
         return Detections(
-            np.concatenate([previous.indices[old_indices], found[is_index]]),
+            np.concatenate([previous.indices[old_indices], indices]),
             ends,
             np.concatenate([previous.outputs[old_indices], outputs]),
             previous.is_mirrored,
@@ -171,11 +184,17 @@ class Detector:
             hands,
         )
 
+    def _named(self, halves: Halves, marks: Array) -> tuple[Array, Array]:
+        """The indices and their outputs, less the faint ones that the namer says are none."""
+        indices = marks[marks["kind"] == MarkKind.INDEX]
+        outputs = _outputs(self._namer, halves, indices)
+        kept = (_as_no_index(outputs) < CLEAR_NAME) | (indices["score"] > CLEAR_MARK)
+        return indices[kept], outputs[kept]
+
     def _made_clearer(self, halves: Halves, indices: Array, outputs: Array) -> Array:
         signs, suits = (namer.chances(outputs[:, head]) for head in (namer.RANK, namer.SUIT))
         shapes = suits.reshape(-1, namer.SHAPES, len(namer.INKS)).sum(axis=2)
         unclear = signs.max(axis=1) * shapes.max(axis=1) < CLEAR_NAME
-        unclear &= (signs[:, namer.NO_INDEX] < CLEAR_NAME) | (indices["score"] > CLEAR_MARK)
         unclear &= unclear.cumsum() <= MOST_UNCLEAR  # the marks come clearest first
         careful = _outputs(self._careful_namer, halves, indices[unclear])
         outputs[unclear] += CAREFUL_SHARE * (careful - outputs[unclear])
@@ -187,6 +206,17 @@ def _outputs(net: OnnxNet, halves: Halves, indices: Array) -> Array:
         return np.zeros((0, namer.OUTPUTS), np.float32)
     crops = namer.cut_indices(halves, indices)
     return np.concatenate([net(crops[n : n + BATCH]) for n in range(0, len(crops), BATCH)])
+
+
+def _as_no_index(outputs: Array) -> Array:
+    return namer.chances(outputs[:, namer.RANK])[:, namer.NO_INDEX]
+
+
+def _plain(indices: Array, outputs: Array) -> Array:
+    """The indices that both nets are sure of. A table's pattern seldom fools the two."""
+    is_clear = indices["score"] > CLEAR_MARK
+    plain: Array = indices[is_clear & (_as_no_index(outputs) < 1 - CLEAR_NAME)]
+    return plain
 
 
 def _ends_and_hands(marks: Array) -> tuple[Array, Array]:
@@ -201,7 +231,8 @@ def _compared(halves: Halves, card_width: float) -> tuple[Array, int]:
 
 
 def _clarity(marks: Array) -> float:
-    return float(np.sum(marks["score"] ** 2))
+    """Not of backs, which the grain of a table gives the more of, the more it is stretched."""
+    return float(np.sum(marks["score"][marks["kind"] != MarkKind.BACK_END] ** 2))
 
 
 def _area(box: Array) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from kabal_vision.arrays import Array
 from kabal_vision.cards.features import FAINTEST, in_frames_of, likeness_in_size
 from kabal_vision.cards.finder import sigmoid
-from kabal_vision.cards.marks import MarkKind, usual
+from kabal_vision.cards.marks import CLEAR_END, MarkKind, clear_face_ends, usual
 from kabal_vision.frames.pixels import level_of, sampled
 from kabal_vision.odds import log_odds, logit
 
@@ -18,6 +18,7 @@ ACROSS = np.linspace(-0.3, 0.3, 7)
 INSIDE_END = np.array([(x, y) for x in ACROSS for y in (0.09, 0.115, 0.14)])
 BORDER = np.array([(x, y) for x in ACROSS for y in np.linspace(0.015, 0.09, 6)])
 IN_LANE, NEIGHBOURS = 0.3, (-0.3, -0.14, -0.05, 0.05, 0.14, 0.3)  # the latter bound five bands
+BY_A_FACE, FEW_BACKS = 1.2, 8  # card widths, and marks
 TABLE_SAMPLES = 64  # along the longer side of the picture
 
 
@@ -45,9 +46,10 @@ def back_features(frame: Array, ends: Array) -> Array:
     colours = inside(frame, backs).mean(axis=1)
     borders = inside(frame, backs, BORDER).reshape(len(backs), len(ACROSS), -1).mean(axis=1)
     table = np.array([level_of(one, 0.5) for one in cv2.split(sampled(frame, TABLE_SAMPLES))])
+    witnesses = _as_witnesses(backs, ends)
     differences = [
-        abs(colours - usual(colours, backs)),
-        abs(borders - usual(borders, backs)),
+        abs(colours - usual(colours, witnesses)),
+        abs(borders - usual(borders, witnesses)),
         abs(colours - table),
     ]
     logs = np.log1p([difference.mean(axis=1) for difference in differences])
@@ -59,11 +61,21 @@ def back_features(frame: Array, ends: Array) -> Array:
     bands, others = np.digitize(along, NEIGHBOURS), ends["score"] * in_lane
     columns = [
         logit(backs["score"], FAINTEST),
-        np.log(backs["score"] / usual(backs["score"], backs)),
+        np.log(backs["score"] / usual(backs["score"], witnesses)),
         *logs,
-        *(logs - usual(logs.T, backs)[:, None]),
+        *(logs - usual(logs.T, witnesses)[:, None]),
         likeness_in_size(ends["width"], ends["score"])[is_back],
         *((others * (bands == n) * is_back).max(axis=1) for n in range(1, len(NEIGHBOURS))),
         (others * (abs(along) < NEIGHBOURS[3]) * ~is_back).max(axis=1),
     ]
     return np.column_stack(columns)
+
+
+def _as_witnesses(backs: Array, ends: Array) -> Array:
+    """Scored so that those away from any face count as a few. A cloth can give hundreds."""
+    faces, witnesses = clear_face_ends(ends), backs.copy()
+    apart = np.linalg.norm(backs["at"][:, None] - faces["at"], axis=2) / faces["width"]
+    is_away = (apart > BY_A_FACE).all(axis=1)
+    crowd = np.sum(backs["score"][is_away] > CLEAR_END / 2)
+    witnesses["score"][is_away] *= np.sqrt(FEW_BACKS / max(crowd, FEW_BACKS))
+    return witnesses

@@ -23,7 +23,7 @@ USUAL_SIZES = np.array([12, 80, 120], np.float32)
 SIZE_MULTIPLE = 32
 
 FAINTEST_MARK = 0.12
-MOST_MARKS = 600
+MOST_MARKS = 400  # of each kind
 HAND_GRID = 7  # cells between the marks on a hand, which is about a third of a card
 
 
@@ -72,7 +72,9 @@ def _decoded(output: Array) -> Array:
     marks["side"] = 2 * sigmoid(cells[:, SIDE]) - 1
     marks["uncovered"] = sigmoid(cells[:, UNCOVERED])
     marks["inset"], marks["carried"] = cells[:, INSET] * INSET_UNIT, sigmoid(cells[:, CARRIED])
-    marks = marks[np.argsort(-marks["score"], kind="stable")[:MOST_MARKS]]
+    marks = marks[np.argsort(-marks["score"], kind="stable")]
+    counts = np.cumsum(marks["kind"][:, None] == np.arange(len(MarkKind)), axis=0)
+    marks = marks[counts[np.arange(len(marks)), marks["kind"]] <= MOST_MARKS]
     rows, columns = np.nonzero(
         cv2.blur(output[HAND], (HAND_GRID,) * 2)[::HAND_GRID, ::HAND_GRID] > 0
     )

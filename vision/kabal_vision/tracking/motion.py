@@ -25,7 +25,8 @@ from kabal_vision.tracking.differences import (
 
 INTERVAL = 0.08  # seconds. Between pictures that are closer, a slow hand would seem to rest.
 STILLS_APART = 3.0  # seconds that are counted for each still
-LONGEST_REST = 60.0  # seconds. What lies still for longer is part of the table.
+# In seconds. What lies still for longer is part of the table, and a shadow soon is.
+LONGEST_REST, LONGEST_FAINT_REST = 60.0, 0.8
 # Shares of the paper's brightness
 CHANGE, ARM_CHANGE, PAPER = 0.1, 0.04, 0.7
 OTHER_LIGHT = 1.6  # times as bright, or as dim
@@ -54,10 +55,10 @@ class Moment:
     """One picture, against the one just before it and against the table as it was last read."""
 
     def __init__(
-        self, now: Array, before: Array | None, table: Array, is_table: Array, may_be_arm: Array
+        self, now: Array, before: Array | None, table: Array, is_table: Array, rested: Array
     ) -> None:
-        self.picture, self._table, self._may_be_arm = now, table, may_be_arm
-        self._is_table = is_table
+        self.picture, self._table, self._is_table = now, table, is_table
+        self._rested = rested  # for each spot, in seconds
         self.white, self._is_still = brightness(now), before is None
         self._noise = noise_between(now if before is None else before, now)
         self.change = max(CHANGE * self.white, self._noise)
@@ -69,7 +70,7 @@ class Moment:
     @cached_property
     def activity(self) -> Activity:
         moving = _grown(self.moved, BLUR_REACH)
-        return Activity(moving, moving | self.arms, self._may_be_arm, self._is_still)
+        return Activity(moving, moving | self.arms, self._rested < LONGEST_REST, self._is_still)
 
     @cached_property
     def _against_table(self) -> tuple[Array, Array]:
@@ -83,7 +84,8 @@ class Moment:
     @cached_property
     def arms(self) -> Array:
         table, difference = self._against_table
-        new = (difference > max(ARM_CHANGE * self.white, self._noise)) & self._may_be_arm
+        longest = np.where(self.changed | self.paper, LONGEST_REST, LONGEST_FAINT_REST)
+        new = (difference > max(ARM_CHANGE * self.white, self._noise)) & (self._rested < longest)
         new &= self._is_table
         # Thin lines are the edges of cards that have shifted a little.
         solid = cv2.morphologyEx((new | self.moved).view(np.uint8), cv2.MORPH_OPEN, NEAR)
@@ -179,18 +181,15 @@ class MotionDetector:
             self._recent.clear()
         earlier = [one for at, one in self._recent if self._seconds - at >= INTERVAL]
         before = None if seconds is None else earlier[-1] if earlier else now
-        may_be_arm = self._seconds - self._last_moved < LONGEST_REST
-        last, self.moment = (
-            self.moment,
-            Moment(now, before, self._table, self._is_table, may_be_arm),
-        )
+        rested = self._seconds - self._last_moved
+        last, self.moment = self.moment, Moment(now, before, self._table, self._is_table, rested)
         stirred = self.moment.moved
         if seconds is None and last and last.picture.shape == now.shape:
             stirred = compared(last.picture, now, self.moment.change)[1] > self.moment.change
         if stirred.any():
             stirred = _grown(stirred, HAND_REACH)
             self._last_moved[stirred], self._unread = self._seconds, self._unread | stirred
-            may_be_arm |= stirred
+            rested[stirred] = 0
         self._recent.append((self._seconds, now))
         return self.moment
 
