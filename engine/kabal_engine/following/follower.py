@@ -1,6 +1,6 @@
 """The filter: carries the hypotheses from look to look, and proposes what has been decided."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -61,7 +61,8 @@ class Follower:
         self._disputed: list[Card] = []  # cards that a rival has elsewhere
         # What the last frame showed, if not the game: another one's cards, or none.
         self._stranger: list[Card] | None = None
-        self._agreeing = 0  # how many looks in a row have shown that
+        # The same for the last few. One that is misread need not undo those before it.
+        self._strangers: deque[list[Card] | None] = deque(maxlen=DEALING_LOOKS + 2)
 
     def doubts(self, record: Record) -> list[Problem]:
         """About the cards in view whose names or places the looks so far leave open."""
@@ -88,6 +89,7 @@ class Follower:
         self.look, self.problems, self.awaited = None, [], []
         self.is_waiting = self.is_confirming = self.is_puzzled = False
         before, self._stranger = self._stranger, None
+        self._strangers.append(before)
         playing = record if record and not is_won(record.table) else None
         found, aligner, alone, is_handled = self._explained(playing, looks, is_still=is_still)
         if alone:
@@ -95,10 +97,10 @@ class Follower:
             nearest, costs = next(iter(found), None), fitted_costs(is_still=is_still)
             if not record or is_other_game(record, table, nearest, costs):
                 self._stranger = face_up(table)
-                self._agreeing = self._agreeing + 1 if _agrees(alone, table, before) else 1
+                agreeing = 1 + sum(_agrees(alone, table, one) for one in self._strangers)
                 needed = 2 if is_fresh(table) or not alone.is_handled else DEALING_LOOKS
                 needed += not all(read.is_plain for read in alone.reads)
-                self.is_confirming = not is_still and self._agreeing < needed
+                self.is_confirming = not is_still and agreeing < needed
                 return self._begin(table, alone, deck, is_still=is_still)
         if playing and aligner and (found := [one for one in found if _shows_game(one)]):
             return self._follow(playing, found, aligner)

@@ -11,7 +11,7 @@ import kabal_models
 from kabal_vision.arrays import Array
 from kabal_vision.cards import namer
 from kabal_vision.cards.changes import changed_boxes
-from kabal_vision.cards.finder import find_marks
+from kabal_vision.cards.finder import clearest, find_marks
 from kabal_vision.cards.framing import BEST_WIDTH, CLEAR_MARK, MOST_PIXELS, Framing
 from kabal_vision.cards.marks import MARK, ON_HAND, MarkKind
 from kabal_vision.cards.perspective import view_from_above
@@ -175,10 +175,12 @@ class Detector:
         ends, hands = _ends_and_hands(np.concatenate([marks[is_kept], found]))
         indices, outputs = self._named(halves, found)
         outputs = self._made_clearer(halves, indices, outputs)
+        indices = np.concatenate([previous.indices[old_indices], indices])
+        kept = np.sort(clearest(indices))
         return Detections(
-            np.concatenate([previous.indices[old_indices], indices]),
-            ends,
-            np.concatenate([previous.outputs[old_indices], outputs]),
+            indices[kept],
+            ends[clearest(ends)],
+            np.concatenate([previous.outputs[old_indices], outputs])[kept],
             previous.is_mirrored,
             replace(basis, picture=picture, changes=tuple(changes)),
             hands,
@@ -245,7 +247,7 @@ def _within(marks: Array, box: Array) -> Array:
 
 
 def _without(marks: Array, others: Array, distance: float) -> Array:
-    is_near = np.linalg.norm(marks["at"][:, None] - others["at"], axis=2) < distance
+    is_near = abs((marks["at"] @ (1, 1j))[:, None] - others["at"] @ (1, 1j)) < distance
     rest: Array = marks[~np.any(is_near & (marks["kind"][:, None] == others["kind"]), axis=1)]
     return rest
 

@@ -23,7 +23,7 @@ USUAL_SIZES = np.array([12, 80, 120], np.float32)
 SIZE_MULTIPLE = 32
 
 FAINTEST_MARK = 0.12
-MOST_MARKS = 400  # of each kind
+MOST_MARKS = np.array([450, 200, 250])  # of each MarkKind. Two decks side by side have fewer.
 HAND_GRID = 7  # cells between the marks on a hand, which is about a third of a card
 
 
@@ -53,6 +53,14 @@ def find_marks(net: OnnxNet, halves: Halves, box: Array, view: Array, gain: floa
     return marks
 
 
+def clearest(marks: Array) -> Array:
+    """Their numbers, in order, and only so many of a kind. A speckled table gives thousands."""
+    order = np.argsort(-marks["score"], kind="stable")
+    is_of_kind = marks["kind"][order, None] == np.arange(len(MarkKind))
+    kept: Array = order[(is_of_kind & (is_of_kind.cumsum(axis=0) <= MOST_MARKS)).any(axis=1)]
+    return kept
+
+
 def _decoded(output: Array) -> Array:
     heat = output[HEAT]
     highest_near = np.stack(
@@ -72,9 +80,7 @@ def _decoded(output: Array) -> Array:
     marks["side"] = 2 * sigmoid(cells[:, SIDE]) - 1
     marks["uncovered"] = sigmoid(cells[:, UNCOVERED])
     marks["inset"], marks["carried"] = cells[:, INSET] * INSET_UNIT, sigmoid(cells[:, CARRIED])
-    marks = marks[np.argsort(-marks["score"], kind="stable")]
-    counts = np.cumsum(marks["kind"][:, None] == np.arange(len(MarkKind)), axis=0)
-    marks = marks[counts[np.arange(len(marks)), marks["kind"]] <= MOST_MARKS]
+    marks = marks[clearest(marks)]
     rows, columns = np.nonzero(
         cv2.blur(output[HAND], (HAND_GRID,) * 2)[::HAND_GRID, ::HAND_GRID] > 0
     )
