@@ -14,6 +14,7 @@ from kabal_engine.errors import KabalError
 from kabal_engine.records import requests
 from kabal_engine.records.corrections import CARDS_BY_NAME
 from kabal_engine.records.record import EventKind, Record, Result, Stamp, correct_reading
+from kabal_engine.records.tables import under
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.description import Game
 from kabal_engine.rules.games import GAMES
@@ -247,7 +248,7 @@ class Watcher:
                 game.update(replace(record, is_left=True))
             return False
         if game.is_pinned:
-            events = [replace(e, table=requests.under(e.table, record.rules)) for e in events]
+            events = [replace(e, table=under(e.table, record.rules)) for e in events]
             events = [event for event in events if event.kind is not EventKind.RULES]
         news = [Problem(Trouble.RESUMED)] if record.id == self._resumed else []
         self._resumed = ""

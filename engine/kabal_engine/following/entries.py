@@ -7,7 +7,7 @@ from kabal_engine.following.hypotheses import Hypothesis
 from kabal_engine.following.steps import Step
 from kabal_engine.observation.observations import ASSUMED_ORDER
 from kabal_engine.records.record import Event, EventKind, Record
-from kabal_engine.records.requests import under
+from kabal_engine.records.tables import under
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.moves import Turn
 from kabal_engine.rules.problems import Problem, Trouble

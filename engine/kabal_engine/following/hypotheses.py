@@ -15,6 +15,7 @@ from kabal_engine.following.steps import Way, after
 from kabal_engine.following.transitions import dealt_columns, misplays, ways_on
 from kabal_engine.records.record import EventKind, Record
 from kabal_engine.records.replay import in_hindsight
+from kabal_engine.records.tables import under
 from kabal_engine.rules.moves import FOUNDATION
 from kabal_engine.rules.problems import Problem, Trouble
 from kabal_engine.rules.table import Table
@@ -84,7 +85,7 @@ def taken_back(latest: Hypothesis, record: Record, memory: Memory) -> Iterator[H
     line, table = record.line[record.floor :][-EVENTS_BACK:], record.table
     for undone, (event, before) in enumerate(pairwise(line[::-1]), 1):
         later, table, cards = table, before.table, slots(before.table)
-        learned = in_hindsight(replace(table, rules=later.rules), event.moves, later) or table
+        learned = in_hindsight(under(table, later.rules), event.moves, later) or table
         for slot, card in slots(learned).items():
             # What one look showed and the next takes back may have been a misread.
             if card and not cards.get(slot, card) and memory.of(card, slot).looks > 1:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from kabal_engine.errors import KabalError
 from kabal_engine.records.record import Record
 from kabal_engine.records.replay import replayed
-from kabal_engine.records.tables import piles
+from kabal_engine.records.tables import piles, under
 from kabal_engine.rules.cards import DECK, Card
 from kabal_engine.rules.deals import as_seen, laid_out, other_layings
 from kabal_engine.rules.description import Rules
@@ -63,7 +63,7 @@ def played_from(order: Sequence[Card], record: Record) -> Table | None:
         return None
     try:
         for event in record.line:
-            table = replayed(replace(table, rules=event.table.rules), event.moves)
+            table = replayed(under(table, event.table.rules), event.moves)
     except KabalError:
         return None
     return table if agrees(table, record.table) else None

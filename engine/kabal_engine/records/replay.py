@@ -7,7 +7,7 @@ from typing import cast
 
 from kabal_engine.errors import KabalError
 from kabal_engine.formats.notation import UNKNOWN
-from kabal_engine.records.tables import piles, renamed, with_talon
+from kabal_engine.records.tables import piles, renamed, under, with_talon
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.moves import parse_move
 from kabal_engine.rules.play import applied, play
@@ -34,7 +34,7 @@ def replayed(table: Table, moves: Sequence[str], *, must_be_legal: bool = True) 
 def leads_to(before: Table, moves: Sequence[str], after: Table) -> bool:
     """Whether the moves are legal, under the rules of `after`, and leave piles of its sizes."""
     try:
-        return _sizes(replayed(replace(before, rules=after.rules), moves)) == _sizes(after)
+        return _sizes(replayed(under(before, after.rules), moves)) == _sizes(after)
     except KabalError:
         return False
 

@@ -1,12 +1,12 @@
 """The events for what a player asks. Each raises KabalError if it cannot be."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from kabal_engine.errors import KabalError
 from kabal_engine.records.drafts import Draft
 from kabal_engine.records.record import Event, EventKind, Record, Result
+from kabal_engine.records.tables import under
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.description import Rules
 from kabal_engine.rules.moves import Move, Turn, parse_move
@@ -58,11 +58,6 @@ def ruling(record: Record, rules: Rules) -> list[Event]:
     if rules.game != record.table.game or rules == record.rules or record.is_finished:
         return []
     return [Event(EventKind.RULES, checked(under(record.table, rules)), by_player=True)]
-
-
-def under(table: Table, rules: Rules) -> Table:
-    number = min(table.pass_number, rules.passes or table.pass_number)
-    return replace(table, rules=rules, pass_number=number)
 
 
 def undoing(record: Record) -> Event:

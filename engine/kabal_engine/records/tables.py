@@ -14,7 +14,7 @@ from kabal_engine.observation.observations import (
 )
 from kabal_engine.rules.cards import Card, Pile
 from kabal_engine.rules.deals import laid_out
-from kabal_engine.rules.description import Goal
+from kabal_engine.rules.description import Goal, Rules
 from kabal_engine.rules.moves import Turn
 from kabal_engine.rules.play import applied, is_won, legal_moves, movable_run
 from kabal_engine.rules.rows import face_up_places
@@ -113,3 +113,9 @@ def tidied(table: Table) -> Table:
 
     assumed = tuple(filter(matters, table.assumed))
     return replace(table, assumed=assumed, is_one_look=False, is_game_assumed=False)
+
+
+def under(table: Table, rules: Rules) -> Table:
+    """By other rules, which may allow fewer passes than it has had."""
+    number = min(table.pass_number, rules.passes or table.pass_number)
+    return replace(table, rules=rules, pass_number=number)

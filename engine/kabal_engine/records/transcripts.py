@@ -12,8 +12,7 @@ from kabal_engine.formats.lines import cleaned, entries, on_line
 from kabal_engine.formats.notation import UNKNOWN
 from kabal_engine.records.record import Event, EventKind, Record
 from kabal_engine.records.replay import in_hindsight, replayed
-from kabal_engine.records.requests import under
-from kabal_engine.records.tables import piles
+from kabal_engine.records.tables import piles, under
 from kabal_engine.rules.deals import deal
 from kabal_engine.rules.description import Rules
 from kabal_engine.rules.games import USUAL_GAME

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from kabal_engine.records.record import Event, EventKind, Record
 from kabal_engine.records.replay import in_hindsight, replayed
-from kabal_engine.records.requests import under
+from kabal_engine.records.tables import under
 from kabal_engine.rules.table import Table
 from kabal_engine.rules.unknowns import arrangement
 from kabal_engine.rules.validity import broken_rules

@@ -8,8 +8,7 @@ from itertools import pairwise, zip_longest
 from kabal_engine.errors import KabalError
 from kabal_engine.records.record import Event, EventKind, Record
 from kabal_engine.records.replay import in_hindsight, leads_to, replayed
-from kabal_engine.records.requests import under
-from kabal_engine.records.tables import face_up, with_talon
+from kabal_engine.records.tables import face_up, under, with_talon
 from kabal_engine.rules.cards import Card, Pile
 from kabal_engine.rules.deals import as_seen
 from kabal_engine.rules.moves import Move, parse_move
