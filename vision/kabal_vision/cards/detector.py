@@ -13,7 +13,7 @@ from kabal_vision.cards import namer
 from kabal_vision.cards.changes import changed_boxes
 from kabal_vision.cards.finder import clearest, find_marks
 from kabal_vision.cards.framing import BEST_WIDTH, CLEAR_MARK, MOST_PIXELS, Framing
-from kabal_vision.cards.marks import MARK, ON_HAND, MarkKind
+from kabal_vision.cards.marks import MARK, ON_HAND, MarkKind, distances, speckles
 from kabal_vision.cards.perspective import view_from_above
 from kabal_vision.cards.runtime import OnnxNet
 from kabal_vision.frames.pixels import Halves, gain_for, lightened, outline_of, placing
@@ -133,7 +133,7 @@ class Detector:
             if _clarity(again) < AS_CLEAR * _clarity(marks):
                 break
             marks, view = again, from_above
-        return marks, Basis(_compared(halves, width)[0], box, width, view)
+        return marks[~speckles(marks)], Basis(_compared(halves, width)[0], box, width, view)
 
     def _look_again(self, halves: Halves, previous: Detections) -> Detections | None:
         """None when much has changed.
@@ -171,6 +171,8 @@ class Detector:
             found = np.concatenate([found, _without(new, found, SAME_MARK * width)])
         # A mark on the edge of a box may lie inside it in one look and outside in the other.
         found = _without(found, marks[is_kept], SAME_MARK * width)
+        is_table = speckles(np.concatenate([marks, found]))
+        is_kept, found = is_kept & ~is_table[: len(marks)], found[~is_table[len(marks) :]]
         old_indices = is_kept[: len(previous.indices)]
         ends, hands = _ends_and_hands(np.concatenate([marks[is_kept], found]))
         indices, outputs = self._named(halves, found)
@@ -247,7 +249,7 @@ def _within(marks: Array, box: Array) -> Array:
 
 
 def _without(marks: Array, others: Array, distance: float) -> Array:
-    is_near = abs((marks["at"] @ (1, 1j))[:, None] - others["at"] @ (1, 1j)) < distance
+    is_near = distances(marks, others) < distance
     rest: Array = marks[~np.any(is_near & (marks["kind"][:, None] == others["kind"]), axis=1)]
     return rest
 

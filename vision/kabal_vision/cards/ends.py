@@ -9,7 +9,7 @@ import numpy as np
 from kabal_vision.arrays import Array
 from kabal_vision.cards.features import FAINTEST, in_frames_of, likeness_in_size
 from kabal_vision.cards.finder import sigmoid
-from kabal_vision.cards.marks import CLEAR_END, MarkKind, clear_face_ends, usual
+from kabal_vision.cards.marks import CLEAR_END, MarkKind, clear_face_ends, distances, usual
 from kabal_vision.frames.pixels import level_of, sampled
 from kabal_vision.odds import log_odds, logit
 
@@ -74,7 +74,7 @@ def back_features(frame: Array, ends: Array) -> Array:
 def _as_witnesses(backs: Array, ends: Array) -> Array:
     """Scored so that those away from any face count as a few. A cloth can give hundreds."""
     faces, witnesses = clear_face_ends(ends), backs.copy()
-    apart = np.linalg.norm(backs["at"][:, None] - faces["at"], axis=2) / faces["width"]
+    apart = distances(backs, faces) / faces["width"]
     is_away = (apart > BY_A_FACE).all(axis=1)
     crowd = np.sum(backs["score"][is_away] > CLEAR_END / 2)
     witnesses["score"][is_away] *= np.sqrt(FEW_BACKS / max(crowd, FEW_BACKS))

@@ -12,7 +12,7 @@ from kabal_vision.cards import namer
 from kabal_vision.cards.detector import Detections
 from kabal_vision.cards.features import index_features, pair_features
 from kabal_vision.cards.finder import sigmoid
-from kabal_vision.cards.marks import MARK, clear_face_ends, middles
+from kabal_vision.cards.marks import MARK, clear_face_ends, distances, middles
 from kabal_vision.cards.signs import card_chances
 from kabal_vision.odds import log_odds
 
@@ -161,7 +161,7 @@ def likely_indices(detections: Detections) -> tuple[Array, Array]:
     """Their numbers and chances, the likeliest first, and one only where several share a spot."""
     indices = detections.indices
     real = sigmoid(log_odds("index", index_features(indices, detections.outputs, detections.ends)))
-    apart = np.linalg.norm(indices["at"][:, None] - indices["at"], axis=2) / indices["glyph"]
+    apart = distances(indices, indices) / indices["glyph"]
     order = np.argsort(-real * (1 + indices["score"]), kind="stable")
     order = order[real[order] > LEAST_REAL]
     is_kept = np.ones(len(order), bool)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kabal_vision.arrays import Array
-from kabal_vision.cards.marks import usual
+from kabal_vision.cards.marks import distances, usual
 from kabal_vision.frames.pixels import Halves
 
 BEST_WIDTH = 78.0  # of a card, in the finder's pixels
@@ -39,7 +39,7 @@ class Framing:
         At a glance, the pattern of a cloth can pass for cards of another size.
         """
         clear = marks[marks["score"] > CLEAR_MARK]
-        away = np.linalg.norm(clear["at"][:, None] - plain["at"], axis=2) / plain["width"]
+        away = distances(clear, plain) / plain["width"]
         better = Framing.around(halves, clear[away.min(axis=1) < REACH], plain)
         beyond = np.max((better.box - self.box) * [[-1], [1]]) / better.card_width
         is_off = abs(np.log(better.scale / self.scale)) > np.log(OFF_SCALE)

@@ -7,6 +7,7 @@ import numpy as np
 from kabal_vision.arrays import Array
 
 CLEAR_END = 0.55
+FEW_STRAYS = 20  # faint marks, away from any clear one
 
 
 class MarkKind(IntEnum):
@@ -58,6 +59,22 @@ def usual(values: Array, marks: Array) -> Array:
 def clear_face_ends(ends: Array) -> Array:
     clear: Array = ends[(ends["kind"] == MarkKind.FACE_END) & (ends["score"] > CLEAR_END)]
     return clear
+
+
+def speckles(marks: Array) -> Array:
+    """Which are faint and far from any clear mark, if there are so many that they are the table."""
+    clear = marks[marks["score"] > min(CLEAR_END, 0.7 * marks["score"].max(initial=0))]
+    is_near = distances(marks, clear) < clear["length"]
+    # A cloth often passes for backs, so they speak only for their own kind.
+    is_near &= (clear["kind"] != MarkKind.BACK_END) | (marks["kind"][:, None] == clear["kind"])
+    strays: Array = ~is_near.any(axis=1) & (marks["kind"] != ON_HAND)
+    return strays if strays.sum() > FEW_STRAYS else np.zeros_like(strays)
+
+
+def distances(marks: Array, others: Array) -> Array:
+    """From each mark to each of the others, in pixels. Complex numbers are the quickest way."""
+    apart: Array = abs((marks["at"] @ (1, 1j))[:, None] - others["at"] @ (1, 1j))
+    return apart
 
 
 def middles(indices: Array) -> Array:
