@@ -79,3 +79,14 @@ def test_an_arm_that_the_finder_saw_in_the_first_frame_leaves_no_ghost():
         hands = detector.mark_read().hands
     assert not hands[CARD[1] // 2, CARD[0] // 2]
     assert hands[-5, 330]
+
+
+def test_a_faint_patch_that_rests_beside_an_arm_is_soon_the_table():
+    detector, covered = MotionDetector(), []
+    patched = table()
+    patched[200:, 330:470] -= 14
+    for n, picture in enumerate([table(), *[patched] * 15]):
+        picture = cv2.rectangle(picture.copy(), (470, 460 + 8 * (n % 2)), (700, 540), SKIN[0], -1)
+        detector.show(picture, n / 10)
+        covered.append(detector.mark_read().hands[CARD[1] // 2, CARD[0] // 2])
+    assert (covered[2], covered[-1]) == (True, False)

@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 
 from kabal_engine.observation.observations import SeenColumn
+from kabal_engine.records.record import Event, EventKind
 from kabal_engine.records.requests import correcting
+from kabal_engine.records.tables import under
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.deals import deal
 from kabal_engine.rules.games import KlondikeRules as Rules
@@ -454,3 +456,32 @@ def test_a_faint_mark_under_a_card_of_a_new_deal_is_left_out():
     phantom = replace(last.up[0], card=pile("2H")[0], real=0.4)
     first = altered(look, columns=(*others, replace(last, up=(phantom, *last.up))))
     assert TableSide(side.truth, first=first).is_in_step
+
+
+def test_a_misplay_is_named_after_the_rules_have_come_to_allow_fewer_passes():
+    side = dealt()
+    side.play("draw " * 24 + "recycle")
+    mended = under(side.position, Rules(passes=1))
+    side.record = side.record.added(Event(EventKind.MEND, mended))
+    side.play("AH>F")
+    misplay(side, "8S", 1)
+    side.look()
+    assert side.problems == ["illegal_in_column"]
+
+
+def test_a_misread_look_does_not_undo_those_that_agreed_on_a_deal():
+    truth, side = deal(2, Rules()), dealt()
+    side.record = None
+    wrong = look_at(truth, misread={card("8S"): card("KH")})
+    started = [side.show(look, seconds=0) for look in (look_at(truth), wrong, look_at(truth))]
+    assert (started, side.is_in_step) == ([None, None, ""], True)
+
+
+def test_only_what_no_play_explains_is_a_puzzle():
+    side = dealt()
+    side.make("AH>F")
+    side.look(0)
+    assert not side.follower.is_puzzled
+    side.look(1)
+    side.look(2, misread={card("8S"): card("KH")})
+    assert side.follower.is_puzzled

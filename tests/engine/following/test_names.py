@@ -78,3 +78,16 @@ def test_a_fan_whose_last_card_is_under_the_hand_is_waited_for():
     for seconds in range(4, 6):
         side.look(seconds)
     assert side.position.waste == side.truth.waste
+
+
+def test_marks_that_are_hardly_cards_do_not_rename_one_that_showed_plainly():
+    side = TableSide(deal(3, PyramidRules()))
+    look = look_at(side.truth)
+    for seconds in range(4):
+        side.show(look, seconds=seconds)
+    (tip,), *rows = look.seen.rows
+    other = next(card for card in side.truth.stock if card.rank != tip.card.rank)
+    blot = ObservedCard(other, {other: 0.15, tip.card: 0.01}, real=0.08)
+    for seconds in range(4, 24):
+        side.show(altered(look, rows=((blot,), *rows)), seconds=seconds)
+    assert side.is_in_step

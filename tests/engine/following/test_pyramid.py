@@ -195,3 +195,20 @@ def test_a_card_on_the_heap_has_gone_though_a_hand_stays_where_it_lay():
     for seconds in range(40):
         side.show(replace(look, hidden=frozenset([place]), is_handled=True), seconds=seconds)
     assert side.is_in_step
+
+
+def test_the_card_that_shows_under_a_lifted_open_one_is_remembered():
+    side = dealt(Rules(open_stock=True, must_match=False, table_first=False))
+    first, second, third = side.truth.stock[:3]
+    # The second is lifted in its turn before the first pair has been seen to go.
+    for card, looks in ((second, 4), (third, 1)):
+        if card == third:
+            side.make(f"{first}+9D")
+        look = altered(look_at(side.truth), opened=ObservedCard.clear(card))
+        for seconds in range(looks):
+            side.show(replace(look, is_handled=True), seconds=seconds)
+    side.make(f"5S+{second}")
+    for seconds in range(3):
+        side.look(seconds)
+    assert side.is_in_step
+    assert set(side.position.removed) == set(side.truth.removed)
