@@ -110,11 +110,15 @@ class Aligner:
         self._hidden = look.hidden | _around_holes(look.seen)
         self._may_vanish = "foundations" not in look.seen.game.piles  # a card goes without a trace
         self._squeezed = _beside_unread(look.seen)
-        self._columns: dict[tuple[int, Column], Alignment] = {}
+        self._columns: dict[tuple[int, Column, bool], Alignment] = {}
 
     def fit(self, table: Table) -> Alignment:
         fits = [Alignment.of([*self._rows(table), *self._beside(table), *self._heap(table)])]
-        for key in enumerate(table.columns):
+        has_finished = table.game.goal is Goal.FINISH_RUNS and (
+            len(table.foundations) > self.memory.cleared_runs
+        )
+        for n, column in enumerate(table.columns):
+            key = n, column, has_finished and n + 1 in self.look.hidden
             if not (fit := self._columns.get(key)):
                 fit = self._columns[key] = self._column(*key, table.rules)
             fits.append(fit)
@@ -225,9 +229,10 @@ class Aligner:
                 row.append((cost + weight(last), [*pairs, last]))
         return row[-1][1]
 
-    def _column(self, n: int, column: Column, rules: Rules) -> Alignment:
+    def _column(self, n: int, column: Column, may_hold_run: bool, rules: Rules) -> Alignment:
+        """A hand may hide part of a finished run that has yet to be picked up."""
         seen, down = self.seen.columns[n], len(column.down)
-        reads = _less_finished_run(seen, rules)
+        reads = _less_finished_run(seen, rules)[: len(column.up) if may_hold_run else None]
         pile = [
             Held(("columns", n, down + k), card, k + 1 < len(column.up))
             for k, card in enumerate(column.up)
@@ -244,11 +249,11 @@ class Aligner:
     def _rows(self, table: Table) -> Iterable[Pair]:
         for r, n in table.game.places:
             read, at = self.seen.rows[r][n], (r, n)
-            is_covered = (not read or table.game.hides) and not is_free(table, at)
-            if not table.holds(at) or (is_covered and table.game.hides):
+            is_covered = table.game.hides and not is_free(table, at)
+            if not table.holds(at) or is_covered:
                 yield from [self.pair(at, None, read)] if read else []
             elif read or at not in self.seen.backs:  # or else it is yet to be turned up
-                yield self.pair(at, Held(("rows", r, n), table.rows[r][n], is_covered), read)
+                yield self.pair(at, Held(("rows", r, n), table.rows[r][n]), read)
 
     def _beside(self, table: Table) -> Iterable[Pair]:
         """Cells and foundations lie in no order, and one is easily taken for the other."""

@@ -33,6 +33,8 @@ class Memory:
     buried_show: float = 0.5
     repeats: Counter[tuple[Site, Card | None]] = field(default_factory=Counter)  # of each fault
     contradicted: set[tuple[Site, Card | None]] = field(default_factory=set)  # at its last sight
+    cleared_runs: int = 0  # finished ones that have been seen to leave the columns
+    stockless_looks: int = 0  # in a row, in which it did not show
     calm_looks: int = 0  # in a row, with no hand over the game
     same_looks: int = 0  # of those, the last that showed every card plainly and in the same place
     _names: object = None  # of the last look
@@ -106,6 +108,8 @@ class Memory:
         self.calm_looks = 0 if look.is_handled else self.calm_looks + 1
         self.same_looks = is_plain * (1 + self.same_looks * (look.names == self._names))
         self._names = look.names
+        if STOCK not in look.hidden:
+            self.stockless_looks = 0 if look.seen.stock_in_view else self.stockless_looks + 1
 
     def note_shown(self, site: Site, read: ObservedCard, card: Card, looks: int) -> None:
         if read.real > SURE:
@@ -113,13 +117,16 @@ class Memory:
 
     def note_habits(self, table: Table, look: Look) -> None:
         seen = look.seen
+        columns = list(enumerate(zip(table.columns, seen.columns, strict=True), 1))
+        if all(n not in look.hidden and not shown.up[len(own.up) :] for n, (own, shown) in columns):
+            self.cleared_runs = len(table.foundations)
         for site, pile, shows in (
             (STOCK, table.stock, seen.stock_in_view),
             (WASTE, table.waste, bool(seen.waste)),
         ):
             if pile and (shows or not (look.is_handled if site == WASTE else site in look.hidden)):
                 self.shows[site] += HABIT_RATE * (shows - self.shows[site])
-        for number, (column, shown) in enumerate(zip(table.columns, seen.columns, strict=True), 1):
+        for number, (column, shown) in columns:
             if column.up[1:] and shown.up and number not in look.hidden:
                 is_whole = len(shown.up) >= len(column.up)
                 self.buried_show += HABIT_RATE * (is_whole - self.buried_show)

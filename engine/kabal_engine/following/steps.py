@@ -72,7 +72,10 @@ def freeing(table: Table, name: Card, aligner: Aligner) -> Step | None:
         kept = tuple(card for card in table.removed if card != name)
         return Step(replace(table, removed=kept), cost + TUNED.misremembered, EventKind.MEND)
     if name in table.removed:
-        return _not_removed(table, name, cost + TUNED.wrong_guess)
+        # One that was seen in the rows did not go by a guess.
+        has_lain = any(memory.has_shown(place, name) for place in table.game.places)
+        cost += TUNED.misremembered if has_lain else TUNED.wrong_guess
+        return _not_removed(table, name, cost)
     if len(holders) < table.game.decks and not is_gone_up:
         return Step(table, cost)
     hidden = [slot for slot in holders if is_covered(table, slot)]

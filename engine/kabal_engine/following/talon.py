@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from kabal_engine.following.alignment import HABITUAL, Aligner, Alignment, Held, Pair
+from kabal_engine.following.alignment import HABITUAL, REPEATED, Aligner, Alignment, Held, Pair
 from kabal_engine.following.costs import (
     BURIED_UNSEEN,
     MOST_FURTHER_TURNS,
@@ -281,15 +281,9 @@ def _recut(table: Table, stock_in_view: bool, costs: Costs) -> Step | None:
 
 
 def _fit(aligner: Aligner, table: Table, fan: Sequence[ObservedCard], rest: Alignment) -> Alignment:
-    look, cost = aligner.look, 0.0
+    look = aligner.look
     if table.game.stock is Stock.NONE:
         return rest
-    if STOCK not in look.hidden and look.seen.stock_in_view != bool(table.stock):
-        cost = (
-            TUNED.stock_unseen * aligner.memory.shows[STOCK]
-            if table.stock
-            else TUNED.stock_imagined
-        )
     cut = len(table.waste)
     pile = [Held(("talon", 0, n), card, n < cut - 1) for n, card in enumerate(table.waste)]
     if fan:
@@ -304,7 +298,18 @@ def _fit(aligner: Aligner, table: Table, fan: Sequence[ObservedCard], rest: Alig
         waste = Alignment.of([pair._replace(is_contradicted=pair.is_missing and is_empty)])
     else:
         waste = Alignment()
-    return Alignment.joined([rest, waste, _open_fit(aligner, table), Alignment(cost=cost)])
+    return Alignment.joined([rest, waste, _open_fit(aligner, table), _stock_fit(aligner, table)])
+
+
+def _stock_fit(aligner: Aligner, table: Table) -> Alignment:
+    """Of its being there or not. One that the camera misses, it goes on missing."""
+    look, memory = aligner.look, aligner.memory
+    if STOCK in look.hidden or look.seen.stock_in_view == bool(table.stock):
+        return Alignment()
+    if not table.stock:
+        return Alignment(cost=TUNED.stock_imagined)
+    cost = TUNED.stock_unseen * memory.shows[STOCK] * REPEATED**memory.stockless_looks
+    return Alignment(cost=cost)
 
 
 def _open_fit(aligner: Aligner, table: Table) -> Alignment:

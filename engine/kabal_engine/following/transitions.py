@@ -95,6 +95,7 @@ def _transfers(table: Table, fit: Alignment, wanted: list[Card], aligner: Aligne
         for pair in fit.pairs
         if pair.held and pair.read and pair.held.card == pair.read.card and not pair.held.is_buried
     }
+    stayed -= {pair.key for pair in fit.pairs if not pair.read}  # it may be the double that shows
     is_waste_changed = talon.has_waste_changed(table, aligner)
 
     def can_have_left(move: Transfer) -> bool:

@@ -225,3 +225,29 @@ def test_a_dealt_ace_that_finishes_a_run_need_never_have_shown():
     side.look(10)
     side.look(11)
     assert (side.is_in_step, side.position.foundations, side.news) == (True, pile("KS"), news)
+
+
+def test_a_card_that_lay_on_its_double_can_finish_a_run():
+    side = spider("KS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S | 2H AS AS | 8D")
+    for seconds in range(4):  # which show that the player fans the columns
+        side.look(seconds)
+    side.make("AS@2>1")
+    assert "AS@2>1" in [side.look(seconds) for seconds in range(3)]
+    assert side.is_in_step
+
+
+def test_a_finished_run_is_not_taken_back_while_a_hand_gathers_it_up():
+    side = spider("4D KS QS JS TS 9S 8S 7S 6S 5S 4S 3S | 9H 2S AS | 8D")
+    side.make("2S@2>1")
+    look, made, run = look_at(side.truth), [], "KS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S AS"
+    for seconds, shown in enumerate([f"4D {run}"] * 3 + [f"4D {run[:-9]}"] * 4):
+        lying = SeenColumn(tuple(map(ObservedCard.clear, pile(shown))))
+        partly = altered(look, columns=(lying, *look.seen.columns[1:]), foundations=())
+        made.append(
+            side.show(
+                replace(partly, hidden={1} if seconds > 2 else set(), is_handled=True),
+                seconds=seconds,
+            )
+        )
+    made += [side.look(seconds) for seconds in (7, 8)]
+    assert ([move for move in made if move is not None], side.is_in_step) == (["2S@2>1"], True)

@@ -212,3 +212,33 @@ def test_the_card_that_shows_under_a_lifted_open_one_is_remembered():
         side.look(seconds)
     assert side.is_in_step
     assert set(side.position.removed) == set(side.truth.removed)
+
+
+def test_a_king_that_has_left_the_rows_lies_on_the_heap_and_not_on_the_waste():
+    deals = (deal(number, Rules(table_first=False, must_match=False)) for number in range(50))
+    side = TableSide(next(one for one in deals if one.rows[-1][0].rank == 13))
+    side.make(str(king := side.truth.rows[-1][0]))
+    look, read = look_at(side.truth), (ObservedCard.clear(king),)
+    for seconds in range(4):
+        ways = altered(look, waste=read), replace(altered(look, removed=read), cost=11)
+        side.show(*ways, seconds=seconds)
+    assert side.is_in_step
+
+
+def test_a_card_goes_with_the_one_that_covered_it_though_a_hand_stays_near():
+    side = TableSide(pyramid("5S | 2C 2S | -- -- JH", stock="8C JC", covering_pair=True))
+    side.record = Record.of(side.truth)
+    side.make("2S+JH")
+    look = altered(look_at(side.truth), removed=(ObservedCard.clear(*pile("JH")),))
+    look = replace(look, is_handled=True)
+    assert "2S+JH" in [side.show(look, seconds=seconds) for seconds in range(4)]
+
+
+def test_a_recycle_stands_though_the_camera_then_misses_the_stock():
+    side = dealt(Rules(passes=3, table_first=False, must_match=False))
+    side.play("draw " * 24)
+    side.make("recycle")
+    look = replace(look_at(side.truth, in_hand=True), is_handled=True)
+    for seconds in range(30):
+        side.show(look, seconds=seconds)
+    assert side.is_in_step

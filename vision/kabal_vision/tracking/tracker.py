@@ -7,7 +7,7 @@ from math import dist
 
 import numpy as np
 
-from kabal_engine.following.looks import Look
+from kabal_engine.following.looks import REMOVED, Look
 from kabal_engine.rules.cards import Card
 from kabal_engine.rules.description import Game
 from kabal_vision.arrays import Array
@@ -80,7 +80,9 @@ class Tracker:
         old, new = self._known.ground, layout.ground
         if not look.hidden:
             return layout
-        kept = {name: at for name, at in old.sides.items() if {name, name[0]} & look.hidden}
+        # Any card that a hand has put out of its place can pass for the heap.
+        unsure = look.hidden | {REMOVED}
+        kept = {name: at for name, at in old.sides.items() if {name, name[0]} & unsure}
         taken = {
             name
             for name, at in new.sides.items()
