@@ -34,7 +34,6 @@ class Memory:
     repeats: Counter[tuple[Site, Card | None]] = field(default_factory=Counter)  # of each fault
     contradicted: set[tuple[Site, Card | None]] = field(default_factory=set)  # at its last sight
     cleared_runs: int = 0  # finished ones that have been seen to leave the columns
-    stockless_looks: int = 0  # in a row, in which it did not show
     calm_looks: int = 0  # in a row, with no hand over the game
     same_looks: int = 0  # of those, the last that showed every card plainly and in the same place
     _names: object = None  # of the last look
@@ -108,8 +107,6 @@ class Memory:
         self.calm_looks = 0 if look.is_handled else self.calm_looks + 1
         self.same_looks = is_plain * (1 + self.same_looks * (look.names == self._names))
         self._names = look.names
-        if STOCK not in look.hidden:
-            self.stockless_looks = 0 if look.seen.stock_in_view else self.stockless_looks + 1
 
     def note_shown(self, site: Site, read: ObservedCard, card: Card, looks: int) -> None:
         if read.real > SURE:

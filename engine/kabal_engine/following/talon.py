@@ -302,14 +302,13 @@ def _fit(aligner: Aligner, table: Table, fan: Sequence[ObservedCard], rest: Alig
 
 
 def _stock_fit(aligner: Aligner, table: Table) -> Alignment:
-    """Of its being there or not. One that the camera misses, it goes on missing."""
+    """Of its being there or not. A camera that errs about that goes on erring."""
     look, memory = aligner.look, aligner.memory
     if STOCK in look.hidden or look.seen.stock_in_view == bool(table.stock):
         return Alignment()
-    if not table.stock:
-        return Alignment(cost=TUNED.stock_imagined)
-    cost = TUNED.stock_unseen * memory.shows[STOCK] * REPEATED**memory.stockless_looks
-    return Alignment(cost=cost)
+    cost = TUNED.stock_unseen * memory.shows[STOCK] if table.stock else TUNED.stock_imagined
+    cost *= REPEATED ** memory.repeats[STOCK, None]
+    return Alignment(cost=cost, faults=(Pair(STOCK, None, None, cost),))
 
 
 def _open_fit(aligner: Aligner, table: Table) -> Alignment:

@@ -215,12 +215,12 @@ def test_the_card_that_shows_under_a_lifted_open_one_is_remembered():
 
 
 def test_a_king_that_has_left_the_rows_lies_on_the_heap_and_not_on_the_waste():
-    deals = (deal(number, Rules(table_first=False, must_match=False)) for number in range(50))
-    side = TableSide(next(one for one in deals if one.rows[-1][0].rank == 13))
-    side.make(str(king := side.truth.rows[-1][0]))
+    side = TableSide(pyramid("5S | 8C KH", stock="2C JC", table_first=False, must_match=False))
+    side.record = Record.of(side.truth.moved(stock=(None, None)))
+    side.make(str(king := side.truth.rows[1][1]))
     look, read = look_at(side.truth), (ObservedCard.clear(king),)
     for seconds in range(4):
-        ways = altered(look, waste=read), replace(altered(look, removed=read), cost=11)
+        ways = altered(look, waste=read), replace(altered(look, removed=read), cost=7)
         side.show(*ways, seconds=seconds)
     assert side.is_in_step
 
