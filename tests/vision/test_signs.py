@@ -55,3 +55,7 @@ def test_a_queen_unlike_the_other_queens_is_doubted():
 def test_kings_that_look_like_twelves_are_no_queens_beside_the_real_ones():
     rows = outputs("12H", "12S", "QC", "QD", "QH", "JS", "JD", "JC", "AS", "AH")
     assert [str(DECK[face.chances.argmax()]) for face in faces_of(rows)[:2]] == ["KH", "KS"]
+
+
+def test_one_sign_is_no_proof_of_a_rare_alphabet_however_often_it_shows():
+    assert names(outputs("12H", "12S", "12C", "12D", "7S")) == [None] * 4 + ["7S"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
@@ -12,14 +13,16 @@ from kabal_engine.rules.problems import Problem, Trouble
 from kabal_vision.arrays import Array
 from kabal_vision.cards.assignment import NamedCard
 from kabal_vision.cards.finder import sigmoid
+from kabal_vision.layouts.columns import Columns
 from kabal_vision.layouts.layout import Layout
 from kabal_vision.odds import log_odds
 from kabal_vision.piles.piles import LaidCards
 
-SURE_TABLE = 0.95  # more than for one name, as nothing is asked of a sure table
+SURE_TABLE = 0.96  # more than for one name, as nothing is asked of a sure table
 PLAIN_CARD = 0.99  # a name that is so likely is not what makes a table doubtful
 # Beyond these, a smaller chance of an error and a greater lead over being no game say no more.
 LEAST_RISK, PLAIN_LEAD = 0.002, 12.0
+ROOM_FOR_CARD = 0.6  # card widths
 
 
 def doubts_of(piles: LaidCards, layout: Layout | None) -> list[Problem]:
@@ -51,6 +54,7 @@ def table_features(piles: LaidCards, layout: Layout | None) -> Array:
             bool(layout and _breaks_a_rule(layout.observation)),
             max(1 - layout.lead / PLAIN_LEAD, 0) if layout else 0,
             bool(layout and _could_be_any_cards(layout.observation)),
+            min(_spare_room(layout), ROOM_FOR_CARD) if layout else 0,
         ]
     )
 
@@ -63,6 +67,19 @@ def _questions(piles: LaidCards, layout: Layout | None) -> Mapping[NamedCard, Pr
     spread = piles.spread.cards if piles.spread else []
     questions = {one: Problem(Trouble.WHICH_CARD, (one.card, *one.others)) for one in spread}
     return {**layout.questions, **questions} if layout else questions
+
+
+def _spare_room(layout: Layout) -> float:
+    """The most by which a column's first face lies further down than its backs account for."""
+    if not isinstance(columns := layout.ground.geometry, Columns):
+        return 0
+    rows = [
+        (pile.faces[0].y - pile.head, max(columns.below_line(pile), 0), seen.backs)
+        for pile, seen in zip(columns.piles, layout.observation.columns, strict=True)
+        if pile and pile.faces
+    ]
+    step = median([fan / backs for fan, _, backs in rows if backs] or [0])
+    return max([0, *(fan + below - step * backs for fan, below, backs in rows)])
 
 
 def _breaks_a_rule(seen: Observation) -> bool:
