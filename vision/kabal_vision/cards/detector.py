@@ -12,8 +12,9 @@ from kabal_vision.arrays import Array
 from kabal_vision.cards import namer
 from kabal_vision.cards.changes import changed_boxes
 from kabal_vision.cards.finder import clearest, find_marks
-from kabal_vision.cards.framing import BEST_WIDTH, CLEAR_MARK, MOST_PIXELS, Framing
-from kabal_vision.cards.marks import MARK, ON_HAND, MarkKind, distances, speckles
+from kabal_vision.cards.framing import BEST_WIDTH, MOST_PIXELS, Framing
+from kabal_vision.cards.marks import CLEAR_MARK, MARK, ON_HAND, MarkKind, distances, speckles
+from kabal_vision.cards.naming import Namers, plain_indices
 from kabal_vision.cards.perspective import view_from_above
 from kabal_vision.cards.runtime import OnnxNet
 from kabal_vision.frames.pixels import Halves, gain_for, lightened, outline_of, placing
@@ -26,14 +27,11 @@ CHANGE_REACH = 0.55  # card widths around a change
 CONTEXT, WIDE_CONTEXT = 0.4, 0.9
 STRAIGHTENINGS, AS_CLEAR = 2, 0.9  # one that makes the marks less clear than this is dropped
 SAME_MARK = 0.08  # card widths
-FRAMINGS, ENOUGH_MARKS, FEWEST_PLAIN = 4, 4, 2
+FRAMINGS = 4  # the most that are tried
+ENOUGH_MARKS, FEWEST_PLAIN = 4, 2  # for a glance to be followed, and then to have been right
 # Log odds of being mirrored. On tables that are not, the indices' mean stays under -4.3, and on
 # those that are, over -3.4: few were trained on, and an A or an 8 looks the same either way.
 MIRRORED_ODDS, MOST_FOR_ONE, SELDOM_MIRRORED = -3.8, 4.0, 3.0
-# A reading less certain than this is put to the careful namer too, which takes four times as long.
-CLEAR_NAME, CAREFUL_SHARE = 0.98, 0.7
-# A speckled table gives hundreds of marks, and the runtime keeps the memory of its largest batch.
-BATCH, MOST_UNCLEAR = 64, 100
 MOST_RENEWED = 2  # unclear indices in one look
 
 
@@ -65,8 +63,7 @@ class Detections:
 class Detector:
     def __init__(self, models: Path = kabal_models.FOLDER, threads: int = 0) -> None:
         self._finder = OnnxNet(models / "finder.onnx", threads)
-        self._namer = OnnxNet(models / "namer.onnx", threads)
-        self._careful_namer = OnnxNet(models / "careful_namer.onnx", threads)
+        self._namers = Namers(models, threads)
 
     def look(self, frame: Array, previous: Detections | None = None) -> Detections:
         """Given what the same camera showed before, only what has changed is read again."""
@@ -81,19 +78,20 @@ class Detector:
             other = self._look_anew(flipped, is_mirrored=not is_mirrored)
             if len(against := _of_mirroring(other)) and against.mean() < evidence.mean():
                 halves, found = flipped, other
-        return replace(found, outputs=self._made_clearer(halves, found.indices, found.outputs))
+        outputs = self._namers.made_clearer(halves, found.indices, found.outputs)
+        return replace(found, outputs=outputs)
 
     def _look_anew(self, halves: Halves, *, is_mirrored: bool) -> Detections:
         """A glance finds the cards and their size. Then it looks until they are seen well."""
         none, glances, most = np.zeros(0, MARK), self._glances(halves), -1
-        found = Detections(none, none, _outputs(self._namer, halves, none), is_mirrored)
+        found = Detections(none, none, np.zeros((0, namer.OUTPUTS), np.float32), is_mirrored)
         framing = next(glances, None)
         for _ in range(FRAMINGS):
             if not framing:
                 break
             marks, basis = self._find(halves, framing)
-            indices, outputs = self._named(halves, marks)
-            plain, (ends, hands) = _plain(indices, outputs), _ends_and_hands(marks)
+            indices, outputs = self._namers.named(halves, marks)
+            plain, (ends, hands) = plain_indices(indices, outputs), _ends_and_hands(marks)
             if len(plain) > AS_CLEAR * most:
                 most = len(plain)
                 found = Detections(indices, ends, outputs, is_mirrored, basis, hands)
@@ -175,8 +173,8 @@ class Detector:
         is_kept, found = is_kept & ~is_table[: len(marks)], found[~is_table[len(marks) :]]
         old_indices = is_kept[: len(previous.indices)]
         ends, hands = _ends_and_hands(np.concatenate([marks[is_kept], found]))
-        indices, outputs = self._named(halves, found)
-        outputs = self._made_clearer(halves, indices, outputs)
+        indices, outputs = self._namers.named(halves, found)
+        outputs = self._namers.made_clearer(halves, indices, outputs)
         indices = np.concatenate([previous.indices[old_indices], indices])
         kept = np.sort(clearest(indices))
         return Detections(
@@ -187,40 +185,6 @@ class Detector:
             replace(basis, picture=picture, changes=tuple(changes)),
             hands,
         )
-
-    def _named(self, halves: Halves, marks: Array) -> tuple[Array, Array]:
-        """The indices and their outputs, less the faint ones that the namer says are none."""
-        indices = marks[marks["kind"] == MarkKind.INDEX]
-        outputs = _outputs(self._namer, halves, indices)
-        kept = (_as_no_index(outputs) < CLEAR_NAME) | (indices["score"] > CLEAR_MARK)
-        return indices[kept], outputs[kept]
-
-    def _made_clearer(self, halves: Halves, indices: Array, outputs: Array) -> Array:
-        signs, suits = (namer.chances(outputs[:, head]) for head in (namer.RANK, namer.SUIT))
-        shapes = suits.reshape(-1, namer.SHAPES, len(namer.INKS)).sum(axis=2)
-        unclear = signs.max(axis=1) * shapes.max(axis=1) < CLEAR_NAME
-        unclear &= unclear.cumsum() <= MOST_UNCLEAR  # the marks come clearest first
-        careful = _outputs(self._careful_namer, halves, indices[unclear])
-        outputs[unclear] += CAREFUL_SHARE * (careful - outputs[unclear])
-        return outputs
-
-
-def _outputs(net: OnnxNet, halves: Halves, indices: Array) -> Array:
-    if not len(indices):
-        return np.zeros((0, namer.OUTPUTS), np.float32)
-    crops = namer.cut_indices(halves, indices)
-    return np.concatenate([net(crops[n : n + BATCH]) for n in range(0, len(crops), BATCH)])
-
-
-def _as_no_index(outputs: Array) -> Array:
-    return namer.chances(outputs[:, namer.RANK])[:, namer.NO_INDEX]
-
-
-def _plain(indices: Array, outputs: Array) -> Array:
-    """The indices that both nets are sure of. A table's pattern seldom fools the two."""
-    is_clear = indices["score"] > CLEAR_MARK
-    plain: Array = indices[is_clear & (_as_no_index(outputs) < 1 - CLEAR_NAME)]
-    return plain
 
 
 def _ends_and_hands(marks: Array) -> tuple[Array, Array]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kabal_vision.arrays import Array
-from kabal_vision.cards.marks import distances, usual
+from kabal_vision.cards.marks import CLEAR_MARK, distances, usual
 from kabal_vision.frames.pixels import Halves
 
 BEST_WIDTH = 78.0  # of a card, in the finder's pixels
@@ -13,7 +13,6 @@ MOST_PIXELS = 2_500_000
 OFF_SCALE = 1.25  # times too large or too small, at which the finder begins to miss cards
 # In card widths: around the marks, and from a face-up card to a back of the same game.
 MARGIN, REACH = 1.4, 7.0
-CLEAR_MARK = 0.4
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from kabal_vision.arrays import Array
 
-CLEAR_END = 0.55
+CLEAR_MARK, CLEAR_END = 0.4, 0.55
 FEW_STRAYS = 20  # faint marks, away from any clear one
 
 

@@ -35,11 +35,10 @@ USUAL_INKS = np.array(
     ]
 )
 USUAL_INKS_WEIGHT = 1.0
-FOREIGN = 0.01  # the chance of a letter that is not of the deck's alphabet
+FOREIGN = 0.004  # the chance of any one letter that is not of the deck's alphabet
 MISREAD = 0.001  # the chance that the namer is wrong however certain it is
 UNKNOWN_WEIGHT = 2.0  # the namer leans to the signs that it knows
 ONE_INDEX = 0.5  # as a witness to the deck, since a card's indices err together
-ONE_SIGN = 1.2  # the most that all the equal ones count for, as witnesses to the alphabet
 # The most that two signs' looks count against and for their being equal
 LIKENESS = -4.0, 2.0
 # Where a deck's clubs are cut like spades, the namer is wrong and certain on all of them alike.
@@ -93,12 +92,13 @@ def _ranks(signs: Array, weights: Array) -> Array:
     """V is a jack or a queen, and a blurred R is no B, by the other letters on the table."""
     known, others = signs[:, : len(namer.SIGNS)], signs[:, len(namer.SIGNS) :]
     fits = known @ np.maximum(_MEANINGS.sum(axis=2), FOREIGN).T + others.sum(axis=1, keepdims=True)
-    # A deck prints each sign one way, so if one is misread, all its like are.
+    # A deck prints each sign one way, so equal ones are one witness, and none to themselves.
     read = signs.argmax(axis=1)
-    weights = weights / np.maximum(np.bincount(read, weights)[read] / ONE_SIGN, 1)
-    alphabets = namer.chances(np.log(_SHARES) + weights @ np.log(fits))
+    weights = weights / np.maximum(np.bincount(read, weights)[read], 1)
+    witnesses = weights * (read[:, None] != read)
+    alphabets = namer.chances(np.log(_SHARES) + witnesses @ np.log(fits))
     meanings = np.tensordot(alphabets, _MEANINGS, 1) + FOREIGN * _MISTAKEN
-    ranks: Array = known @ meanings
+    ranks: Array = (known[:, :, None] * meanings).sum(axis=1)
     return ranks
 
 
