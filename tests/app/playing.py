@@ -31,6 +31,9 @@ class PerfectCamera:
         self.order = picture if isinstance(picture, tuple) else None
         return [] if self.order else [look_at(picture, **self.habits)]
 
+    def start_over(self):
+        """It reads every frame whole."""
+
     def sight(self, _believed, **_more):
         spread = self.order and SimpleNamespace(order=self.order)
         seen = {"cards": [], "table": not spread, "spread": spread, "doubts": [], "problems": []}
